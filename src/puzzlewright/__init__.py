@@ -1,0 +1,1 @@
+"""Play, solve and check turn-based puzzles."""

@@ -1,0 +1,3 @@
+from puzzlewright.cli import main
+
+main()

@@ -1,0 +1,59 @@
+"""The command line. Each command lives in the module of its name, as `command`."""
+
+import importlib
+from typing import Any
+
+import click
+
+from puzzlewright.errors import InputError
+
+# The summaries stand here so that `--help` imports no command.
+COMMANDS = {
+    "solve": "Find solutions, and prove them shortest.",
+    "replay": "Play a string of moves and show the board.",
+    "check": "Report a game's errors and warnings.",
+    "test": "Hold every level to its recorded solution.",
+    "analyze": "Measure each level's states, dead ends and spare parts.",
+    "play": "Play and work on games in the browser.",
+    "games": "List the bundled games.",
+    "calc": "Solve levels of Calculator: The Game.",
+}
+
+
+class Unusable(click.ClickException):
+    """The input or the call cannot be used."""
+
+    exit_code = 2
+
+
+class Commands(click.Group):
+    """Imports a command only when it is run, and turns bad input into a message."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = importlib.import_module(f"{__name__}.{cmd_name}").command
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(list(COMMANDS.items()))
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except InputError as error:
+            raise Unusable(str(error)) from error
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="puzzlewright")
+def main() -> None:
+    """Play, solve and check turn-based puzzles.
+
+    GAME is a PuzzleScript file or the name of a bundled game. Exit status: 0 yes, 1 no, 2 the input
+    or the call cannot be used.
+    """

@@ -1,0 +1,1 @@
+"""PuzzleScript text becomes a `Definition`."""
