@@ -1,0 +1,21 @@
+"""Boards as text, PNG and GIF."""
+
+from puzzlewright.media.animation import Frame, Recorder, film, gif
+from puzzlewright.media.camera import View, follow, whole
+from puzzlewright.media.characters import Legend, coloured, text
+from puzzlewright.media.pictures import picture, png
+
+__all__ = [
+    "Frame",
+    "Legend",
+    "Recorder",
+    "View",
+    "coloured",
+    "film",
+    "follow",
+    "gif",
+    "picture",
+    "png",
+    "text",
+    "whole",
+]
