@@ -1,0 +1,203 @@
+"""The solutions file: what each level's solution was when its author last approved it.
+
+    format 1
+
+    # A comment belongs to the record that it touches, and moves with it.
+    level 1: RRU
+    trail 5f0c-a1a17e
+    | #..o#
+    | #p..#
+
+An author writes only the `level` line. The rows identify the level wherever it moves (see
+`matching`), and the trail tells at which move a solution stops doing what it did (see `trail`).
+"""
+
+import os
+import re
+import shutil
+import uuid
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from puzzlewright.errors import InputError
+
+FORMAT = 1
+UNSOLVABLE = "unsolvable"
+INTRODUCTION = (
+    "# `puzzlewright test` holds each level to the moves on its `level` line.",
+    "# Edit the moves and add comments; `--update` looks after the rest.",
+)
+
+_FORMAT_LINE = re.compile(r"format\s*:?\s*([0-9]{1,9})", re.IGNORECASE)
+_RECORD_LINE = re.compile(r"(?:level\s*([0-9]{1,9})|removed)\s*:(.*)", re.IGNORECASE)
+_TRAIL_LINE = re.compile(r"trail\s+([0-9a-f]{4}-[0-9a-f]*)", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Record:
+    level: int | None
+    """The level's number when this was written, or None once the level has left the game."""
+    moves: str | None
+    """In upper case. None says that the level is meant to have no solution."""
+    layout: tuple[str, ...] = ()
+    trail: str | None = None
+    comments_above: tuple[str, ...] = ()
+    comment_beside: str = ""
+    comments_below: tuple[str, ...] = ()
+
+    def lines(self) -> list[str]:
+        label = "removed" if self.level is None else f"level {self.level}"
+        heading = f"{label}: {UNSOLVABLE if self.moves is None else self.moves}".rstrip()
+        return [
+            *self.comments_above,
+            f"{heading}  {self.comment_beside}".rstrip(),
+            *([f"trail {self.trail}"] if self.trail else []),
+            *(f"| {row}" for row in self.layout),
+            *self.comments_below,
+        ]
+
+
+@dataclass(frozen=True)
+class Solutions:
+    records: tuple[Record, ...] = ()
+    opening_comments: tuple[str, ...] = INTRODUCTION
+    closing_comments: tuple[str, ...] = ()
+
+    def text(self) -> str:
+        blocks = [
+            [*self.opening_comments, f"format {FORMAT}"],
+            *(record.lines() for record in self.records),
+            self.closing_comments,
+        ]
+        return "\n\n".join("\n".join(block) for block in blocks if block) + "\n"
+
+
+def solutions_path(game: str | os.PathLike[str]) -> Path:
+    """The solutions file that belongs beside a game file: `cave.solutions` for `cave.txt`."""
+    path = Path(game)
+    return path.with_name(f"{path.name.removesuffix('.txt')}.solutions")
+
+
+def read_solutions(path: str | os.PathLike[str]) -> Solutions:
+    """The records in a file, or none if there is no file. Raises InputError if it cannot be read."""
+    try:
+        text = Path(path).read_text(encoding="utf-8-sig")
+    except FileNotFoundError:
+        return Solutions()
+    except UnicodeDecodeError as error:
+        raise InputError(f"{path} is not UTF-8 text; save it again as UTF-8") from error
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from error
+    return parse_solutions(text, os.fspath(path))
+
+
+def write_solutions(path: str | os.PathLike[str], solutions: Solutions) -> None:
+    """Replace the file in one step, so that a failure leaves the old one whole.
+
+    Raises InputError, and changes nothing, if a file is there that cannot be read.
+    """
+    target = Path(path).resolve()
+    if target.exists() and read_solutions(path) == solutions:
+        return
+    draft = target.with_name(f".{uuid.uuid4().hex}.tmp")
+    try:
+        with draft.open("x", encoding="utf-8", newline="\n") as file:
+            file.write(solutions.text())
+            file.flush()
+            os.fsync(file.fileno())
+        if target.exists():
+            shutil.copymode(target, draft)
+        draft.replace(target)
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror}") from error
+    finally:
+        if draft.exists():
+            draft.unlink()
+
+
+def parse_solutions(text: str, name: str = "<solutions>") -> Solutions:
+    """Raises InputError, naming the line, for anything that is not understood."""
+    reader = _Reader()
+    for number, line in enumerate(text.split("\n"), 1):
+        try:
+            reader.read(line.strip())
+        except InputError as error:
+            raise InputError(f"{name}:{number}: {error}") from None
+    return reader.finish()
+
+
+class _Reader:
+    """Reads line by line, holding comments back until it is clear what they belong to."""
+
+    def __init__(self) -> None:
+        self._records: list[Record] = []
+        self._opening: list[str] = []
+        self._held: list[str] = []
+        self._in_record = False
+
+    def read(self, line: str) -> None:
+        if not line:
+            self._end_block()
+        elif line.startswith("#"):
+            self._held.append(line)
+        elif line.startswith("|"):
+            record = self._continued_record()
+            self._records[-1] = replace(record, layout=(*record.layout, line[1:].strip()))
+        else:
+            statement, sign, comment = line.partition("#")
+            self._read_statement(statement.strip(), sign + comment)
+
+    def finish(self) -> Solutions:
+        self._end_block()
+        return Solutions(tuple(self._records), tuple(self._opening), tuple(self._held))
+
+    def _read_statement(self, statement: str, comment: str) -> None:
+        if found := _RECORD_LINE.fullmatch(statement):
+            level = None if found[1] is None else int(found[1])
+            if level == 0:
+                raise InputError("levels count from 1")
+            moves = _parse_moves(found[2])
+            self._records.append(Record(level, moves, comments_above=self._take(), comment_beside=comment))
+            self._in_record = True
+            return
+        if comment:
+            self._held.append(comment)
+        if found := _TRAIL_LINE.fullmatch(statement):
+            self._records[-1] = replace(self._continued_record(), trail=found[1].lower())
+        elif found := _FORMAT_LINE.fullmatch(statement):
+            if int(found[1]) != FORMAT:
+                raise InputError(
+                    f"this is format {found[1]}, and this puzzlewright reads {FORMAT}; upgrade it"
+                )
+            self._opening += self._take()
+        elif statement.startswith(("<<<<<<<", "=======", ">>>>>>>")):
+            raise InputError("a merge conflict is still open here")
+        else:
+            raise InputError(f"expected `level N: MOVES` or a `#` comment, not {statement[:40]!r}")
+
+    def _continued_record(self) -> Record:
+        if not self._records:
+            raise InputError("this line belongs under a `level N: MOVES` line")
+        self._in_record = True
+        record = self._records[-1]
+        return replace(record, comments_below=record.comments_below + self._take())
+
+    def _end_block(self) -> None:
+        if self._in_record:
+            self._records[-1] = self._continued_record()
+        elif not self._records:
+            self._opening += self._take()
+        self._in_record = False
+
+    def _take(self) -> tuple[str, ...]:
+        held, self._held = self._held, []
+        return tuple(held)
+
+
+def _parse_moves(text: str) -> str | None:
+    if text.strip().lower() == UNSOLVABLE:
+        return None
+    letters = re.sub(r"[\s,]", "", text)
+    if stray := re.search(r"[^UDLRXTZSudlrxtzs]", letters):
+        raise InputError(f"{stray[0]!r} is not a move; use the letters U D L R X T Z S")
+    return letters.upper()
