@@ -1,0 +1,106 @@
+"""Listing the solutions of one length, without ever entering a dead end."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from puzzlewright.calculator.graph import START, WON, Graph
+from puzzlewright.calculator.play import Step
+
+NEVER = 200  # more holds than any solution has, with room in a byte to add one
+
+
+class Lister:
+    """Cuts the graph to what can still reach the goal, and walks the rest depth first.
+
+    `_holds[k][node]` is the fewest holds of Store with which exactly k more presses win from `node`,
+    or `NEVER`. The walk takes a press only if that table promises a solution beyond it, so the time
+    from one solution to the next does not depend on the size of the graph.
+    """
+
+    def __init__(self, graph: Graph) -> None:
+        self._graph = graph
+        self._holds: list[NDArray[np.uint8]] = []
+        self._step = lru_cache(maxsize=1 << 16)(self._make_step)
+
+    def fewest_holds(self, presses: int) -> int:
+        """The fewest holds in a solution of exactly `presses` presses, or `NEVER`."""
+        graph = self._graph
+        if graph.first_win is None or presses < graph.first_win:
+            return NEVER
+        for left in range(presses + 1):
+            self._extend(left, graph.within(presses - left))
+        return int(self._holds[presses][START])
+
+    def solutions(self, presses: int, max_holds: int) -> Iterator[tuple[Step, ...]]:
+        """Each solution of exactly `presses` presses and at most `max_holds` holds, in button order."""
+        if self.fewest_holds(presses) <= max_holds:
+            yield from self._walk(START, {}, (), presses, max_holds)
+
+    def _extend(self, left: int, size: int) -> None:
+        """Makes the table for `left` presses cover the first `size` nodes."""
+        graph = self._graph
+        if left == len(self._holds):
+            self._holds.append(np.array([NEVER, NEVER if left else 0], np.uint8))
+        known = len(self._holds[left])
+        if size <= known:
+            return
+        holds = np.concatenate([self._holds[left], np.full(size - known, NEVER, np.uint8)])
+        if left:
+            new = holds[known:]
+            for targets in graph.follow[:, known:size]:
+                np.minimum(new, self._holds[left - 1].take(targets), out=new)
+            if graph.tap is not None:
+                np.minimum(new, holds[graph.held[known:size]] + 1, out=new)
+        self._holds[left] = holds
+
+    # Holds are not part of a solution, so the walk does not branch on them. It stands on `node`, where
+    # Store is as the last tap left it, and carries `options`: where it would stand had it held each
+    # number shown since then, with the step before which that hold goes. A tap picks one of these.
+    def _walk(
+        self, node: int, options: dict[int, int], steps: tuple[Step, ...], left: int, spare_holds: int
+    ) -> Iterator[tuple[Step, ...]]:
+        if not left:
+            yield steps
+            return
+        graph, holds = self._graph, self._holds[left - 1]
+        if graph.tap is not None:
+            options = {**options, int(graph.held[node]): len(steps)}
+            options.pop(node, None)
+        for choice, target in enumerate(graph.follow[:, node].tolist()):
+            if choice == graph.tap:
+                yield from self._tap(choice, node, options, steps, left, spare_holds)
+                continue
+            moved = {
+                after: when
+                for option, when in options.items()
+                if holds.item(after := graph.follow.item(choice, option)) < spare_holds
+            }
+            if moved or holds.item(target) <= spare_holds:
+                yield from self._walk(
+                    target, moved, (*steps, self._step(choice, node)), left - 1, spare_holds
+                )
+
+    def _tap(
+        self, tap: int, node: int, options: dict[int, int], steps: tuple[Step, ...], left: int, spare: int
+    ) -> Iterator[tuple[Step, ...]]:
+        graph, holds = self._graph, self._holds[left - 1]
+        for source in (node, *options):
+            target = graph.follow.item(tap, source)
+            spare_after = spare - (source != node)
+            if holds.item(target) > spare_after:
+                continue
+            before = steps
+            if source != node:
+                when = options[source]
+                before = (*steps[:when], Step.holding(graph.state(source)[1]), *steps[when:])
+            yield from self._walk(target, {}, (*before, self._step(tap, source)), left - 1, spare_after)
+
+    def _make_step(self, choice: int, node: int) -> Step:
+        graph = self._graph
+        _, stored, raised = graph.state(node)
+        button = graph.level.choices[choice].showing(raised, stored)
+        target = graph.follow.item(choice, node)
+        return Step(button.token, button.label, graph.level.goal if target == WON else graph.state(target)[0])

@@ -1,0 +1,162 @@
+"""What a press does. Play and search both come here, with one state or with a million."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from puzzlewright.calculator import digits
+from puzzlewright.calculator.buttons import Button
+from puzzlewright.calculator.digits import TENS, TOO_BIG, Numbers
+from puzzlewright.calculator.level import MAX_DISPLAY, Level, Portal
+
+Flags = NDArray[np.bool_]
+
+NOTHING = -1  # in Store, or locked
+
+
+class States(NamedTuple):
+    """Many states of the calculator, one array for each part."""
+
+    display: Numbers
+    stored: Numbers
+    raised: Numbers  # the sum of the [+] presses so far
+    lock: Numbers  # the locked place
+
+
+class Outcome(NamedTuple):
+    """A press on many states. Where it is not allowed, `after` means nothing."""
+
+    after: States
+    allowed: Flags
+    won: Flags
+
+
+def press(level: Level, button: Button, before: States) -> Outcome:
+    """Presses one of `level.choices`: the button, the display's limit, the lock, the portal, the goal."""
+    display = _apply(button, before)
+    allowed = np.abs(display) <= MAX_DISPLAY
+    if button.place is not None:
+        # Digits can also go in before the first one.
+        allowed &= button.place < digits.length(np.abs(before.display)) + (button.name == "ins")
+    display = display * allowed
+
+    lock = before.lock
+    if level.has("lck"):
+        display = _put_back_locked_digit(display, before)
+        lock = np.full_like(lock, button.place if button.name == "lck" else NOTHING)
+    if level.portal:
+        display = np.sign(display) * _through_portal(np.abs(display), level.portal)
+    raised = before.raised + int(button.operands[0]) if button.name == "ext" else before.raised
+    after = States(display, before.stored, raised, lock)
+
+    if button.name == "abc":
+        spelled = (before.display == level.goal_number) & isinstance(level.goal, str)
+        return Outcome(before, spelled, spelled)
+    return Outcome(after, allowed, allowed & (display == level.goal_number) & isinstance(level.goal, int))
+
+
+def _apply(button: Button, states: States) -> Numbers:
+    """The display after the button alone, too big where the button refuses."""
+    display = states.display
+    match button.name:
+        case "add":
+            return display + _operand(button, states)
+        case "sub":
+            return display - _operand(button, states)
+        case "mul":
+            return display * _operand(button, states)
+        case "div":
+            divisor = _operand(button, states)
+            quotient, remainder = np.divmod(display, np.where(divisor == 0, 1, divisor))
+            return np.where((divisor != 0) & (remainder == 0), quotient, TOO_BIG)
+        case "pow":
+            return _power(display, int(button.operands[0]))
+        case "sig":
+            return -display
+        case "ext" | "lck" | "abc":
+            return display
+    result = _apply_to_digits(button, np.abs(display), states)
+    return np.where(display < 0, -result, result)
+
+
+def _apply_to_digits(button: Button, numbers: Numbers, states: States) -> Numbers:
+    place = button.place or 0
+    match button.name:
+        case "del" | "rem":
+            return digits.remove(numbers, place)
+        case "ndg" | "ins":
+            return digits.insert(numbers, place, *_text_operand(button, states))
+        case "sto":
+            appended = digits.insert(numbers, 0, states.stored, digits.length(states.stored))
+            return np.where(states.stored < 0, TOO_BIG, appended)
+        case "rep":
+            return digits.replace(numbers, *_text_operand(button, states), button.operands[1])
+        case "cut":
+            return digits.replace(numbers, *_text_operand(button, states), "")
+        case "rev":
+            return digits.reverse(numbers)
+        case "mir":
+            return digits.insert(numbers, 0, digits.reverse(numbers), digits.length(numbers))
+        case "sum":
+            return digits.split(numbers).sum(axis=0)  # type: ignore[no-any-return]
+        case "inv":
+            return digits.join(-digits.split(numbers) % 10)
+        case "shl":
+            return digits.shift_left(numbers)
+        case "shr":
+            return digits.shift_right(numbers)
+        case "rot":
+            for _ in range(place):
+                numbers = digits.shift_left(numbers)
+            return numbers
+        case "asc":
+            return digits.sort_ascending(numbers)
+        case "dsc":
+            return digits.sort_descending(numbers)
+        case "rnd":
+            unit = int(TENS[place])
+            return (numbers + unit // 2) // unit * unit
+        case "dad" | "dsb":
+            change = _operand(button, states) * (1 if button.name == "dad" else -1)
+            return digits.with_digit(numbers, place, (digits.digit_at(numbers, place) + change) % 10)
+        case "set":
+            return digits.with_digit(numbers, place, _operand(button, states))
+    raise AssertionError(f"no rule for {button.name}")
+
+
+def _operand(button: Button, states: States) -> Numbers:
+    """The button's first number in each state, or just one number where all states agree."""
+    number = int(button.operands[0])
+    if button.is_raisable and states.raised.any():
+        return number - states.raised if number < 0 else number + states.raised
+    return np.array(number, dtype=np.int64)
+
+
+def _text_operand(button: Button, states: States) -> tuple[Numbers, Numbers]:
+    """The operand and its count of digits, leading zeros included."""
+    number = _operand(button, states)
+    return number, np.maximum(digits.length(number), len(button.operands[0]))
+
+
+def _power(display: Numbers, exponent: int) -> Numbers:
+    # From here on only -1, 0 and 1 have a power that fits, so the parity is all that matters.
+    steep = TOO_BIG.bit_length()
+    result = np.ones_like(display)
+    for _ in range(min(exponent, steep + (exponent - steep) % 2)):
+        result = np.clip(result * display, -TOO_BIG, TOO_BIG)
+    return result
+
+
+def _put_back_locked_digit(display: Numbers, before: States) -> Numbers:
+    place = np.maximum(before.lock, 0)
+    restored = digits.with_digit(np.abs(display), place, digits.digit_at(np.abs(before.display), place))
+    return np.where(before.lock == NOTHING, display, np.where(display < 0, -restored, restored))
+
+
+def _through_portal(numbers: Numbers, portal: Portal) -> Numbers:
+    # A number that is too short has a 0 at the entrance and nothing beyond it, so a pass leaves it alone.
+    while numbers.max(initial=0) >= TENS[portal.entrance]:
+        dropped = digits.digit_at(numbers, portal.entrance)
+        numbers = digits.remove(numbers, portal.entrance) + dropped * TENS[portal.exit]
+    return numbers

@@ -1,0 +1,121 @@
+"""All solutions of a level: how many, how short, and each in order."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cached_property
+
+from puzzlewright.calculator.counting import count_solutions
+from puzzlewright.calculator.graph import Graph
+from puzzlewright.calculator.level import MAX_MOVES, Level
+from puzzlewright.calculator.listing import Lister
+from puzzlewright.calculator.parsing import parse_level
+from puzzlewright.calculator.play import Solution, State, begin
+
+EXTRA_MOVES = 5  # how far past the level's moves `moves_needed` looks
+
+
+class Solutions:
+    """The solutions of a level. Each answer searches only as deep as it must, when it is asked for.
+
+    Iterating gives the solutions shortest first. Among equals, those that fit when storing is paid
+    come first, and then the order is that of the buttons. Past the limit on states, it gives all
+    those of up to `searched_moves` moves.
+    """
+
+    def __init__(self, level: Level, state: State, *, only_shortest: bool, no_idle: bool) -> None:
+        self.level = level
+        self._state = state
+        self._only_shortest = only_shortest
+        self._no_idle = no_idle
+        self._graph = Graph(level, state, state.moves_left, no_idle)
+        self._lister = Lister(self._graph)
+        self._pays = level.paid_store and level.has("sto")
+
+    @cached_property
+    def shortest(self) -> int | None:
+        """The fewest moves that win. None if there is no solution of up to `searched_moves` moves."""
+        if self._state.won:
+            return 0
+        moves = 1
+        while self._graph.grow(moves):
+            if self._is_won_within(moves):
+                return moves
+            moves += 1
+        return None
+
+    @cached_property
+    def count(self) -> int | None:
+        """The exact number of solutions. None if the search ran past the limit on states."""
+        if self._state.won:
+            return 1
+        if not self._graph.grow(self._most_moves):
+            return None
+        return 0 if self.shortest is None else count_solutions(self._graph, self._most_moves)
+
+    @property
+    def searched_moves(self) -> int:
+        """Up to how many moves every solution is known: the level's moves, unless `count` is None."""
+        return self._graph.depth if self.count is None else self._state.moves_left
+
+    @cached_property
+    def moves_needed(self) -> int | None:
+        """The fewest moves that would win if the level gave a few more; None if none was found."""
+        if self.shortest is not None or self.count is None:
+            return self.shortest
+        if self._graph.is_exhausted and self._graph.first_win is None:
+            return None
+        longer = replace(self._state, moves_left=min(self._state.moves_left + EXTRA_MOVES, MAX_MOVES))
+        return solve_from(self.level, longer, no_idle=self._no_idle).shortest
+
+    def __iter__(self) -> Iterator[Solution]:
+        if self._state.won:
+            yield Solution((), 0, fits_paid_store=True)
+        elif self.shortest is not None:
+            for moves in range(self.shortest, self._most_moves + 1):
+                if not self._graph.grow(moves):
+                    return
+                yield from self._with_paid_holds(moves) if self._pays else self._with_free_holds(moves)
+
+    @property
+    def _most_moves(self) -> int:
+        return (self._only_shortest and self.shortest) or self._state.moves_left
+
+    def _is_won_within(self, moves: int) -> bool:
+        if not self._pays:
+            return self._graph.first_win is not None and self._graph.first_win <= moves
+        return any(presses + self._lister.fewest_holds(presses) <= moves for presses in range(moves + 1))
+
+    # The lister bounds holds only from above. What these two pass over has been given out already,
+    # so the wait for the next solution stays in proportion to the output so far.
+
+    def _with_free_holds(self, moves: int) -> Iterator[Solution]:
+        spare = self._state.moves_left - moves
+        for steps in self._lister.solutions(moves, max_holds=spare):
+            yield Solution(steps, moves, fits_paid_store=True)
+        if self.level.has("sto") and spare < moves:
+            for steps in self._lister.solutions(moves, max_holds=moves):
+                if len(steps) > self._state.moves_left:
+                    yield Solution(steps, moves, fits_paid_store=False)
+
+    def _with_paid_holds(self, moves: int) -> Iterator[Solution]:
+        for holds in range(moves // 2 + 1):
+            for steps in self._lister.solutions(moves - holds, max_holds=holds):
+                if len(steps) == moves:
+                    yield Solution(steps, moves, fits_paid_store=True)
+
+
+def solve(level: Level | str, *, only_shortest: bool = False, no_idle: bool = False) -> Solutions:
+    """The solutions of a level, which may be given in the semicolon format.
+
+    `no_idle` drops those with a press that leaves the display as it was.
+    """
+    if isinstance(level, str):
+        level = parse_level(level)
+    return Solutions(level, begin(level), only_shortest=only_shortest, no_idle=no_idle)
+
+
+def solve_from(
+    level: Level, state: State, *, only_shortest: bool = False, no_idle: bool = False
+) -> Solutions:
+    """The ways to finish a level from `state`, with the moves that it has left."""
+    return Solutions(level, state, only_shortest=only_shortest, no_idle=no_idle)
