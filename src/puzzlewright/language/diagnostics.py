@@ -3,7 +3,9 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from puzzlewright.errors import InputError
+from puzzlewright.errors import InputError, LimitError
+
+_ERRORS_IN_SUMMARY = 6
 
 
 class Severity(StrEnum):
@@ -13,10 +15,18 @@ class Severity(StrEnum):
 
 @dataclass(frozen=True)
 class Diagnostic:
+    """Lines and columns count from 1. Both are None for a finding about the game as a whole."""
+
     severity: Severity
     line: int | None
     message: str
+    """What is wrong, then what to do about it."""
     column: int | None = None
+    length: int = 1
+    """How many characters are meant, from `column` on."""
+
+    def __str__(self) -> str:
+        return self.message if self.line is None else f"line {self.line}: {self.message}"
 
 
 class CompileError(InputError):
@@ -25,3 +35,22 @@ class CompileError(InputError):
     def __init__(self, diagnostics: tuple[Diagnostic, ...]) -> None:
         super().__init__(diagnostics)
         self.diagnostics = diagnostics
+
+    def __str__(self) -> str:
+        errors = [str(found) for found in self.diagnostics if found.severity == Severity.ERROR]
+        if len(errors) > _ERRORS_IN_SUMMARY:
+            errors[_ERRORS_IN_SUMMARY - 1 : -1] = [f"... and {len(errors) - _ERRORS_IN_SUMMARY} more."]
+        return "\n".join(errors)
+
+
+class NotAGameError(CompileError):
+    """The input is empty, binary, or a web page without a game."""
+
+
+class GameTooLargeError(CompileError, LimitError):
+    """The game is past one of the compiler's limits."""
+
+
+def sole_error(message: str, line: int | None = None) -> tuple[Diagnostic, ...]:
+    """The diagnostics of a refusal that has one cause."""
+    return (Diagnostic(Severity.ERROR, line, message),)

@@ -1,0 +1,75 @@
+"""The stages of the compiler, in order."""
+
+from puzzlewright.language.colors import Palette, draw_sprite
+from puzzlewright.language.definition import Definition, Object, WinCondition
+from puzzlewright.language.dialects import refuse_dialects
+from puzzlewright.language.lexer import lex
+from puzzlewright.language.lower import lower_rules
+from puzzlewright.language.parse import parse
+from puzzlewright.language.report import Report
+from puzzlewright.language.resolve.layers import Layout, resolve_layers
+from puzzlewright.language.resolve.legend import resolve_legend
+from puzzlewright.language.resolve.levels import resolve_screens
+from puzzlewright.language.resolve.names import Names
+from puzzlewright.language.resolve.prelude import resolve_prelude
+from puzzlewright.language.resolve.sounds import resolve_sounds
+from puzzlewright.language.source import clean_source
+from puzzlewright.language.syntax import ConditionSyntax, GameSyntax
+
+
+def compile_game(text: str) -> Definition:
+    """Compiles a game, recovering from errors wherever the official compiler does.
+
+    Raises `CompileError`, and nothing else, if the game cannot run.
+    """
+    source = clean_source(text)
+    report = Report()
+    sections = lex(source, report)
+    refuse_dialects(sections)
+    game = parse(sections, report)
+
+    prelude, palette = resolve_prelude(game.settings, report)
+    legend = resolve_legend(game, report)
+    layout = resolve_layers(game, legend, report)
+    names = Names(legend, layout, report)
+    objects = _objects(game, layout, palette, prelude.text_color, report)
+    event_sounds, object_sounds = resolve_sounds(game.sounds, names, report)
+    screens = resolve_screens(game.screens, names, report)
+
+    rules, late_rules = lower_rules(game, names, event_sounds, report)
+    return Definition(
+        source=source,
+        prelude=prelude,
+        objects=objects,
+        layers=layout.layers,
+        player=names.player,
+        background=1 << names.background.id,
+        glyphs=names.glyphs,
+        rules=rules,
+        late_rules=late_rules,
+        win_conditions=tuple(_win_condition(condition, names) for condition in game.conditions),
+        event_sounds=event_sounds,
+        object_sounds=object_sounds,
+        screens=screens,
+        diagnostics=report.conclude(),
+    )
+
+
+def _objects(
+    game: GameSyntax, layout: Layout, palette: Palette, text_color: str, report: Report
+) -> tuple[Object, ...]:
+    drawn = {
+        item.name.text: (item.name.line, draw_sprite(item, palette, text_color, report))
+        for item in game.objects
+    }
+    return tuple(Object(name, slot.layer, *drawn[name]) for name, slot in layout.slots.items())
+
+
+def _win_condition(condition: ConditionSyntax, names: Names) -> WinCondition:
+    quantifier, subject, on = condition
+    return WinCondition(
+        quantifier.text if quantifier.text in ("all", "no") else "some",
+        names.selector(subject.text),
+        None if on is None else names.selector(on.text),
+        quantifier.line,
+    )

@@ -1,0 +1,63 @@
+"""Refuses games written for PuzzleScript Plus or PuzzleScript Next.
+
+Those forks give new meanings to text that the official compiler would skip or misread, so playing
+such a game would play a different one. Their settings that only change the look are not listed:
+they are unknown settings like any other.
+"""
+
+import re
+from collections.abc import Iterator
+
+from puzzlewright.language.diagnostics import CompileError, Severity
+from puzzlewright.language.lexer import PRELUDE, Sections
+from puzzlewright.language.report import diagnostic, in_source_order, quote
+from puzzlewright.language.syntax import Token
+
+_HEADER = r"^ *(tags|mappings) *$"
+_FEATURES = {
+    PRELUDE: (
+        _HEADER,
+        r"^ *(sprite_size|case_sensitive|runtime_metadata_twiddling|local_radius|nokeyboard)\b",
+        r"^ *(mouse_(?:left|drag|up|right|rdrag|rup|clicks))\b",
+    ),
+    "objects": (
+        r"(?<![^ ;])((?:copy|rot|flip|shift|translate|scale|canvas|text):)",
+        r"\w(:(?:directions|horizontal|vertical))\b",
+    ),
+    "legend": (_HEADER,),
+    "sounds": (_HEADER,),
+    "collisionlayers": (_HEADER,),
+    "rules": (
+        _HEADER,
+        r"^ *(subroutine) ",
+        r"^[+\w ]*?\b(global|once)\b[\w ]*\[",
+        r"(?:\]|->) *(?:(?:again|cancel|checkpoint|restart|win|sfx\d+) +)*(goto|gosub|nosave)\b",
+    ),
+    "levels": (r"^ *(section|goto|link|level) +[^ ]",),
+}
+
+
+def refuse_dialects(sections: Sections) -> None:
+    """Raises `CompileError`, naming the first use of each feature."""
+    first_uses: dict[str, Token] = {}
+    for feature in _features(sections):
+        first_uses.setdefault(feature.text, feature)
+    if first_uses:
+        advice = "belongs to PuzzleScript Plus or Next, which is not supported. Rewrite the game without it."
+        found = (diagnostic(Severity.ERROR, at, f"{quote(at)} {advice}") for at in first_uses.values())
+        raise CompileError(in_source_order(found))
+
+
+def _features(sections: Sections) -> Iterator[Token]:
+    # A game is free to use any of these words as a name, and then lists or defines it.
+    declarations = " ".join(line.code for section in ("objects", "legend") for line in sections[section])
+    for section, patterns in _FEATURES.items():
+        pattern = re.compile("|".join(patterns))
+        for line in sections[section]:
+            found = pattern.search(line.code)
+            if found and not _is_name(word := found[found.lastindex or 0], section, declarations):
+                yield Token(word, line.number, found.start(found.lastindex or 0) + 1)
+
+
+def _is_name(word: str, section: str, declarations: str) -> bool:
+    return section in ("sounds", "collisionlayers", "rules") and bool(re.search(rf"\b{word}\b", declarations))

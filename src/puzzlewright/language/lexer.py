@@ -1,0 +1,227 @@
+"""Text becomes lines, sorted into sections, with their comments blanked out.
+
+Comments cannot be removed ahead of time: whether a `(` opens one depends on the section, since
+it is literal in a message and in the middle of a rule's token.
+"""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple, TypeAlias
+
+from puzzlewright.language.report import Report, quote
+from puzzlewright.language.syntax import Token
+from puzzlewright.language.vocabulary import SECTIONS
+
+PRELUDE = "prelude"
+
+_OTHER_BLANKS = re.compile("[\t\v\f\r\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000\ufeff]")
+_PARENTHESIS = re.compile(r"[()]")
+_VISIBLE = re.compile(r"[^ ]")
+_RUN = re.compile(r"[^ ]+")
+_HEADER = re.compile(rf" *({'|'.join(SECTIONS)})(?!\w)")
+_HEADER_WORD = re.compile(rf"(?<![^ ,=])(?:{'|'.join(SECTIONS)})(?!\w)")
+_DECORATION = re.compile(r" *=[= ]*")
+_MESSAGE_COMMAND = re.compile(r"(?<![^ \[\]|>)])message(?![^ \[\]|])")
+_NAMES_MESSAGE = re.compile(r" *message(?!\w)")
+_BEFORE_RULE_TOKEN = (" ", "[", "]", "|", "->", "+")
+_UP_TO_COMMENT = re.compile(r"[^(]+")
+
+
+class Line(NamedTuple):
+    """The three texts line up column by column."""
+
+    number: int
+    raw: str
+    text: str
+    """In lower case, with a space for every kind of blank."""
+    code: str
+    """`text` with spaces for comments and for stray closing parentheses. Empty on a blank line."""
+    comment: int
+    """The index of the first comment that follows some code, or else the line's length."""
+    follows_stray: bool = False
+    """The line starts with a stray `)`, so its code does not count as the start of a line."""
+
+    @property
+    def is_blank(self) -> bool:
+        return not self.code
+
+    @property
+    def start(self) -> int:
+        return len(self.code) - len(self.code.lstrip(" "))
+
+    def token(self, start: int = 0, end: int | None = None) -> Token:
+        """The code between two indexes, trimmed."""
+        piece = self.code[start:end]
+        trimmed = piece.lstrip(" ")
+        return Token(trimmed.rstrip(" "), self.number, start + len(piece) - len(trimmed) + 1)
+
+    def tokens(self, pattern: re.Pattern[str] = _RUN, start: int = 0) -> list[Token]:
+        return [
+            Token(found[0], self.number, found.start() + 1) for found in pattern.finditer(self.code, start)
+        ]
+
+    def statement(self) -> tuple[int, int]:
+        """Where in `text` a rule or win condition is read: its first run without a `(`.
+
+        After a comment that opens the line, this is the comment's own text, as in the official compiler.
+        """
+        found = _UP_TO_COMMENT.search(self.text)
+        return found.span() if found else (0, 0)
+
+    def original(self, start: int, end: int | None = None) -> str:
+        """The text between two indexes in its own case, trimmed."""
+        raw = self.raw
+        if len(raw) != len(self.text):
+            # The dotted capital I is the one letter that grows in lower case.
+            return raw.replace("İ", "İ\0")[start:end].replace("\0", "").strip()
+        return raw[start:end].strip()
+
+
+Sections: TypeAlias = dict[str, list[Line]]
+"""The lines under each header. A line that holds only comments or decoration is left out."""
+
+
+def lex(source: str, report: Report) -> Sections:
+    return _Lexer(report).sections(source)
+
+
+class _Lexer:
+    def __init__(self, report: Report) -> None:
+        self._report = report
+        self._sections: Sections = {section: [] for section in (PRELUDE, *SECTIONS)}
+        self._section = PRELUDE
+        self._seen: set[str] = set()
+        self._depth = 0
+        self._opening: Token | None = None
+        self._message_is_a_name = False
+
+    def sections(self, source: str) -> Sections:
+        for line in self._lines(source):
+            if line.is_blank or not self._is_layout(line):
+                self._sections[self._section].append(self._without_header_words(line))
+        if self._depth:
+            self._report.warning(
+                self._opening, "This comment is never closed, so it hides the rest of the file. Add a `)`."
+            )
+        return self._sections
+
+    def _lines(self, source: str) -> Iterator[Line]:
+        texts = _OTHER_BLANKS.sub(" ", source).lower().split("\n")
+        follows_blank = False
+        for number, (raw, text) in enumerate(zip(source.split("\n"), texts, strict=True), 1):
+            if "(" in text or ")" in text:
+                line = self._line_with_parentheses(number, raw, text)
+            elif self._depth or (follows_blank and not text):
+                continue
+            else:
+                line = Line(number, raw, text, text if text.strip(" ") else "", len(text))
+            if line:
+                follows_blank = line.is_blank
+                yield line
+
+    def _line_with_parentheses(self, number: int, raw: str, text: str) -> Line | None:
+        code = [" "] * len(text)
+        comment = len(text)
+        first: int | None = None  # where the code starts
+        stray: int | None = None  # a `)` ahead of the code
+        resume = 0  # the end of the last comment
+        done = 0
+        for found in _PARENTHESIS.finditer(text):
+            at = found.start()
+            if self._depth:
+                self._depth += 1 if found[0] == "(" else -1
+                done = resume = at + 1
+                continue
+            if first is None and (visible := _VISIBLE.search(text, done, at)):
+                first = visible.start()
+            if first is not None and self._is_message(text, first, done, at):
+                break
+            code[done:at] = text[done:at]
+            if first is not None and at > resume and self._is_literal(text, first, at):
+                code[at] = found[0]
+            elif found[0] == "(":
+                self._depth = 1
+                self._opening = Token("(", number, at + 1)
+                comment = comment if first is None else min(comment, at)
+            else:
+                self._report.warning(Token(")", number, at + 1), "This `)` closes no comment. Remove it.")
+                stray = at if first is None else stray
+            done = at + 1
+        if not self._depth:
+            code[done:] = text[done:]
+        joined = "".join(code)
+        if joined.strip(" "):
+            return Line(number, raw, text, joined, comment, stray is not None)
+        # Quirk: a blank after a line's last comment makes it a blank line.
+        is_blank = not self._depth and stray is None and text.endswith(" ")
+        return Line(number, raw, text, "", len(text)) if is_blank else None
+
+    def _is_message(self, text: str, first: int, start: int, end: int) -> bool:
+        """Whether the rest of the line is message text, given the code from `start` to `end`."""
+        if self._section == "levels":
+            return text.startswith("message", first)
+        if self._section == "rules" and not self._message_is_a_name:
+            found = _MESSAGE_COMMAND.search(text, start, end + 1)
+            return found is not None and found.end() <= end
+        return False
+
+    def _is_literal(self, text: str, first: int, at: int) -> bool:
+        """Whether a parenthesis is part of the token before it."""
+        if self._section == "rules":
+            return not text.endswith(_BEFORE_RULE_TOKEN, 0, at)
+        if text[at] == "(":
+            return False
+        if self._section == "legend":
+            return at - first < 100 and not re.search("[ =(]", text[first:at])
+        return self._section == PRELUDE
+
+    def _is_layout(self, line: Line) -> bool:
+        """Takes care of a header or a row of `=`."""
+        if line.follows_stray:
+            return False
+        if decoration := _DECORATION.match(line.code):
+            rest = line.token(decoration.end())
+            if self._section == "levels":
+                return not line.text[line.start :].strip("= ")
+            if rest.text:
+                message = f"A line that starts with `=` is decoration, so {quote(rest)} is ignored."
+                self._report.error(rest, f"{message} Give it a line of its own.")
+            return True
+        if self._section != "levels" and (header := _HEADER.match(line.code)):
+            self._enter(line.token(*header.span(1)), line.token(header.end()))
+            return True
+        return False
+
+    def _enter(self, header: Token, rest: Token) -> None:
+        name = header.text.upper()
+        position = SECTIONS.index(header.text)
+        order = f"The order is {', '.join(SECTIONS).upper()}."
+        if header.text in self._seen:
+            self._report.error(header, f"There is a {name} section already. Merge the two.")
+        if position == 0 and self._seen:
+            self._report.error(header, f"OBJECTS must be the first section. {order}")
+        elif position and SECTIONS[position - 1] not in self._seen:
+            before = SECTIONS[position - 1].upper()
+            self._report.error(
+                header, f"{name} needs a {before} section before it, even an empty one. {order}"
+            )
+        if rest.text:
+            self._report.error(
+                rest, f"Only a comment may follow {name}. Move {quote(rest)} to the next line."
+            )
+        if header.text == "rules" and "rules" not in self._seen:
+            declarations = self._sections["objects"] + self._sections["legend"]
+            self._message_is_a_name = any(_NAMES_MESSAGE.match(line.code) for line in declarations)
+        self._seen.add(header.text)
+        self._section = header.text
+        # A header ends an object, as a blank line does.
+        self._sections[header.text].append(Line(header.line, "", "", "", 0))
+
+    def _without_header_words(self, line: Line) -> Line:
+        if self._section in (PRELUDE, "rules", "levels") or not _HEADER_WORD.search(line.code):
+            return line
+        for word in line.tokens(_HEADER_WORD):
+            self._report.warning(
+                word, f"{quote(word)} names a section, so it is skipped here. Use another name."
+            )
+        return line._replace(code=_HEADER_WORD.sub(lambda word: " " * len(word[0]), line.code))

@@ -1,0 +1,43 @@
+"""How large a game may be. Each limit is checked before the work that it bounds is done."""
+
+from typing import NamedTuple
+
+from puzzlewright.language.diagnostics import GameTooLargeError, sole_error
+
+
+class Limit(NamedTuple):
+    most: int
+    unit: str
+    advice: str
+
+    def check(self, amount: int, line: int | None = None) -> None:
+        if amount > self.most:
+            message = f"This is past the limit of {self.most:,} {self.unit}. {self.advice}"
+            raise GameTooLargeError(sole_error(message, line))
+
+
+class Budget:
+    """A running total under a limit."""
+
+    def __init__(self, limit: Limit) -> None:
+        self._limit = limit
+        self._spent = 0
+
+    def spend(self, amount: int, line: int) -> None:
+        self._spent += amount
+        self._limit.check(self._spent, line)
+
+
+_FEWER_COMBINATIONS = (
+    "Each property and each word such as `moving` on a rule's left multiplies its expansions: "
+    "split the rule, or use properties that lie on one layer."
+)
+
+SOURCE = Limit(8 * 2**20, "bytes (8 MB) of source", "Check that this is the right file, or split the game.")
+OBJECTS = Limit(5_000, "objects", "Remove some, or split the game.")
+LAYERS = Limit(1_000, "collision layers", "Put objects that never meet on one layer.")
+MEMBERS = Limit(2_000_000, "members of properties and aggregates in all", "Define fewer large ones.")
+LOWERED_RULES = Limit(200_000, "lowered rules", _FEWER_COMBINATIONS)
+LOWERED_SIZE = Limit(10_000_000, "cells and terms in all lowered rules", _FEWER_COMBINATIONS)
+LEVEL_CELLS = Limit(250_000, "cells in a level", "Make it smaller; a blank line starts the next level.")
+GAME_CELLS = Limit(10_000_000, "cells in all levels", "Split the game.")

@@ -1,0 +1,258 @@
+"""A rule, turned to one direction, with the choices that are still open numbered.
+
+`right [ moving a | P ] -> [ | moving P ]` has two choices: a movement for `a`, and a member of the
+property P. Its template holds their numbers in place of the words:
+
+    [ (0) a | (1) ] -> [ | (0) (1) ]        choices: (up down left right action), (members of P)
+
+The variants are then the product of the choices, with the first varying slowest. So they can be
+counted without being made.
+"""
+
+from collections import defaultdict
+from math import prod
+from typing import NamedTuple, TypeAlias
+
+from puzzlewright.language import limits
+from puzzlewright.language.lower.checks import is_ellipsis
+from puzzlewright.language.report import Report, quote
+from puzzlewright.language.resolve.names import Names
+from puzzlewright.language.rules import Movement
+from puzzlewright.language.syntax import CellSyntax, Kind, RuleSyntax, Token
+from puzzlewright.language.vocabulary import ARROWS, DIRECTION_SETS, DIRECTIONS, ELLIPSIS, RELATIVE
+
+_ARROWS = {
+    "up": dict(zip(ARROWS, ("up", "down", "left", "right"), strict=True)),
+    "down": dict(zip(ARROWS, ("down", "up", "right", "left"), strict=True)),
+    "left": dict(zip(ARROWS, ("left", "right", "down", "up"), strict=True)),
+    "right": dict(zip(ARROWS, ("right", "left", "up", "down"), strict=True)),
+}
+_MIRRORED = {"up": "down", "left": "right"}
+_MOVEMENT_SETS = {
+    direction: {
+        **DIRECTION_SETS,
+        "moving": (*DIRECTIONS, "action"),
+        "parallel": DIRECTION_SETS[along],
+        "perpendicular": DIRECTION_SETS[across],
+    }
+    for along, across in (("vertical", "horizontal"), ("horizontal", "vertical"))
+    for direction in DIRECTION_SETS[along]
+}
+
+Choices: TypeAlias = list[tuple[str, ...]]
+
+
+class OpenTerm(NamedTuple):
+    """A number stands for the choice with that index."""
+
+    modifier: str | int
+    name: str | int
+    at: Token
+
+
+class OpenCell(NamedTuple):
+    left: tuple[OpenTerm, ...]
+    right: tuple[OpenTerm, ...] | None
+    """None in a rule of commands alone."""
+
+    @property
+    def choices(self) -> list[int]:
+        parts = (part for term in self.left + (self.right or ()) for part in (term.modifier, term.name))
+        return sorted({part for part in parts if isinstance(part, int)})
+
+
+class Template(NamedTuple):
+    direction: Movement
+    cells: tuple[OpenCell, ...]
+    """Those of all brackets, without the ellipses."""
+    shape: tuple[tuple[int, ...], ...]
+    """For each bracket, the number of cells in each of its runs."""
+    choices: tuple[tuple[str, ...], ...]
+
+
+def make_templates(
+    rule: RuleSyntax, names: Names, count: limits.Budget, size: limits.Budget, report: Report
+) -> tuple[Template, ...]:
+    """One for each direction, or none if the right side asks for what the left does not supply."""
+    templates = []
+    for direction in _directions(rule):
+        template = _make_template(rule, direction, names, size, report)
+        if template is None:
+            return ()
+        templates.append(template)
+    for template in templates:
+        variants = _product([len(choice) for choice in template.choices])
+        count.spend(variants, rule.at.line)
+        size.spend(variants * len(template.cells), rule.at.line)
+        for cell in template.cells:
+            forms = prod(len(template.choices[number]) for number in cell.choices)
+            size.spend((forms - 1) * (len(cell.left) + len(cell.right or ())), rule.at.line)
+    return tuple(templates)
+
+
+def _product(factors: list[int]) -> int:
+    """Stops once it is past the limit, so that a long rule makes no huge number."""
+    product = 1
+    for factor in factors:
+        product = min(product * factor, limits.LOWERED_RULES.most + 1)
+    return product
+
+
+def _directions(rule: RuleSyntax) -> tuple[str, ...]:
+    brackets = rule.left + rule.right
+    if any(len(bracket.cells) > 1 for bracket in brackets) or any(
+        term.modifier in RELATIVE for bracket in brackets for term in bracket.cells[0]
+    ):
+        # Of equal variants only the last survives, so a repeated direction counts in its last position.
+        return tuple(dict.fromkeys(reversed(rule.directions)))[::-1]
+    return rule.directions[:1]
+
+
+def _make_template(
+    rule: RuleSyntax, direction: str, names: Names, size: limits.Budget, report: Report
+) -> Template | None:
+    has_ellipsis = any(is_ellipsis(cell) for bracket in rule.left for cell in bracket.cells)
+    is_mirrored = direction in _MIRRORED and not has_ellipsis
+    cells = []
+    shape = []
+    for index, bracket in enumerate(rule.left):
+        runs = [0]
+        positions = range(len(bracket.cells))
+        for position in reversed(positions) if is_mirrored else positions:
+            if is_ellipsis(bracket.cells[position]):
+                runs.append(0)
+                continue
+            left = _open_terms(bracket.cells[position], direction, names, size)
+            right = (
+                _open_terms(rule.right[index].cells[position], direction, names, size) if rule.right else None
+            )
+            cells.append(OpenCell(left, right))
+            runs[-1] += 1
+        shape.append(tuple(run for run in runs if run))
+    choices: Choices = []
+    moved = _choose_movements(cells, _MOVEMENT_SETS[direction], choices, report)
+    chosen = moved and _choose_members(moved, names, choices, report)
+    if not chosen:
+        return None
+    scan = _MIRRORED[direction] if is_mirrored else direction
+    return Template(Movement[scan.upper()], tuple(chosen), tuple(shape), tuple(choices))
+
+
+def _open_terms(cell: CellSyntax, direction: str, names: Names, size: limits.Budget) -> tuple[OpenTerm, ...]:
+    """Makes arrows absolute, and leaves only the names of objects and of properties without `no`."""
+    terms: list[OpenTerm] = []
+    appended: list[OpenTerm] = []
+    for written, at in cell:
+        if at.text == ELLIPSIS:
+            break
+        modifier = _ARROWS[direction].get(written, written)
+        symbol = names.symbols[at.text]
+        if symbol.kind is Kind.PROPERTY and modifier != "no":
+            size.spend(1, at.line)
+            terms.append(OpenTerm(modifier, at.text, at))
+            continue
+        size.spend(len(symbol.members), at.line)
+        members = [OpenTerm(modifier, member, at) for member in symbol.members]
+        in_place = 1 if symbol.kind is Kind.AGGREGATE else len(members)
+        terms += members[:in_place]
+        appended += members[in_place:]
+    return (*terms, *appended)
+
+
+def _choose_movements(
+    cells: list[OpenCell], sets: dict[str, tuple[str, ...]], choices: Choices, report: Report
+) -> list[OpenCell] | None:
+    """Numbers each word such as `moving` on the left, and ties those on the right to them."""
+    if not any(term.modifier in sets for cell in cells for term in cell.left + (cell.right or ())):
+        return cells
+    in_cell: dict[tuple[int, str | int, str | int], int] = {}
+    on_name: dict[tuple[str | int, str | int], list[int]] = defaultdict(list)
+    of_word: dict[str | int, list[int]] = defaultdict(list)
+    for index in reversed(range(len(cells))):  # The last cell varies slowest.
+        for word, name, _ in cells[index].left:
+            if isinstance(word, str) and word in sets and (index, word, name) not in in_cell:
+                in_cell[index, word, name] = len(choices)
+                on_name[word, name].append(len(choices))
+                of_word[word].append(len(choices))
+                choices.append(sets[word])
+    unsupplied = []
+
+    def tie(index: int, term: OpenTerm) -> OpenTerm:
+        word, name, _ = term
+        if word not in sets:
+            return term
+        if (index, word, name) in in_cell:
+            return term._replace(modifier=in_cell[index, word, name])
+        for sources in (on_name[word, name], of_word[word]):
+            if len(sources) == 1:
+                return term._replace(modifier=sources[0])
+        unsupplied.append(term)
+        return term
+
+    tied = [
+        OpenCell(
+            tuple(tie(index, term) for term in left), right and tuple(tie(index, term) for term in right)
+        )
+        for index, (left, right) in enumerate(cells)
+    ]
+    for word, _, at in unsupplied:
+        report.fatal(
+            at,
+            f"The left side does not say which way `{word}` means here. Write `{word}` exactly once "
+            "on the left, or name one direction.",
+        )
+    return None if unsupplied else tied
+
+
+def _choose_members(
+    cells: list[OpenCell], names: Names, choices: Choices, report: Report
+) -> list[OpenCell] | None:
+    """Numbers each property that has to be expanded, and ties those on the right to them."""
+
+    def properties(terms: tuple[OpenTerm, ...] | None) -> dict[str, Token]:
+        return {
+            name: at
+            for modifier, name, at in terms or ()
+            if name == at.text
+            and modifier not in ("no", "random")
+            and names.symbols[at.text].kind is Kind.PROPERTY
+            if isinstance(name, str)
+        }
+
+    sides = [(properties(left), properties(right)) for left, right in cells]
+    # A property that the right side puts in another cell: it matters which member was matched.
+    carried = {name for left, right in sides for name in right if name not in left}
+    in_cell: dict[tuple[int, str], int] = {}
+    of_name: dict[str, list[int]] = defaultdict(list)
+    for index, (left, _) in enumerate(sides):
+        for name in left:
+            if name in carried or names.symbols[name].layer is None:
+                in_cell[index, name] = len(choices)
+                of_name[name].append(len(choices))
+                choices.append(names.symbols[name].members)
+    for index, (left, right) in enumerate(sides):
+        for name, at in right.items():
+            if name in left:
+                continue
+            if len(of_name[name]) != 1:
+                report.error(
+                    at,
+                    f"The left side does not say which {quote(name)} to put here, so the rule is ignored. "
+                    "Name it in the same cell on the left, or just once there.",
+                )
+                return None
+            in_cell[index, name] = of_name[name][0]
+    if not in_cell:
+        return cells
+
+    def tie(index: int, terms: tuple[OpenTerm, ...]) -> tuple[OpenTerm, ...]:
+        return tuple(
+            term._replace(name=in_cell.get((index, term.at.text), term.name))
+            if term.name == term.at.text and term.modifier not in ("no", "random")
+            else term
+            for term in terms
+        )
+
+    return [
+        OpenCell(tie(index, left), right and tie(index, right)) for index, (left, right) in enumerate(cells)
+    ]

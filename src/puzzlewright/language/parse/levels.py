@@ -1,0 +1,50 @@
+"""LEVELS: runs of rows, and messages between them."""
+
+import re
+
+from puzzlewright.language.lexer import Line
+from puzzlewright.language.report import Report
+from puzzlewright.language.syntax import LevelSyntax, MessageSyntax, Token
+
+_MESSAGE = re.compile(r" *(message)(\w?)")
+
+
+def parse_levels(lines: list[Line], report: Report) -> tuple[LevelSyntax | MessageSyntax, ...]:
+    screens: list[LevelSyntax | MessageSyntax] = []
+    rows: list[Token] = []
+    ignored: list[Token] = []
+
+    def end_level() -> None:
+        if rows:
+            screens.append(LevelSyntax(tuple(rows), tuple(ignored)))
+            rows.clear()
+            ignored.clear()
+
+    for line, following in zip(lines, [*lines[1:], None], strict=False):
+        if line.is_blank:
+            if rows and following and _splits_by_accident(line, following):
+                report.warning(
+                    Token(" ", line.number, len(line.text)),
+                    "The blank after this comment makes it a blank line, which ends the level. "
+                    "Remove the blank to join the rows, or add an empty line to keep them apart.",
+                )
+            end_level()
+        elif line.follows_stray:
+            ignored.append(line.token())
+        elif message := _MESSAGE.match(line.code):
+            end_level()
+            keyword = line.token(*message.span(1))
+            if message[2]:
+                report.warning(keyword, "This line is read as a message. Put a space after `message`.")
+            screens.append(MessageSyntax(keyword, line.original(message.end(1))))
+        else:
+            start = line.start
+            rows.append(Token(line.text[start : line.comment].rstrip(" "), line.number, start + 1))
+            if line.comment < len(line.code):
+                ignored.append(line.token(line.comment))
+    end_level()
+    return tuple(screens)
+
+
+def _splits_by_accident(blank: Line, following: Line) -> bool:
+    return ")" in blank.text and not following.is_blank and not _MESSAGE.match(following.code)

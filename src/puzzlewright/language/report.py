@@ -1,0 +1,106 @@
+"""Collects diagnostics while the stages run, and decides whether the game may run."""
+
+from collections.abc import Iterable
+from typing import NoReturn
+
+from puzzlewright.language.diagnostics import CompileError, Diagnostic, Severity
+from puzzlewright.language.syntax import Token
+
+TOLERATED_ERRORS = 5
+"""The official engine still plays a game with this many."""
+
+_OFFICIAL_DIAGNOSTICS = 100
+_MOST_OF_A_SEVERITY = 1_000
+_MOST_SUGGESTIONS = 50
+_LONGEST_QUOTE = 40
+
+
+def quote(text: str | Token) -> str:
+    """Game text as it stands in a message: short, and with nothing that a terminal would obey."""
+    text = text if isinstance(text, str) else text.text
+    if len(text) > _LONGEST_QUOTE:
+        text = text[:_LONGEST_QUOTE] + "..."
+    if not text.isprintable():
+        text = "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
+    return f"`{text}`"
+
+
+class Report:
+    """The only mutable thing that the stages share.
+
+    The official compiler finds some mistakes twice, and both count towards the errors that it
+    tolerates. Such an error is listed once here, with a `weight` of 2.
+    """
+
+    def __init__(self) -> None:
+        self._errors: dict[tuple[int | None, str], Diagnostic] = {}
+        self._warnings: dict[tuple[int | None, str], Diagnostic] = {}
+        self._weights: dict[tuple[int | None, str], int] = {}
+        self._suggestions: dict[tuple[str, str], str] = {}
+        self._is_fatal = False
+
+    def error(self, at: Token | None, message: str, *, weight: int = 1) -> None:
+        key = (at and at.line, message)
+        self._weights[key] = max(weight, self._weights.get(key, 0))
+        if key not in self._errors:
+            self._errors[key] = diagnostic(Severity.ERROR, at, message)
+            if len(self._errors) == _MOST_OF_A_SEVERITY:
+                self._refuse(f"Stopped after {_MOST_OF_A_SEVERITY:,} errors. Is this a PuzzleScript game?")
+
+    def fatal(self, at: Token | None, message: str) -> None:
+        """An error with no recovery. Compiling goes on, to find the rest."""
+        self._is_fatal = True
+        self.error(at, message)
+
+    def warning(self, at: Token | None, message: str) -> None:
+        key = (at and at.line, message)
+        if key not in self._warnings and len(self._warnings) < _MOST_OF_A_SEVERITY:
+            self._warnings[key] = diagnostic(Severity.WARNING, at, message)
+
+    def suggest(self, word: str | Token, known: Iterable[str], otherwise: str) -> str:
+        """A "did you mean" for a misspelt word, or else the given advice."""
+        word = word if isinstance(word, str) else word.text
+        key = (word, otherwise)
+        if key not in self._suggestions:
+            if len(self._suggestions) == _MOST_SUGGESTIONS or len(word) > _LONGEST_QUOTE:
+                return otherwise
+            import difflib  # Most games never need it.
+
+            close = difflib.get_close_matches(word, [name for name in known if name != word], 1, 0.65)
+            self._suggestions[key] = f"Did you mean {quote(close[0])}?" if close else otherwise
+        return self._suggestions[key]
+
+    def conclude(self) -> tuple[Diagnostic, ...]:
+        """All findings in source order. Raises `CompileError` if the game cannot run."""
+        if self._is_fatal:
+            self._refuse(None)
+        if (count := sum(self._weights.values())) > TOLERATED_ERRORS:
+            self._refuse(
+                f"The game cannot run: the official engine counts {count} errors here, and plays a "
+                f"game with at most {TOLERATED_ERRORS}. Fix them from the top."
+            )
+        if len(self._warnings) <= _OFFICIAL_DIAGNOSTICS:
+            return self._in_order()
+        message = (
+            f"The official compiler gives up after {_OFFICIAL_DIAGNOSTICS} errors and warnings, so this "
+            f"game may not start there. Fix some; at most {_MOST_OF_A_SEVERITY:,} are listed."
+        )
+        return (*self._in_order(), Diagnostic(Severity.WARNING, None, message))
+
+    def _refuse(self, reason: str | None) -> NoReturn:
+        summary = () if reason is None else (Diagnostic(Severity.ERROR, None, reason),)
+        raise CompileError(self._in_order() + summary)
+
+    def _in_order(self) -> tuple[Diagnostic, ...]:
+        return in_source_order([*self._errors.values(), *self._warnings.values()])
+
+
+def diagnostic(severity: Severity, at: Token | None, message: str) -> Diagnostic:
+    if at is None:
+        return Diagnostic(severity, None, message)
+    return Diagnostic(severity, at.line, message, at.column, max(1, len(at.text)))
+
+
+def in_source_order(diagnostics: Iterable[Diagnostic]) -> tuple[Diagnostic, ...]:
+    """Findings without a line come last."""
+    return tuple(sorted(diagnostics, key=lambda d: (d.line is None, d.line or 0, d.column or 0)))

@@ -1,0 +1,1 @@
+"""Names get their meanings, and everything but the rules takes its final form."""

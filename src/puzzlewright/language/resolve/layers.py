@@ -1,0 +1,89 @@
+"""The collision layers give each object its id and its layer."""
+
+from typing import NamedTuple
+
+from puzzlewright.language import limits
+from puzzlewright.language.report import Report, quote
+from puzzlewright.language.resolve.legend import Legend
+from puzzlewright.language.rules import ObjectSet
+from puzzlewright.language.syntax import GameSyntax, Kind, Token
+
+
+class Slot(NamedTuple):
+    id: int
+    layer: int
+
+
+class Layout(NamedTuple):
+    slots: dict[str, Slot]
+    """In id order. An object that is in no layer has none."""
+    layers: tuple[ObjectSet, ...]
+
+
+def resolve_layers(game: GameSyntax, legend: Legend, report: Report) -> Layout:
+    layer_of: dict[str, int] = {}
+    budget = limits.Budget(limits.MEMBERS)
+    for layer, names in enumerate(game.layers):
+        _check_layer(names, report)
+        for name in names:
+            members = _members(name, legend, report)
+            budget.spend(len(members), name.line)
+            moved = [member for member in members if layer_of.get(member, layer) != layer]
+            for member in moved[:1]:
+                report.warning(
+                    name,
+                    f"{quote(member)} is in an earlier layer too, and only this one counts. List it once.",
+                )
+            for member in members:
+                # The last listing decides the id as well, so the object goes to the end.
+                layer_of.pop(member, None)
+                layer_of[member] = layer
+    _check_coverage(game, layer_of, report)
+    slots = {name: Slot(number, layer) for number, (name, layer) in enumerate(layer_of.items())}
+    layers = [0] * max(1, len(game.layers))
+    for slot in slots.values():
+        layers[slot.layer] |= 1 << slot.id
+    return Layout(slots, tuple(layers))
+
+
+def _members(name: Token, legend: Legend, report: Report) -> list[str]:
+    meaning = legend.first.get(name.text)
+    if meaning is None:
+        advice = report.suggest(name, legend.first, "Define it in OBJECTS or LEGEND.")
+        report.error(name, f"{quote(name)} is not defined, so it is left out of the layer. {advice}")
+        return []
+    if meaning.kind is Kind.AGGREGATE:
+        report.error(
+            name, f"{quote(name)} is made with `and`, so its objects cannot share a layer. List them apart."
+        )
+        return []
+    members: list[str] = []
+    for member in meaning.members:
+        if member in legend.objects:
+            members.append(member)
+        elif member in legend.last:  # It was used before it was defined.
+            members += legend.last[member].members
+    return members
+
+
+def _check_layer(names: tuple[Token, ...], report: Report) -> None:
+    seen: set[str] = set()
+    for name in names:
+        if name.text in seen:
+            report.warning(name, f"{quote(name)} is in this layer twice. Remove one.")
+        seen.add(name.text)
+    if "background" in seen and len(seen) > 1:
+        at = next(name for name in names if name.text == "background")
+        report.error(at, "`background` needs a layer to itself. Move the other names to the next line.")
+
+
+def _check_coverage(game: GameSyntax, layer_of: dict[str, int], report: Report) -> None:
+    if not game.layers:
+        report.fatal(None, "The game has no collision layers. List its objects under COLLISIONLAYERS.")
+        return
+    if not layer_of:
+        report.fatal(None, "The collision layers hold no object. Define some in OBJECTS, and list them.")
+    for name in (item.name for item in game.objects if item.name.text not in layer_of):
+        report.error(
+            name, f"{quote(name)} is in no layer, so it can never appear. Add it to COLLISIONLAYERS."
+        )

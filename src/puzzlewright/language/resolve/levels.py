@@ -1,0 +1,84 @@
+"""Rows of glyphs become boards."""
+
+import re
+from itertools import takewhile
+
+from puzzlewright.language import limits
+from puzzlewright.language.definition import Level, Message
+from puzzlewright.language.report import Report, quote
+from puzzlewright.language.resolve.names import Names
+from puzzlewright.language.resolve.text_screens import check_message
+from puzzlewright.language.rules import ObjectSet
+from puzzlewright.language.syntax import Kind, LevelSyntax, MessageSyntax, Token
+
+_TWO_CODE_UNITS = re.compile("[\U00010000-\U0010ffff]")
+
+
+def resolve_screens(
+    screens: tuple[LevelSyntax | MessageSyntax, ...], names: Names, report: Report
+) -> tuple[Level | Message, ...]:
+    if not screens:
+        report.error(None, "The game has no levels. Draw one under LEVELS.")
+    budget = limits.Budget(limits.GAME_CELLS)
+    resolved: list[Level | Message] = []
+    for screen in screens:
+        if isinstance(screen, MessageSyntax):
+            check_message(screen, report)
+            resolved.append(Message(screen.text, screen.keyword.line))
+        else:
+            resolved.append(_resolve_level(screen, names, budget, report))
+    return tuple(resolved)
+
+
+def _resolve_level(level: LevelSyntax, names: Names, budget: limits.Budget, report: Report) -> Level:
+    line = level.rows[0].line
+    # A character such as an emoji fills two cells, as it does in the official compiler.
+    rows = [_TWO_CODE_UNITS.sub(r"\g<0>\g<0>", row.text) for row in level.rows]
+    width, height = len(rows[0]), len(rows)
+    limits.LEVEL_CELLS.check(width * height, line)
+    budget.spend(width * height, line)
+    for written, row in zip(level.rows, rows, strict=True):
+        if len(row) != width:
+            fate = "is cut" if len(row) > width else "repeats its last glyph"
+            report.warning(
+                written, f"This row is {len(row)} wide and the first is {width}, so it {fate}. Match them."
+            )
+    for written in level.rows + level.ignored:
+        for glyph in sorted(set(written.text).difference(names.glyphs, " )")):
+            _report_glyph(written, written.text.index(glyph), names, report, weight=1)
+
+    in_row_order = "".join(row[:width].ljust(width, row[-1]) for row in rows)
+    glyphs = "".join(in_row_order[x::width] for x in range(width))
+    used = dict.fromkeys(glyphs)
+    if all(glyph in names.glyphs for glyph in used):
+        filled = _with_background({glyph: names.glyphs[glyph] for glyph in used}, names)
+        return Level(width, height, tuple(map(filled.__getitem__, glyphs)), line)
+
+    # Quirk: the first bad glyph ends the level, and no background is filled in.
+    cells = [names.glyphs[glyph] for glyph in takewhile(names.glyphs.__contains__, glyphs)]
+    bad, written = glyphs[len(cells)], level.rows[len(cells) % height]
+    _report_glyph(written, written.text.index(bad), names, report, weight=1 if bad in " )" else 2)
+    return Level(width, height, (*cells, *[0] * (width * height - len(cells))), line)
+
+
+def _with_background(places: dict[str, ObjectSet], names: Names) -> dict[str, ObjectSet]:
+    """Fills the background layer with the first object that the level puts there."""
+    layer = names.layers[names.background.layer]
+    background = next(
+        (objects & layer for objects in places.values() if objects & layer), 1 << names.background.id
+    )
+    return {glyph: objects if objects & layer else objects | background for glyph, objects in places.items()}
+
+
+def _report_glyph(row: Token, index: int, names: Names, report: Report, weight: int) -> None:
+    glyph = row.text[index]
+    symbol = names.symbols.get(glyph)
+    if glyph == " ":
+        message = "A level cannot hold a space. Use a glyph such as `.` for an empty cell."
+    elif _TWO_CODE_UNITS.match(glyph):
+        message = f"The official engine reads {quote(glyph)} as two glyphs. Use a plainer character."
+    elif symbol and symbol.kind is Kind.PROPERTY:
+        message = f"{quote(glyph)} is made with `or`, so it does not say what to place. Did you mean `and`?"
+    else:
+        message = f"The glyph {quote(glyph)} is not defined. Add it to LEGEND."
+    report.error(Token(glyph, row.line, row.column + index), message, weight=weight)

@@ -1,0 +1,38 @@
+"""Sounds are tied to their events and objects."""
+
+from puzzlewright.language.definition import ObjectSound
+from puzzlewright.language.report import Report, quote
+from puzzlewright.language.resolve.names import Names
+from puzzlewright.language.rules import Movement
+from puzzlewright.language.syntax import SoundSyntax
+from puzzlewright.language.vocabulary import DIRECTIONS
+
+
+def resolve_sounds(
+    sounds: tuple[SoundSyntax, ...], names: Names, report: Report
+) -> tuple[dict[str, str], tuple[ObjectSound, ...]]:
+    """The seed of each event, and the sounds of objects."""
+    events: dict[str, str] = {}
+    of_objects = []
+    for subject, verb, directions, seed in sounds:
+        if verb is None:
+            if subject.text in events:
+                report.warning(
+                    subject, f"This replaces an earlier sound for {quote(subject)}. Remove one of them."
+                )
+            events[subject.text] = seed
+        elif (selector := names.selector(subject.text)).needs_all:
+            report.error(
+                subject, f"{quote(subject)} is made with `and`, so it cannot have a sound. Name one object."
+            )
+        else:
+            of_objects.append(ObjectSound(verb, selector.objects, _movements(verb, directions), seed))
+    return events, tuple(of_objects)
+
+
+def _movements(verb: str, directions: tuple[str, ...]) -> frozenset[Movement]:
+    if verb == "action":
+        return frozenset({Movement.ACTION})
+    if verb in ("move", "cantmove"):
+        return frozenset(Movement[direction.upper()] for direction in directions or DIRECTIONS)
+    return frozenset()
