@@ -1,0 +1,97 @@
+"""Options that several commands take."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
+
+import click
+
+from puzzlewright.cli.terminal import counted
+from puzzlewright.errors import InputError
+
+if TYPE_CHECKING:
+    from puzzlewright.engine import Game
+
+Command = TypeVar("Command", bound=Callable[..., None])
+
+level_option = click.option(
+    "--level",
+    "levels",
+    type=click.IntRange(min=1),
+    multiple=True,
+    metavar="N",
+    help="Only this level, counting from 1. May be repeated.",
+)
+seed_option = click.option("--seed", default="1", show_default=True, help="The seed, in a game of chance.")
+
+
+def chosen_levels(game: Game, levels: Sequence[int]) -> list[int]:
+    """The levels that `--level` names, in order, or else all of them."""
+    if levels and max(levels) > len(game.levels):
+        raise InputError(
+            f"there is no level {max(levels)}: the game has {counted(len(game.levels), 'level')}"
+        )
+    return sorted(set(levels) or range(1, len(game.levels) + 1))
+
+
+def limit_options(command: Command) -> Command:
+    """Adds `time_limit`, `memory_limit` and `threads`."""
+    options = [
+        click.option(
+            "--time-limit",
+            type=click.FloatRange(min=0, min_open=True),
+            callback=_refuse_nan,
+            default=60,
+            show_default=True,
+            metavar="S",
+            help="Seconds for each level.",
+        ),
+        click.option(
+            "--memory-limit",
+            type=click.IntRange(min=1),
+            metavar="MB",
+            help="Memory for a search.  [default: half of what is available]",
+        ),
+        click.option(
+            "--threads", type=click.IntRange(min=1), metavar="N", help="Threads.  [default: one a core]"
+        ),
+    ]
+    for option in reversed(options):
+        command = option(command)
+    return command
+
+
+def _refuse_nan(context: click.Context, parameter: click.Parameter, value: float) -> float:
+    if math.isnan(value):
+        raise click.BadParameter("it is not a number")
+    return value
+
+
+def output_option(*suffixes: str, help: str) -> Callable[[Command], Command]:
+    """Adds `output`, checked before any long work starts."""
+
+    def check(context: click.Context, parameter: click.Parameter, path: Path | None) -> Path | None:
+        if path is None:
+            return None
+        if path.suffix.lower() not in suffixes:
+            raise click.BadParameter(f"the name must end in {' or '.join(suffixes)}")
+        if not path.parent.is_dir():
+            raise click.BadParameter(f"there is no folder {str(path.parent)!r}")
+        # A game exported from the official editor is an HTML file too.
+        source = Path(context.params.get("source", ""))
+        if path.exists() and source.exists() and path.samefile(source):
+            raise click.BadParameter("that is the game itself")
+        return path
+
+    kind = click.Path(dir_okay=False, writable=True, path_type=Path)
+    return click.option("--output", "-o", type=kind, callback=check, help=help)
+
+
+def save(path: Path, content: bytes) -> None:
+    try:
+        path.write_bytes(content)
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror}") from error
