@@ -168,7 +168,8 @@ class _Lexer:
     def _is_literal(self, text: str, first: int, at: int) -> bool:
         """Whether a parenthesis is part of the token before it."""
         if self._section == "rules":
-            return not text.endswith(_BEFORE_RULE_TOKEN, 0, at)
+            is_layout = text[first] == "=" or _HEADER.match(text, first)
+            return not is_layout and not text.endswith(_BEFORE_RULE_TOKEN, 0, at)
         if text[at] == "(":
             return False
         if self._section == "legend":

@@ -61,7 +61,7 @@ def _check_terms(cell: CellSyntax, names: Names, report: Report) -> None:
         if modifier == "no" and kind is Kind.AGGREGATE:
             report.error(
                 name,
-                f"{quote(name)} is made with `and`, so `no` forbids each of its objects. Name them one by one.",
+                f"{quote(name)} is made with `and`, so `no` forbids each of its objects. Name them apart.",
             )
 
 

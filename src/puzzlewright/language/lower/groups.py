@@ -24,7 +24,7 @@ def arrange(expansions: list[Expansion], markers: tuple[Token, ...], report: Rep
         elif rule.is_late != groups[-1][-1].rule.is_late:
             report.warning(
                 rule.at,
-                "`+` joins a late rule and a normal one, but they still run apart. Make both late, or neither.",
+                "`+` joins a late rule and a normal one, which still run apart. Make both late, or neither.",
             )
         groups[-1].append(expansion)
     loops = _pair_markers(markers, report)

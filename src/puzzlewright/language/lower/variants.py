@@ -114,7 +114,7 @@ def _report_impossible(rule: RuleSyntax, cells: list[LoweredCell], has_others: b
         which = "Part of this rule" if has_others else "This rule"
         report.warning(
             rule.at,
-            f"{which} can never match: a cell both requires and forbids {quote(name)}. Remove one of the two.",
+            f"{which} can never match: a cell both requires and forbids {quote(name)}. Remove one term.",
         )
     if not has_others and (pair := next((cell.overlap for cell in cells if cell.overlap), None)):
         report.error(
