@@ -1,0 +1,9 @@
+"""Plays PuzzleScript: a level's rules become tables, and compiled kernels run turns on them."""
+
+from puzzlewright.engine.board import Board
+from puzzlewright.engine.game import Game, load, loads
+from puzzlewright.engine.moves import Move, parse_moves
+from puzzlewright.engine.play import Play
+from puzzlewright.engine.report import Sound, Turn
+
+__all__ = ["Board", "Game", "Move", "Play", "Sound", "Turn", "load", "loads", "parse_moves"]

@@ -1,0 +1,57 @@
+"""Whole boards: loading one, saving a checkpoint and going back to it.
+
+A checkpoint's planes hold only its difference from the level as written, so they start empty, and a
+search packs them like any other plane.
+"""
+
+from puzzlewright.engine.kernels.movement import erase_movements
+from puzzlewright.engine.kernels.slots import flip, flip_unrecorded, occupied_word, read
+from puzzlewright.engine.state import State
+from puzzlewright.native.kernel import inlined, kernel, lowest_bit, repeated
+from puzzlewright.native.layout import Lanes
+
+
+@kernel
+def load_board(state: State) -> None:
+    """Makes the `active` lanes hold the bitboards in `incoming`."""
+    lanes = state.active
+    for word in range(len(state.incoming)):
+        wanted = state.incoming[word]
+        cells = wanted | occupied_word(state, 0, word)
+        while cells:
+            bit = lowest_bit(cells)
+            cells &= cells - 1
+            slot = 64 * word + bit
+            flip_unrecorded(state, slot, lanes & (read(state, slot) ^ repeated(-(wanted >> bit & 1))))
+
+
+@inlined
+def _copy_restart_state(state: State, lanes: Lanes, is_saving: bool) -> None:
+    tables = state.tables
+    words = tables.object_planes * tables.words
+    state.work += words
+    for word in range(words):
+        start = tables.start[word]
+        cells = start | occupied_word(state, 0, word)
+        if tables.keeps_checkpoints:
+            cells |= occupied_word(state, tables.object_planes, word)
+        while cells:
+            bit = lowest_bit(cells)
+            cells &= cells - 1
+            slot = 64 * word + bit
+            difference = read(state, slot) ^ repeated(-(start >> bit & 1))
+            if tables.keeps_checkpoints:
+                difference ^= read(state, slot + 64 * words)
+            if difference & lanes:
+                flip(state, slot + 64 * words if is_saving else slot, difference & lanes)
+
+
+@kernel
+def save_checkpoint(state: State, lanes: Lanes) -> None:
+    _copy_restart_state(state, lanes, True)
+
+
+@kernel
+def restore_restart_state(state: State, lanes: Lanes) -> None:
+    _copy_restart_state(state, lanes, False)
+    erase_movements(state, lanes)

@@ -1,0 +1,156 @@
+"""Runs groups of rules, and the loops around them."""
+
+from puzzlewright.engine.kernels.dice import choose
+from puzzlewright.engine.kernels.log import log
+from puzzlewright.engine.kernels.matching import can_match, collect_all
+from puzzlewright.engine.kernels.rules import apply_rule, queue_commands, write_tuple
+from puzzlewright.engine.kernels.slots import is_exhausted
+from puzzlewright.engine.state import Event, State
+from puzzlewright.engine.tables import Group, Rule
+from puzzlewright.native.kernel import first_lane, inlined, kernel, lowest_bit, no_lanes, one_lane, word_of
+from puzzlewright.native.layout import MAX_LANES, VECTOR_WORDS, Lanes
+
+MAX_PASSES = 200
+MAX_JUMPS = 200
+MAX_TUPLES = 2.0**53
+
+
+@kernel
+def _count_matches(state: State, rule: Rule, lanes: Lanes) -> None:
+    """Fills `counts` with the number of matches of each bracket in each lane."""
+    for bracket in range(rule.brackets_end - rule.brackets):
+        for word in range(VECTOR_WORDS):
+            wanted, counts = word_of(lanes, word), bracket * MAX_LANES + 64 * word
+            if not wanted:
+                continue
+            for lane in range(64):
+                state.counts[counts + lane] = 0
+            for match in range(state.bracket_ends[bracket], state.bracket_ends[bracket + 1]):
+                bits = word_of(state.match_lanes[match], word) & wanted
+                while bits:
+                    state.counts[counts + lowest_bit(bits)] += 1
+                    bits &= bits - 1
+
+
+@kernel
+def _tuple_count(state: State, rule: Rule, lane: int) -> int:
+    product = 1.0
+    for bracket in range(rule.brackets_end - rule.brackets):
+        product *= state.counts[bracket * MAX_LANES + lane]
+    if product + state.picks[lane] > MAX_TUPLES:
+        state.work = state.budget + 1
+        return 1
+    return int(product)
+
+
+@kernel
+def _point_at_tuple(state: State, rule: Rule, lane: int, pick: int) -> None:
+    alone = one_lane(lane)
+    for bracket in range(rule.brackets_end - rule.brackets):
+        count = state.counts[bracket * MAX_LANES + lane]
+        skip, pick = pick % count, pick // count
+        match = state.bracket_ends[bracket]
+        while skip or not state.match_lanes[match] & alone:
+            skip -= 1 if state.match_lanes[match] & alone else 0
+            match += 1
+        state.cursors[bracket] = match
+
+
+@kernel
+def _visit_tuples(state: State, group: Group, lanes: Lanes, is_picking: bool) -> Lanes:
+    """Adds each lane's tuples to its `picks` and returns the lanes that have any; or, when picking,
+    counts `picks` down, writes the tuple at which it runs out, and returns the lanes that changed."""
+    result = no_lanes()
+    for rule_index in range(group.rules, group.rules_end):
+        rule = state.tables.rules[rule_index]
+        if not lanes or not can_match(state, rule) or is_exhausted(state):
+            continue
+        waiting = collect_all(state, rule, lanes)
+        if waiting:
+            _count_matches(state, rule, waiting)
+        while waiting:
+            lane = first_lane(waiting)
+            alone = one_lane(lane)
+            waiting ^= alone
+            count = _tuple_count(state, rule, lane)
+            if not is_picking:
+                state.picks[lane] += count
+                result |= alone
+            elif state.picks[lane] >= count:
+                state.picks[lane] -= count
+            else:
+                _point_at_tuple(state, rule, lane, state.picks[lane])
+                result |= write_tuple(state, rule_index, alone)
+                if rule.commands:
+                    queue_commands(state, rule_index, alone)
+                lanes ^= alone
+    return result
+
+
+@kernel
+def _run_random_group(state: State, group: Group, lanes: Lanes) -> Lanes:
+    for lane in range(len(state.picks)):
+        state.picks[lane] = 0
+    lanes = _visit_tuples(state, group, lanes, False)
+    state.drew |= lanes
+    waiting = lanes
+    while waiting:
+        lane = first_lane(waiting)
+        waiting ^= one_lane(lane)
+        state.picks[lane] = choose(state, lane, state.picks[lane])
+    return _visit_tuples(state, group, lanes, True)
+
+
+@inlined
+def _run_group(state: State, group_index: int, lanes: Lanes) -> Lanes:
+    group = state.tables.groups[group_index]
+    if group.rigid_number:
+        lanes &= ~state.banned[group.rigid_number]
+    if group.is_random:
+        return _run_random_group(state, group, lanes)
+    changed = no_lanes()
+    for _ in range(MAX_PASSES):
+        in_this_pass = no_lanes()
+        for rule_index in range(group.rules, group.rules_end):
+            if can_match(state, state.tables.rules[rule_index]) and not is_exhausted(state):
+                in_this_pass |= apply_rule(state, rule_index, lanes)
+        state.work += 1 + ((group.rules_end - group.rules) >> 1)
+        if not in_this_pass:
+            return changed
+        changed |= in_this_pass
+        lanes = in_this_pass
+    log(state, Event.CAPPED.value, group_index, 0, 0)
+    return changed
+
+
+@kernel
+def _count_jump(state: State, lanes: Lanes) -> Lanes:
+    """Adds one to a counter per lane, sliced into eight vectors. Returns the lanes that overflow."""
+    for bit in range(8):
+        before = state.jumps[bit]
+        state.jumps[bit] = before ^ lanes
+        lanes &= before
+    return lanes
+
+
+@kernel
+def run_blocks(state: State, first: int, end: int, lanes: Lanes) -> None:
+    """Runs a phase: the normal rules, or the late ones."""
+    for bit in range(8):
+        state.jumps[bit] = state.lanes if (255 - MAX_JUMPS) >> bit & 1 else no_lanes()
+    dirty = no_lanes()
+    for index in range(first, end):
+        block = state.tables.blocks[index]
+        running = lanes
+        while running and not is_exhausted(state):
+            for group_index in range(block.groups, block.groups_end):
+                dirty |= _run_group(state, group_index, running)
+            if not block.is_loop:
+                break
+            running &= dirty
+            dirty &= ~running
+            capped = _count_jump(state, running)
+            if capped:
+                log(state, Event.CAPPED.value, max(block.groups_end - 1, 0), 0, 1)
+            running &= ~capped
+            lanes &= ~capped

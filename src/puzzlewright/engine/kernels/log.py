@@ -1,0 +1,43 @@
+"""Reports what happens, for sounds, messages, undo and the debugger. Search runs with it off."""
+
+from puzzlewright.engine.state import ENTRY_SIZE, KEYS_PER_SUBJECT, Logging, State
+from puzzlewright.native.kernel import inlined, kernel
+
+
+@kernel
+def _append(state: State, event: int, subject: int, cell: int, detail: int) -> None:
+    key = subject * KEYS_PER_SUBJECT + 5 * event + detail % 5
+    if state.last_heard[key] == state.epoch:
+        if state.logging != Logging.EVERYTHING.value:
+            return
+        # Repeats only explain, so they give way to the entries that play depends on.
+        if 2 * state.logged >= len(state.log):
+            state.is_log_full = 1
+            return
+    if state.logged + ENTRY_SIZE > len(state.log):
+        state.work = state.budget + 1
+        return
+    state.last_heard[key] = state.epoch
+    at = state.logged
+    state.log[at], state.log[at + 1], state.log[at + 2], state.log[at + 3] = event, subject, cell, detail
+    state.logged = at + ENTRY_SIZE
+
+
+@inlined
+def log(state: State, event: int, subject: int, cell: int, detail: int) -> None:
+    if state.logging:
+        _append(state, event, subject, cell, detail)
+
+
+@inlined
+def log_slot(state: State, event: int, slot: int, detail: int) -> None:
+    if state.logging:
+        _append(state, event, slot // state.tables.span, slot % state.tables.span, detail)
+
+
+@inlined
+def log_stage(state: State, event: int, detail: int) -> None:
+    """A stage of the turn, after which every event counts as new again."""
+    if state.logging:
+        state.epoch += 1
+        _append(state, event, 0, 0, detail)

@@ -1,0 +1,138 @@
+"""Applies one rule: its tuples in order, then its commands."""
+
+from puzzlewright.engine.kernels.log import log
+from puzzlewright.engine.kernels.matching import candidates, collect_all, matching
+from puzzlewright.engine.kernels.slots import is_exhausted
+from puzzlewright.engine.kernels.writing import write
+from puzzlewright.engine.state import RUNS_PER_MATCH, Event, State
+from puzzlewright.engine.tables import Command, Plan, Rule
+from puzzlewright.native.kernel import inlined, kernel, lowest_bit, no_lanes
+from puzzlewright.native.layout import Lanes
+
+
+@kernel
+def empty_queue(state: State, lanes: Lanes) -> None:
+    state.cancel &= ~lanes
+    state.restart &= ~lanes
+    state.win &= ~lanes
+    state.again &= ~lanes
+    state.checkpoint &= ~lanes
+    state.output &= ~lanes
+
+
+@kernel
+def queue_commands(state: State, rule_index: int, lanes: Lanes) -> None:
+    commands = state.tables.rules[rule_index].commands
+    lanes &= ~state.cancel
+    if not commands & Command.CANCEL.value:
+        lanes &= ~state.restart
+    if not lanes:
+        return
+    log(state, Event.QUEUED.value, rule_index, 0, 0)
+    if commands & (Command.CANCEL.value | Command.RESTART.value):
+        empty_queue(state, lanes)
+    if commands & Command.CANCEL.value:
+        state.cancel |= lanes
+    if commands & Command.RESTART.value:
+        state.restart |= lanes
+    if commands & Command.WIN.value:
+        state.win |= lanes
+    if commands & Command.AGAIN.value:
+        state.again |= lanes
+    if commands & Command.CHECKPOINT.value:
+        state.checkpoint |= lanes
+    if commands & Command.OUTPUT.value:
+        state.output |= lanes
+
+
+@kernel
+def write_tuple(state: State, rule_index: int, lanes: Lanes) -> Lanes:
+    """Re-checks and writes the matches at the `cursors`. Returns the lanes that changed."""
+    tables = state.tables
+    rule = tables.rules[rule_index]
+    for index in range(rule.brackets_end - rule.brackets):
+        bracket = tables.brackets[rule.brackets + index]
+        if not bracket.is_witness:
+            cells = RUNS_PER_MATCH * state.cursors[index] - bracket.runs
+            for run in range(bracket.runs, bracket.runs_end):
+                lanes = matching(state, tables.runs[run], state.match_cells[cells + run], lanes)
+    changed = no_lanes()
+    if not lanes:
+        return changed
+    log(state, Event.FIRED.value, rule_index, 0, 0)
+    for index in range(rule.brackets_end - rule.brackets):
+        bracket = tables.brackets[rule.brackets + index]
+        if not bracket.is_witness:
+            cells = RUNS_PER_MATCH * state.cursors[index] - bracket.runs
+            for run in range(bracket.runs, bracket.runs_end):
+                changed |= write(state, run, state.match_cells[cells + run], rule.rigid_number, lanes)
+                state.work += 4
+    return changed
+
+
+@kernel
+def _write_tuples(state: State, rule_index: int, lanes: Lanes) -> Lanes:
+    """Walks the tuples like an odometer whose first bracket turns fastest.
+
+    A choice of the outer brackets that no lane shares is skipped with all the tuples under it, so the
+    work follows the tuples that exist, and none is stored.
+    """
+    rule = state.tables.rules[rule_index]
+    outermost = rule.brackets_end - rule.brackets - 1
+    depth = outermost
+    state.tuple_lanes[depth] = lanes
+    state.cursors[depth] = state.bracket_ends[depth]
+    changed = no_lanes()
+    while depth <= outermost and not is_exhausted(state):
+        outer, match, end = state.tuple_lanes[depth], state.cursors[depth], state.bracket_ends[depth + 1]
+        while match < end and not outer & state.match_lanes[match]:
+            match += 1
+        state.work += 1 + ((match - state.cursors[depth]) >> 2)
+        state.cursors[depth] = match
+        if match == end:
+            depth += 1
+            state.cursors[depth] += 1
+        elif depth:
+            depth -= 1
+            state.tuple_lanes[depth] = outer & state.match_lanes[match]
+            state.cursors[depth] = state.bracket_ends[depth]
+        else:
+            changed |= write_tuple(state, rule_index, outer & state.match_lanes[match])
+            state.cursors[0] += 1
+    return changed
+
+
+@inlined
+def _sweep(state: State, rule_index: int, rule: Rule, lanes: Lanes) -> tuple[Lanes, Lanes]:
+    tables = state.tables
+    run_index = tables.brackets[rule.brackets].runs
+    run = tables.runs[run_index]
+    matched, changed, tried = no_lanes(), no_lanes(), tables.words
+    for word in range(tables.words):
+        cells = candidates(state, run, word)
+        while cells:
+            cell = 64 * word + lowest_bit(cells)
+            cells &= cells - 1
+            tried += 2
+            found = matching(state, run, cell, lanes)
+            if found:
+                log(state, Event.FIRED.value, rule_index, 0, 0)
+                matched |= found
+                changed |= write(state, run_index, cell, rule.rigid_number, found)
+    state.work += tried
+    return matched, changed
+
+
+@kernel
+def apply_rule(state: State, rule_index: int, lanes: Lanes) -> Lanes:
+    """Returns the lanes that it changed."""
+    rule = state.tables.rules[rule_index]
+    if rule.plan == Plan.SWEEP.value:
+        matched, changed = _sweep(state, rule_index, rule, lanes)
+    else:
+        matched, changed = collect_all(state, rule, lanes), no_lanes()
+        if rule.plan == Plan.TUPLES.value and matched:
+            changed = _write_tuples(state, rule_index, matched)
+    if rule.commands and matched:
+        queue_commands(state, rule_index, matched)
+    return changed

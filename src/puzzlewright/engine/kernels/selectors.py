@@ -1,0 +1,102 @@
+"""Tests of single cells by name: where the player is, and whether the level is won."""
+
+from puzzlewright.engine.kernels.movement import MOVEMENTS
+from puzzlewright.engine.kernels.slots import flip, occupied_word, read
+from puzzlewright.engine.state import State
+from puzzlewright.engine.tables import Condition, Quantifier, Selector
+from puzzlewright.native.kernel import inlined, kernel, lowest_bit, no_lanes
+from puzzlewright.native.layout import Lanes
+
+
+@inlined
+def _cells_with_any(state: State, selector: Selector, word: int) -> int:
+    cells = 0
+    for index in range(selector.planes, selector.planes_end):
+        cells |= occupied_word(state, state.tables.planes[index], word)
+    return cells
+
+
+@inlined
+def _selected(state: State, selector: Selector, cell: int) -> Lanes:
+    some, every = no_lanes(), ~no_lanes()
+    for index in range(selector.planes, selector.planes_end):
+        here = read(state, state.tables.planes[index] * state.tables.span + cell)
+        some |= here
+        every &= here
+    return every if selector.needs_all else some
+
+
+@kernel
+def find_players(state: State, lanes: Lanes) -> None:
+    tables = state.tables
+    selector = tables.selectors[tables.player]
+    keyed = no_lanes()
+    for movement in range(MOVEMENTS):
+        keyed |= state.pressed[movement]
+    count = 0
+    for word in range(tables.words if keyed else 0):
+        cells = _cells_with_any(state, selector, word)
+        while cells:
+            cell = 64 * word + lowest_bit(cells)
+            cells &= cells - 1
+            state.player_cells[count] = cell
+            state.player_lanes[count] = lanes & keyed & _selected(state, selector, cell)
+            count += 1
+    state.player_count = count
+
+
+@kernel
+def give_input(state: State, lanes: Lanes) -> None:
+    """Puts each lane's movement on the players that were found."""
+    tables = state.tables
+    for movement in range(MOVEMENTS):
+        pressing = lanes & state.pressed[movement]
+        for found in range(state.player_count if pressing else 0):
+            cell = state.player_cells[found]
+            for index in range(len(tables.players)):
+                player = tables.players[index]
+                here = pressing & state.player_lanes[found] & read(state, player.plane * tables.span + cell)
+                if here:
+                    slot = (player.movements + movement) * tables.span + cell
+                    flip(state, slot, here & ~read(state, slot))
+
+
+@kernel
+def unmoved_players(state: State) -> Lanes:
+    """The lanes that had players, and still have one in each of their cells."""
+    tables = state.tables
+    had, left = no_lanes(), no_lanes()
+    for found in range(state.player_count):
+        staying = no_lanes()
+        for index in range(len(tables.players)):
+            staying |= read(state, tables.players[index].plane * tables.span + state.player_cells[found])
+        had |= state.player_lanes[found]
+        left |= state.player_lanes[found] & ~staying
+    return had & ~left & state.lanes
+
+
+@inlined
+def _satisfying(state: State, condition: Condition, lanes: Lanes) -> Lanes:
+    tables = state.tables
+    subject, on = tables.selectors[condition.subject], tables.selectors[condition.on]
+    # A cell decides the matter: it is an example for `some`, and a counterexample otherwise.
+    undecided = lanes
+    for word in range(tables.words):
+        cells = _cells_with_any(state, subject, word)
+        while cells and undecided:
+            cell = 64 * word + lowest_bit(cells)
+            cells &= cells - 1
+            under = _selected(state, on, cell)
+            if condition.quantifier == Quantifier.ALL.value:
+                under = ~under
+            undecided &= ~(_selected(state, subject, cell) & under)
+    return lanes ^ undecided if condition.quantifier == Quantifier.SOME.value else undecided
+
+
+@kernel
+def meeting_conditions(state: State, lanes: Lanes) -> Lanes:
+    conditions = state.tables.conditions
+    for index in range(len(conditions)):
+        if lanes:
+            lanes = _satisfying(state, conditions[index], lanes)
+    return lanes if len(conditions) else no_lanes()

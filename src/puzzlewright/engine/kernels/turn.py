@@ -1,0 +1,186 @@
+"""One turn, from the input to the look-ahead."""
+
+from puzzlewright.engine.kernels.boards import restore_restart_state, save_checkpoint
+from puzzlewright.engine.kernels.groups import run_blocks
+from puzzlewright.engine.kernels.log import log_stage
+from puzzlewright.engine.kernels.movement import erase_movements, resolve_movements
+from puzzlewright.engine.kernels.rules import empty_queue
+from puzzlewright.engine.kernels.selectors import (
+    find_players,
+    give_input,
+    meeting_conditions,
+    unmoved_players,
+)
+from puzzlewright.engine.kernels.slots import differing, forget, is_exhausted, note, roll_back
+from puzzlewright.engine.state import Event, Forecast, Pass, State
+from puzzlewright.native.kernel import inlined, kernel, no_lanes
+from puzzlewright.native.layout import Lanes
+
+
+@kernel
+def _run_rules(state: State, lanes: Lanes, has_input: bool, purpose: int) -> None:
+    """The rules, the movements and the late rules, with as many attempts as rigid groups need."""
+    tables = state.tables
+    log_stage(state, Event.BEGIN.value, purpose)
+    empty_queue(state, state.lanes)
+    state.player_count = 0
+    if has_input:
+        find_players(state, lanes)
+    for number in range(len(state.banned)):
+        state.banned[number] = no_lanes()
+    attempting = lanes
+    while True:
+        give_input(state, attempting)
+        run_blocks(state, 0, tables.first_late_block, attempting)
+        attempting = resolve_movements(state, attempting)
+        if not attempting or is_exhausted(state):
+            break
+        log_stage(state, Event.ROLLBACK.value, 0)
+        roll_back(state, state.turn, attempting)
+        empty_queue(state, attempting)
+    run_blocks(state, tables.first_late_block, len(tables.blocks), lanes)
+
+
+@kernel
+def _undo_turn(state: State, lanes: Lanes) -> None:
+    roll_back(state, state.turn, lanes)
+    erase_movements(state, lanes)
+
+
+@inlined
+def _modified(state: State) -> Lanes:
+    return differing(state, state.turn, state.tables.object_planes * state.tables.span)
+
+
+@kernel
+def _commit(state: State) -> None:
+    """Hands the turn's journal on to those that outlast it."""
+    turn = state.turn
+    for entry in range(turn.count):
+        slot = turn.slots[entry]
+        turn.is_noted[slot] = 0
+        note(state.move, slot, turn.before[entry])
+        if state.is_lapping:
+            note(state.lap, slot, turn.before[entry])
+    state.work += turn.count
+    turn.count = 0
+
+
+@inlined
+def _checkpoint(state: State, lanes: Lanes) -> None:
+    if state.saves_checkpoints and lanes:
+        log_stage(state, Event.CHECKPOINT.value, 0)
+        save_checkpoint(state, lanes)
+
+
+@kernel
+def _look_ahead(state: State, lanes: Lanes) -> Lanes:
+    """The lanes in which another turn would do something."""
+    _run_rules(state, lanes, False, Pass.LOOK_AHEAD.value)
+    cancel, restart = state.cancel, state.restart & ~state.cancel
+    says_more = state.restart | state.win | state.again | state.checkpoint | state.output
+    eventful = lanes & (cancel | restart | state.win | _modified(state))
+    forecast = Forecast.CHANGE.value if eventful else Forecast.NOTHING.value
+    if cancel | restart:
+        forecast = Forecast.CANCEL.value if cancel else Forecast.RESTART.value
+    log_stage(state, Event.FORESEEN.value, forecast)
+    _undo_turn(state, eventful)
+    _checkpoint(state, lanes & ~eventful & state.checkpoint)
+    _commit(state)
+    return eventful & (~cancel | says_more)
+
+
+@kernel
+def _run_and_finish(state: State, lanes: Lanes, has_input: bool, can_win: bool, purpose: int) -> Lanes:
+    """A turn, but for what follows a `restart` command. Returns the lanes that restarted."""
+    _run_rules(state, lanes, has_input, purpose)
+    stalled = unmoved_players(state) if state.tables.requires_movement else no_lanes()
+    undone = lanes & (stalled | state.cancel)
+    if undone:
+        log_stage(state, Event.STALLED.value if stalled else Event.CANCELLED.value, 0)
+        _undo_turn(state, undone)
+        lanes ^= undone
+    restarted = lanes & state.restart
+    if restarted:
+        is_restoring = purpose != Pass.AFTER_RESTART.value
+        log_stage(state, Event.RESTARTED.value, is_restoring)
+        if is_restoring:
+            restore_restart_state(state, restarted)
+            lanes ^= restarted
+        else:
+            empty_queue(state, restarted)
+    again = no_lanes()
+    if lanes:
+        modified = _modified(state) if state.logging or state.again else lanes
+        log_stage(state, Event.FINISHED.value, bool(modified))
+        if can_win:
+            won = lanes & state.win | meeting_conditions(state, lanes)
+            state.won |= won
+            lanes ^= won
+        _checkpoint(state, lanes & state.checkpoint)
+        again = lanes & state.again & modified
+    _commit(state)
+    # With no chance and no one listening, a turn that the look-ahead would refuse does the same as the
+    # look-ahead: nothing, or a checkpoint. So the next turn can stand in for it.
+    if again and (state.logging or state.tables.uses_chance):
+        again = _look_ahead(state, again)
+    state.pending |= again
+    return restarted
+
+
+@inlined
+def _run_after_restart(state: State, lanes: Lanes) -> None:
+    if state.tables.runs_on_start:
+        _run_and_finish(state, lanes, False, False, Pass.AFTER_RESTART.value)
+
+
+@kernel
+def take_turn(state: State, lanes: Lanes, has_input: bool, can_win: bool) -> None:
+    """Adds to `won` and `cut`, and sets `pending`."""
+    state.pending = no_lanes()
+    restarted = _run_and_finish(state, lanes, has_input, can_win, Pass.TURN.value)
+    if restarted:
+        _run_after_restart(state, restarted)
+        log_stage(state, Event.RESUMED.value, 0)
+        if can_win:
+            state.won |= meeting_conditions(state, restarted)
+            state.pending &= ~state.won
+    if is_exhausted(state):
+        state.cut |= lanes
+        state.won &= ~lanes
+        state.pending = no_lanes()
+        erase_movements(state, lanes)
+        _commit(state)
+
+
+@inlined
+def clear_outcome(state: State) -> None:
+    state.won = state.pending = state.cut = no_lanes()
+
+
+@kernel
+def play_turn(state: State) -> None:
+    """One turn with whatever is `pressed`."""
+    clear_outcome(state)
+    take_turn(state, state.active, True, True)
+    forget(state.move)
+
+
+@kernel
+def play_opening(state: State) -> None:
+    """The turn of `run_rules_on_level_start` when a level is loaded."""
+    clear_outcome(state)
+    take_turn(state, state.active, False, False)
+    forget(state.move)
+
+
+@kernel
+def play_restart(state: State) -> None:
+    """The restart key."""
+    clear_outcome(state)
+    restore_restart_state(state, state.active)
+    _commit(state)
+    _run_after_restart(state, state.active)
+    if is_exhausted(state):
+        state.cut = state.active
+    forget(state.move)

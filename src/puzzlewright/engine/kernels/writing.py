@@ -1,0 +1,90 @@
+"""Replaces the cells of a match."""
+
+from puzzlewright.engine.kernels.dice import choose
+from puzzlewright.engine.kernels.log import log, log_slot
+from puzzlewright.engine.kernels.slots import flip, is_occupied, read
+from puzzlewright.engine.state import Event, State
+from puzzlewright.engine.tables import FULL_BIN, Gamble, Range, Run
+from puzzlewright.native.kernel import first_lane, inlined, kernel, no_lanes, one_lane
+from puzzlewright.native.layout import Lanes
+
+
+@kernel
+def _gamble(state: State, gamble: Gamble, cell: int, lanes: Lanes) -> Lanes:
+    tables = state.tables
+    for index in range(gamble.bins):
+        state.bins[index] = lanes if index == FULL_BIN else no_lanes()
+    state.drew |= lanes
+    waiting = lanes
+    while waiting:
+        lane = first_lane(waiting)
+        alone = one_lane(lane)
+        waiting ^= alone
+        for die in range(gamble.dice, gamble.dice_end):
+            faces = tables.ranges[die]
+            face = tables.faces[faces.start + choose(state, lane, faces.end - faces.start)]
+            state.bins[face.bin] |= alone
+            state.bins[face.layer_bin] |= alone
+    changed = no_lanes()
+    for index in range(gamble.fates, gamble.fates_end):
+        fate = tables.fates[index]
+        slot = fate.offset + cell
+        before = read(state, slot)
+        difference = before ^ (before & ~state.bins[fate.cleared_by] | state.bins[fate.set_by])
+        if difference:
+            flip(state, slot, difference)
+            log_slot(state, Event.CLEARED.value if difference & before else Event.SET.value, slot, 0)
+            changed |= difference
+    return changed
+
+
+@inlined
+def marked(state: State, slot: int) -> Lanes:
+    """The lanes in which the rigid mark that starts at this slot is not zero."""
+    lanes = no_lanes()
+    for bit in range(state.tables.mark_bits):
+        lanes |= read(state, slot + bit * state.tables.span)
+    return lanes
+
+
+@kernel
+def _mark(state: State, layers: Range, cell: int, number: int, lanes: Lanes) -> Lanes:
+    tables = state.tables
+    unmarked = no_lanes()
+    for index in range(layers.start, layers.end):
+        unmarked |= lanes & ~marked(state, tables.offsets[index] + cell)
+    for index in range(layers.start, layers.end):
+        for bit in range(tables.mark_bits):
+            if number >> bit & 1:
+                slot = tables.offsets[index] + cell + bit * tables.span
+                flip(state, slot, unmarked & ~read(state, slot))
+    return unmarked
+
+
+@inlined
+def write(state: State, run_index: int, cell: int, rigid_number: int, lanes: Lanes) -> Lanes:
+    """Writes a run in the lanes, and returns those in which that changed something."""
+    tables = state.tables
+    run: Run = tables.runs[run_index]
+    log(state, Event.MATCHED.value, run_index, cell, 0)
+    changed = no_lanes()
+    for index in range(run.clears, run.sets):
+        slot = tables.offsets[index] + cell
+        if is_occupied(state, slot):
+            losing = lanes & read(state, slot)
+            if losing:
+                flip(state, slot, losing)
+                log_slot(state, Event.CLEARED.value, slot, 0)
+                changed |= losing
+    for index in range(run.sets, run.sets_end):
+        slot = tables.offsets[index] + cell
+        gaining = lanes & ~read(state, slot)
+        if gaining:
+            flip(state, slot, gaining)
+            log_slot(state, Event.SET.value, slot, 0)
+            changed |= gaining
+    for index in range(run.gambles, run.gambles_end):
+        changed |= _gamble(state, tables.gambles[index], cell, lanes)
+    for index in range(run.marks, run.marks_end):
+        changed |= _mark(state, tables.ranges[index], cell, rigid_number, lanes)
+    return changed

@@ -1,0 +1,106 @@
+"""Allocates the memory in which a program runs, and moves boards in and out of it."""
+
+import numpy as np
+
+from puzzlewright.engine.program import Program
+from puzzlewright.engine.state import (
+    ENTRY_SIZE,
+    GENERATOR_BYTES,
+    KEYS_PER_SUBJECT,
+    RUNS_PER_MATCH,
+    Event,
+    Journal,
+    Logging,
+    State,
+)
+from puzzlewright.language.rules import Movement
+from puzzlewright.native.layout import MAX_LANES, Int64s, LaneArray, Lanes
+from puzzlewright.native.library import Library
+
+ENGINE_SOURCES = ("engine/tables.py", "engine/state.py", "engine/kernels/*.py")
+KERNELS = Library("puzzlewright.engine.kernels", "engine", ENGINE_SOURCES)
+
+MAX_WORK = 300_000_000
+"""For one move with its chain. A unit is about one cell tested, and takes a few nanoseconds."""
+MAX_MATCH_BYTES = 256 << 20
+MAX_TAPED_DRAWS = 1 << 24
+MAX_TRACE_ENTRIES = 400_000
+
+
+def _journal(slots: int, stride: int) -> Journal:
+    return Journal(
+        is_noted=np.zeros(slots, np.uint8), slots=np.empty(slots, np.int32), before=LaneArray(slots, stride)
+    )
+
+
+def new_state(
+    program: Program,
+    lanes: int,
+    *,
+    logging: Logging = Logging.NOTHING,
+    shares_generator: bool = False,
+    has_restart_key: bool = True,
+    stop: Int64s | None = None,
+) -> State:
+    """Room for `lanes` boards, all empty. Only a state of one lane can log."""
+    if not 1 <= lanes <= (1 if logging else MAX_LANES):
+        raise ValueError(f"cannot run {lanes} lanes")
+    tables, stride = program.tables, -(-lanes // 8)
+    slots, cells = tables.plane_count * tables.span, tables.width * tables.height
+    matches = min(program.most_matches, MAX_MATCH_BYTES // (stride + 4 * RUNS_PER_MATCH))
+    brackets = max((rule.brackets_end - rule.brackets for rule in tables.rules.rows), default=0) + 1
+    rigid_numbers = 1 << tables.mark_bits
+    subjects = max(tables.plane_count, len(tables.runs), len(tables.groups), rigid_numbers) if logging else 0
+    # A move's first turn, the turn after a restart and their look-aheads may each use up the bans.
+    entries = 4 * (rigid_numbers + 1) * (subjects + 1) * len(Event) if logging else 0
+    if logging is Logging.EVERYTHING:
+        entries = 2 * max(entries, MAX_TRACE_ENTRIES)
+    has_random_groups = any(group.is_random for group in tables.groups.rows)
+    return State(
+        tables=tables,
+        lanes=(1 << lanes) - 1,
+        slots=LaneArray(slots + slots // 64, stride),
+        occupied=np.zeros(slots // 64 + 2, np.int64),
+        population=np.zeros(tables.plane_count, np.int32),
+        pressed=LaneArray(len(Movement)),
+        incoming=tables.start,
+        turn=_journal(tables.lasting_slots, stride),
+        move=_journal(tables.lasting_slots, stride),
+        lap=_journal(tables.lasting_slots, stride),
+        saves_checkpoints=tables.keeps_checkpoints and (has_restart_key or program.can_restart),
+        budget=MAX_WORK,
+        stop=np.zeros(1, np.int64) if stop is None else stop,
+        generators=np.zeros(GENERATOR_BYTES * (1 if shares_generator else lanes), np.uint8),
+        draws=np.zeros(MAX_LANES, np.int64),
+        tape=np.empty(MAX_TAPED_DRAWS if shares_generator and tables.uses_chance else 0, np.int64),
+        logging=logging,
+        log=np.empty(ENTRY_SIZE * entries, np.int32),
+        last_heard=np.zeros(subjects * KEYS_PER_SUBJECT, np.int64),
+        match_cells=np.empty(RUNS_PER_MATCH * matches, np.int32),
+        match_lanes=LaneArray(matches, stride),
+        bracket_ends=np.zeros(brackets, np.int64),
+        cursors=np.zeros(brackets, np.int64),
+        tuple_lanes=LaneArray(brackets),
+        row_major=np.zeros(tables.words, np.int64),
+        player_cells=np.empty(cells, np.int32),
+        player_lanes=LaneArray(cells, stride),
+        bins=LaneArray(max((gamble.bins for gamble in tables.gambles.rows), default=0)),
+        banned=LaneArray(rigid_numbers if tables.mark_bits else 0),
+        jumps=LaneArray(8),
+        residents=np.empty(tables.object_planes, np.int32),
+        picks=np.zeros(lanes, np.int64),
+        counts=np.empty(brackets * MAX_LANES if has_random_groups else 0, np.int64),
+    )
+
+
+def load_bitboards(state: State, bitboards: Int64s, lanes: Lanes) -> None:
+    """Makes the lanes hold these bitboards, which are those of the first planes."""
+    if len(bitboards) > state.tables.plane_count * state.tables.words or lanes & ~state.lanes:
+        raise ValueError("the bitboards do not fit this state")
+    state.incoming, state.active = bitboards, lanes
+    KERNELS.call("load_board", state)
+
+
+def lasting_bitboards(state: State) -> Int64s:
+    """Of a state with one lane: all that outlives a turn, but for the generator."""
+    return state.occupied[1 : 1 + state.tables.lasting_slots // 64].copy()

@@ -1,0 +1,75 @@
+"""Gives each fact that can hold in a level its plane."""
+
+import numpy as np
+
+from puzzlewright.engine.board import Board
+from puzzlewright.engine.facts import Facts, FactSet
+from puzzlewright.engine.tables import Layer
+from puzzlewright.errors import LimitError
+from puzzlewright.language.rules import LayerSet, Movement, members
+from puzzlewright.native.layout import Int64s
+
+MAX_SLOTS = 120_000_000
+
+
+class Planes:
+    def __init__(
+        self,
+        facts: Facts,
+        start: Board,
+        live: FactSet,
+        *,
+        keeps_checkpoints: bool,
+        marked_layers: LayerSet,
+        mark_bits: int,
+    ) -> None:
+        self._start = start
+        self.words = -(-start.width * start.height // 64)
+        self.span = 64 * self.words
+        self.objects = [thing for layer in facts.definition.layers for thing in members(layer & live)]
+        """The object of each of the first planes."""
+        self.of_fact = {thing: plane for plane, thing in enumerate(self.objects)}
+        self.first_movement = len(self.objects) * (2 if keeps_checkpoints else 1)
+        self.count = self.first_movement
+        movements = {}
+        for layer in range(len(facts.definition.layers)):
+            if facts.movements_on(layer) & live:
+                movements[layer] = self._add(len(Movement))
+                self.of_fact |= dict(
+                    zip(members(facts.movements_on(layer)), range(movements[layer], self.count), strict=True)
+                )
+        self.first_mark = self.count
+        self.marks = {layer: self._add(mark_bits) for layer in members(marked_layers)}
+        self.fact_of = {plane: fact for fact, plane in self.of_fact.items()}
+        self.layers: list[Layer] = []
+        first = 0
+        for layer, things in enumerate(facts.definition.layers):
+            end = first + (things & live).bit_count()
+            if layer in movements:
+                self.layers.append(Layer(first, end, movements[layer], self.marks.get(layer, -1)))
+            first = end
+        if self.count * self.span > MAX_SLOTS:
+            raise LimitError(
+                f"This level has {start.width * start.height:,} cells, each with {self.count:,} possible "
+                f"objects and movements. The limit is {MAX_SLOTS:,} in all."
+            )
+
+    def _add(self, count: int) -> int:
+        self.count += count
+        return self.count - count
+
+    def to_words(self, bitboards: list[int]) -> Int64s:
+        packed = b"".join(bitboard.to_bytes(8 * self.words, "little") for bitboard in bitboards)
+        return np.frombuffer(packed, np.int64)
+
+    def from_board(self, board: Board) -> Int64s:
+        return self.to_words([board.bitboards[thing] for thing in self.objects])
+
+    def to_board(self, words: Int64s) -> Board:
+        """Reads the object planes at the front of `words`."""
+        start, size = self._start, 8 * self.words
+        packed = words[: len(self.objects) * self.words].tobytes()
+        bitboards = [0] * len(start.bitboards)
+        for plane, thing in enumerate(self.objects):
+            bitboards[thing] = int.from_bytes(packed[plane * size : (plane + 1) * size], "little")
+        return Board(start.definition, start.width, start.height, tuple(bitboards))

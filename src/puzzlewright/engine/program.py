@@ -1,0 +1,334 @@
+"""Assembles the tables for one level, leaving out the objects and rules that it can never see."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import chain
+
+import numpy as np
+
+from puzzlewright.engine import tables as rows
+from puzzlewright.engine.board import Board
+from puzzlewright.engine.facts import DIRECTIONS, CellFacts, Facts
+from puzzlewright.engine.planes import Planes
+from puzzlewright.engine.shortcuts import Reduced, Reducer, RunFacts
+from puzzlewright.engine.tables import FULL_BIN, NO_BIN, Command, Quantifier, Range, Tables
+from puzzlewright.language.definition import Selector
+from puzzlewright.language.rules import Group, Movement, Phase, Variant, members
+from puzzlewright.native.layout import Table
+
+
+@dataclass(frozen=True)
+class Program:
+    """Read-only, so any number of machines can share it."""
+
+    start: Board
+    planes: Planes
+    tables: Tables
+    variants: tuple[Variant, ...]
+    """One for each of `tables.rules`."""
+    groups: tuple[Group, ...]
+    """One for each of `tables.groups`."""
+    can_restart: bool
+    most_matches: int
+    """That the brackets of one rule can have at once."""
+
+
+def assemble(facts: Facts, start: Board, *, shortcuts: bool = True) -> Program:
+    """Without `shortcuts` nothing is left out, and every tuple is collected, re-checked and written."""
+    return _Assembler(facts, start, shortcuts).program()
+
+
+def _step(direction: Movement, height: int) -> int:
+    return {Movement.UP: -1, Movement.DOWN: 1, Movement.LEFT: -height, Movement.RIGHT: height}[direction]
+
+
+def _starts_with_room(direction: Movement, length: int, width: int, height: int) -> int:
+    """The bitboard of the cells from which `length` cells fit in a direction."""
+    is_vertical = direction in (Movement.UP, Movement.DOWN)
+    count = (height if is_vertical else width) - length + 1
+    if count <= 0:
+        return 0
+    if is_vertical:
+        bitboard = int(("0" * (length - 1) + "1" * count) * width, 2)
+    else:
+        bitboard = (1 << count * height) - 1
+    return bitboard << max(0, -_step(direction, height)) * (length - 1)
+
+
+class _Assembler:
+    def __init__(self, facts: Facts, start: Board, shortcuts: bool) -> None:
+        self.facts, self.start, self.definition = facts, start, facts.definition
+        present = sum(1 << thing for thing, cells in enumerate(start.bitboards) if cells)
+        self.live, fires = facts.reachable(present)
+        if not shortcuts:
+            self.live = (1 << facts.object_count + len(Movement) * len(self.definition.layers)) - 1
+            fires = [
+                all(map(all, (cell.choices for cell in self._cells(variant)))) for variant in facts.variants
+            ]
+        reducer = Reducer(facts, self.live, shortcuts=shortcuts)
+        self.reduced = [
+            reducer.reduce(variant) if does else None
+            for variant, does in zip(facts.variants, fires, strict=True)
+        ]
+        self.commands = {
+            command
+            for variant, does in zip(facts.variants, fires, strict=True)
+            if does
+            for command in variant.commands
+        }
+        marked_layers = 0
+        for variant, does in zip(facts.variants, fires, strict=True):
+            for cell in self._cells(variant) if does and variant.is_rigid else ():
+                marked_layers |= cell.rigid_layers
+        rigid_groups = max((group.rigid_number for group in self.definition.rules.groups), default=0)
+        self.mark_bits = rigid_groups.bit_length() if marked_layers else 0
+        self.planes = Planes(
+            facts,
+            start,
+            self.live,
+            keeps_checkpoints="checkpoint" in self.commands,
+            marked_layers=marked_layers,
+            mark_bits=self.mark_bits,
+        )
+        self.fits = [_starts_with_room(direction, 2, start.width, start.height) for direction in DIRECTIONS]
+        self.fits.append((1 << start.width * start.height) - 1)
+        self.fits_index: dict[tuple[Movement, int], int] = {}
+        self.slots_of: dict[int, list[int]] = {}
+        self.offsets: list[int] = []
+        self.plane_lists: list[int] = []
+        self.ranges: list[Range] = []
+        self.runs: list[rows.Run] = []
+        self.brackets: list[rows.Bracket] = []
+        self.rules: list[rows.Rule] = []
+        self.groups: list[rows.Group] = []
+        self.blocks: list[rows.Block] = []
+        self.gambles: list[rows.Gamble] = []
+        self.faces: list[rows.Face] = []
+        self.fates: list[rows.Fate] = []
+        self.selectors: list[rows.Selector] = []
+        self.variants: list[Variant] = []
+        self.source_groups: list[Group] = []
+        self.most_matches = 1
+
+    def _cells(self, variant: Variant) -> Iterator[CellFacts]:
+        return (self.facts.of(cell) for bracket in variant.brackets for run in bracket for cell in run)
+
+    def program(self) -> Program:
+        definition, planes, start = self.definition, self.planes, self.start
+        reduced = iter(self.reduced)
+        self._add_phase(definition.rules, reduced)
+        first_late_block = len(self.blocks)
+        self._add_phase(definition.late_rules, reduced)
+        player = self._add_selector(definition.player)
+        players = [
+            rows.Player(planes.of_fact[thing], self._first_movement_plane(thing))
+            for thing in members(definition.player.objects & self.live)
+        ]
+        conditions = [
+            rows.Condition(
+                Quantifier[condition.quantifier.upper()],
+                self._add_selector(condition.subject),
+                self._add_selector(condition.on or Selector(0, needs_all=True)),
+            )
+            for condition in definition.win_conditions
+        ]
+        cells = np.arange(start.width * start.height, dtype=np.int32)
+        lasting_planes = planes.first_mark if self.facts.leaves_movements else planes.first_movement
+        tables = Tables(
+            width=start.width,
+            height=start.height,
+            words=planes.words,
+            span=planes.span,
+            object_planes=len(planes.objects),
+            first_movement_plane=planes.first_movement,
+            first_mark_plane=planes.first_mark,
+            plane_count=planes.count,
+            lasting_slots=lasting_planes * planes.span,
+            mark_bits=self.mark_bits,
+            keeps_checkpoints="checkpoint" in self.commands,
+            uses_chance=bool(self.gambles) or any(group.is_random for group in self.groups),
+            runs_on_start=definition.prelude.run_rules_on_level_start,
+            requires_movement=definition.prelude.require_player_movement,
+            first_late_block=first_late_block,
+            player=player,
+            start=planes.from_board(start),
+            plane_of_word=np.repeat(np.arange(planes.count, dtype=np.int32), planes.words),
+            row_position=cells.reshape(start.height, start.width).T.flatten(),
+            cell_at_row_position=cells.reshape(start.width, start.height).T.flatten(),
+            fits=planes.to_words(self.fits),
+            offsets=np.array(self.offsets, np.int32),
+            planes=np.array(self.plane_lists, np.int32),
+            ranges=Table(self.ranges),
+            runs=Table(self.runs),
+            brackets=Table(self.brackets),
+            rules=Table(self.rules),
+            groups=Table(self.groups),
+            blocks=Table(self.blocks),
+            gambles=Table(self.gambles),
+            faces=Table(self.faces),
+            fates=Table(self.fates),
+            layers=Table(planes.layers),
+            players=Table(players),
+            selectors=Table(self.selectors),
+            conditions=Table(conditions),
+        )
+        variants, groups = tuple(self.variants), tuple(self.source_groups)
+        return Program(start, planes, tables, variants, groups, "restart" in self.commands, self.most_matches)
+
+    def _first_movement_plane(self, thing: int) -> int:
+        up = self.facts.movement(self.facts.layer_of(thing), Movement.UP)
+        return self.planes.of_fact[up.bit_length() - 1]
+
+    def _add_planes(self, facts: int) -> Range:
+        first = len(self.plane_lists)
+        self.plane_lists += [slot // self.planes.span for slot in self._slots(facts)]
+        return Range(first, len(self.plane_lists))
+
+    def _add_selector(self, selector: Selector) -> int:
+        if selector.needs_all and selector.objects & ~self.live:
+            selector = Selector(0)
+        self.selectors.append(
+            rows.Selector(*self._add_planes(selector.objects & self.live), selector.needs_all)
+        )
+        return len(self.selectors) - 1
+
+    def _add_phase(self, phase: Phase, reduced: Iterator[Reduced | None]) -> None:
+        done = 0
+        for loop in phase.loops:
+            self._add_block(phase.groups[done : loop.first], reduced, is_loop=False)
+            self._add_block(phase.groups[loop.first : loop.last + 1], reduced, is_loop=True)
+            done = loop.last + 1
+        self._add_block(phase.groups[done:], reduced, is_loop=False)
+
+    def _add_block(
+        self, groups: tuple[Group, ...], reduced: Iterator[Reduced | None], *, is_loop: bool
+    ) -> None:
+        first = len(self.groups)
+        for group in groups:
+            first_rule = len(self.rules)
+            for variant in group.variants:
+                if rule := next(reduced):
+                    self._add_rule(variant, rule, group)
+            if len(self.rules) > first_rule:
+                number = group.rigid_number if self.mark_bits else 0
+                self.groups.append(rows.Group(first_rule, len(self.rules), group.is_random, number))
+                self.source_groups.append(group)
+        # Even an empty loop clears the dirty flag.
+        if is_loop or len(self.groups) > first:
+            self.blocks.append(rows.Block(first, len(self.groups), is_loop))
+
+    def _add_rule(self, variant: Variant, rule: Reduced, group: Group) -> None:
+        width, height, direction = self.start.width, self.start.height, variant.direction
+        step, is_vertical = _step(direction, height), direction in (Movement.UP, Movement.DOWN)
+        lengths = [sum(map(len, bracket)) for bracket in rule.brackets]
+        if max(lengths) > (height if is_vertical else width):
+            return
+        first_bracket, required, matches = len(self.brackets), 0, 0
+        for bracket, length, is_witness in zip(rule.brackets, lengths, rule.witnesses, strict=True):
+            first_run = len(self.runs)
+            for run in bracket:
+                self._add_run(run, step, self._fits(direction, length))
+                for cell in run:
+                    required |= cell.needs
+            self.brackets.append(rows.Bracket(first_run, len(self.runs), is_witness))
+            matches += width * height * (height if is_vertical else width) ** (len(bracket) - 1)
+        self.most_matches = max(self.most_matches, matches)
+        # A lone bracket stays within its row, so only the order inside each row can show.
+        order_shows = len(rule.brackets) > 1 or rule.draws or group.is_random
+        commands = {Command.__members__.get(command.upper(), Command.OUTPUT) for command in variant.commands}
+        self.rules.append(
+            rows.Rule(
+                rule.plan,
+                *self._add_planes(required),
+                first_bracket,
+                len(self.brackets),
+                is_vertical,
+                step,
+                order_shows and not is_vertical,
+                sum(commands),
+                group.rigid_number,
+            )
+        )
+        self.variants.append(variant)
+
+    def _fits(self, direction: Movement, length: int) -> int:
+        if (direction, length) not in self.fits_index:
+            self.fits_index[direction, length] = len(self.fits) * self.planes.words
+            self.fits.append(_starts_with_room(direction, length, self.start.width, self.start.height))
+        return self.fits_index[direction, length]
+
+    def _slots(self, facts: int) -> list[int]:
+        """At cell 0, and the likeliest to be empty first: movements, then the rarest objects."""
+        if facts not in self.slots_of:
+            bitboards = self.start.bitboards
+            ordered = sorted(
+                members(facts), key=lambda at: bitboards[at].bit_count() if at < len(bitboards) else -1
+            )
+            self.slots_of[facts] = [self.planes.of_fact[fact] * self.planes.span for fact in ordered]
+        return self.slots_of[facts]
+
+    def _add_offsets(self, per_cell: Iterable[int], step: int) -> int:
+        first = len(self.offsets)
+        for index, facts in enumerate(per_cell):
+            if facts:
+                self.offsets += [slot + index * step for slot in self._slots(facts)]
+        return first
+
+    def _add_ranges(self, lists: Iterable[list[int]]) -> Range:
+        first = len(self.ranges)
+        for offsets in lists:
+            self.ranges.append(Range(len(self.offsets), len(self.offsets) + len(offsets)))
+            self.offsets += offsets
+        return Range(first, len(self.ranges))
+
+    def _add_run(self, run: RunFacts, step: int, fits: int) -> None:
+        needs = self._add_offsets((cell.needs for cell in run), step)
+        forbids = self._add_offsets((cell.forbids for cell in run), step)
+        clears = self._add_offsets((0 if cell.dice else cell.clears for cell in run), step)
+        sets = self._add_offsets((0 if cell.dice else cell.sets for cell in run), step)
+        sets_end = len(self.offsets)
+        choices = self._add_ranges(
+            [slot + index * step for slot in self._slots(choice)]
+            for index, cell in enumerate(run)
+            for choice in cell.choices
+        )
+        first_gamble = len(self.gambles)
+        for index, cell in enumerate(run):
+            if cell.dice:
+                self._add_gamble(cell, index * step)
+        marks = self._add_ranges(
+            [
+                self.planes.marks[layer] * self.planes.span + index * step
+                for layer in members(cell.rigid_layers)
+            ]
+            for index, cell in enumerate(run)
+            if cell.rigid_layers
+        )
+        gambles = Range(first_gamble, len(self.gambles))
+        self.runs.append(
+            rows.Run(len(run), fits, needs, forbids, clears, sets, sets_end, *choices, *gambles, *marks)
+        )
+
+    def _add_gamble(self, cell: CellFacts, offset: int) -> None:
+        facts, bins = self.facts, FULL_BIN + 1
+        set_by: dict[int, int] = {}
+        cleared_by: dict[int, int] = {}
+        first_die = len(self.ranges)
+        for die in cell.dice:
+            self.ranges.append(Range(len(self.faces), len(self.faces) + die.bit_count()))
+            for fact in members(die):
+                set_by[fact] = bins
+                bins += 1
+                if fact < facts.object_count and fact not in cleared_by:
+                    layer = facts.rivals(fact) | facts.movements_on(facts.layer_of(fact))
+                    cleared_by |= dict.fromkeys(members(layer & self.live), bins)
+                    bins += 1
+                layer_bin = cleared_by[fact] if fact < facts.object_count else set_by[fact]
+                self.faces.append(rows.Face(set_by[fact], layer_bin))
+        cleared_by |= dict.fromkeys(members(cell.clears), FULL_BIN)
+        set_by |= dict.fromkeys(members(cell.sets), FULL_BIN)
+        first_fate = len(self.fates)
+        for fact in dict.fromkeys(chain(cleared_by, set_by)):
+            slot = self.planes.of_fact[fact] * self.planes.span + offset
+            self.fates.append(rows.Fate(slot, cleared_by.get(fact, NO_BIN), set_by.get(fact, NO_BIN)))
+        self.gambles.append(rows.Gamble(first_die, len(self.ranges), first_fate, len(self.fates), bins))

@@ -1,0 +1,112 @@
+"""Finds the parts of a rule that provably do nothing, and the cheapest exact way to apply the rest."""
+
+from collections.abc import Iterator
+from typing import NamedTuple, TypeAlias
+
+from puzzlewright.engine.facts import CellFacts, Facts, FactSet
+from puzzlewright.engine.tables import Plan
+from puzzlewright.language.rules import Variant, members
+
+RunFacts: TypeAlias = tuple[CellFacts, ...]
+BracketFacts: TypeAlias = tuple[RunFacts, ...]
+
+
+class Reduced(NamedTuple):
+    """A variant without the facts that cannot hold in its level."""
+
+    brackets: tuple[BracketFacts, ...]
+    witnesses: tuple[bool, ...]
+    plan: Plan
+    draws: bool
+
+
+def _cells(bracket: BracketFacts) -> Iterator[CellFacts]:
+    return (cell for run in bracket for cell in run)
+
+
+def _writes(cell: CellFacts) -> bool:
+    return bool(cell.clears or cell.sets or cell.dice or cell.rigid_layers)
+
+
+class Reducer:
+    def __init__(self, facts: Facts, live: FactSet, *, shortcuts: bool) -> None:
+        self._facts = facts
+        self._live = live
+        self._shortcuts = shortcuts
+        self._reduced: dict[tuple[CellFacts, bool, FactSet, FactSet], tuple[CellFacts, FactSet]] = {}
+
+    def reduce(self, variant: Variant) -> Reduced:
+        # Brackets can land on one cell, so what a bracket's match proves about the cell is only good
+        # for as long as no earlier bracket may have written over it.
+        may_be_cleared = may_be_set = 0
+        brackets = []
+        for bracket in variant.brackets:
+            runs, cleared = [], 0
+            for run in bracket:
+                cells = []
+                for cell in run:
+                    key = (self._facts.of(cell), variant.is_rigid, may_be_cleared, may_be_set)
+                    if key not in self._reduced:
+                        self._reduced[key] = self._reduce_cell(*key)
+                    cells.append(self._reduced[key][0])
+                    cleared |= self._reduced[key][1]
+                runs.append(tuple(cells))
+            brackets.append(tuple(runs))
+            may_be_cleared |= cleared
+            for reduced in _cells(brackets[-1]):
+                may_be_set |= reduced.may_set
+        draws = any(cell.dice for bracket in brackets for cell in _cells(bracket))
+        if not self._shortcuts:
+            return Reduced(tuple(brackets), (False,) * len(brackets), Plan.TUPLES, draws)
+        written = may_be_cleared | may_be_set
+        witnesses = tuple(
+            not any(_writes(cell) or (cell.wants | cell.forbids) & written for cell in _cells(bracket))
+            for bracket in brackets
+        )
+        plan = Plan.TUPLES
+        if all(witnesses):
+            plan = Plan.TEST
+        elif len(brackets) == len(brackets[0]) == 1 and not draws and not _feeds_itself(brackets[0][0]):
+            plan = Plan.SWEEP
+        return Reduced(tuple(brackets), witnesses, plan, draws)
+
+    def _reduce_cell(
+        self, cell: CellFacts, is_rigid: bool, may_be_cleared: FactSet, may_be_set: FactSet
+    ) -> tuple[CellFacts, FactSet]:
+        """The cell, and all that its write may clear."""
+        facts, live = self._facts, self._live
+        choices = tuple(choice & live for choice in cell.choices)
+        needs, clears, sets = cell.needs, cell.clears & live, cell.sets
+        if self._shortcuts:
+            needs |= sum({choice for choice in choices if choice.bit_count() == 1})
+            choices = tuple(choice for choice in choices if not choice & needs)
+            if not cell.dice:
+                sets &= ~(needs & ~may_be_cleared)
+                clears &= ~((cell.forbids | self._excluded_by(needs, choices)) & ~may_be_set)
+        cleared = clears
+        for die in cell.dice:
+            for fact in members(die):
+                cleared |= facts.rivals(fact) | facts.movements_on(facts.layer_of(fact))
+        rigid_layers = cell.rigid_layers if is_rigid else 0
+        return CellFacts(needs, cell.forbids & live, choices, clears, sets, cell.dice, rigid_layers), cleared
+
+    def _excluded_by(self, needs: FactSet, choices: tuple[FactSet, ...]) -> FactSet:
+        """The facts that cannot share a layer with what matched."""
+        excluded = 0
+        if self._facts.is_exclusive:
+            for choice in (*choices, *(1 << fact for fact in members(needs))):
+                rivals = self._facts.rivals(choice.bit_length() - 1)
+                if not choice & ~rivals:
+                    excluded |= rivals & ~choice
+        return excluded
+
+
+def _feeds_itself(run: RunFacts) -> bool:
+    """Whether a write can create a match that starts further along."""
+    wanted = forbidden = 0
+    for cell in run:
+        if cell.sets & wanted or cell.clears & forbidden:
+            return True
+        wanted |= cell.wants
+        forbidden |= cell.forbids
+    return False

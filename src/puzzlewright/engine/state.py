@@ -1,0 +1,167 @@
+"""The memory in which turns run: up to 512 boards of one level, one to a lane."""
+
+from enum import IntEnum
+from typing import TypeAlias
+
+from puzzlewright.engine.tables import Tables
+from puzzlewright.native.layout import Bytes, Constant, Int32s, Int64s, LaneArray, Lanes, Struct
+
+MAX_CHAIN_TURNS = 20_000
+RUNS_PER_MATCH = 3
+GENERATOR_BYTES = 258
+"""RC4's permutation, then its two indexes."""
+
+
+class Logging(IntEnum):
+    """How much a machine of one lane reports."""
+
+    NOTHING = 0
+    FIRSTS = 1
+    """Only the first event of each kind for each subject, which is all that sounds need."""
+    EVERYTHING = 2
+
+
+class Event(IntEnum):
+    """What a log entry reports. An entry is (event, subject, cell, detail)."""
+
+    BEGIN = 0
+    """Detail: a `Pass`."""
+    ROLLBACK = 1
+    BAN = 2
+    """Subject: the rigid group's number."""
+    STALLED = 3
+    CANCELLED = 4
+    RESTARTED = 5
+    """Detail: whether the board was restored."""
+    FINISHED = 6
+    """Detail: whether the turn was modified."""
+    CHECKPOINT = 7
+    FORESEEN = 8
+    """Detail: a `Forecast`."""
+    FIRED = 9
+    """Subject: the rule, whose writes follow."""
+    MATCHED = 10
+    """Subject: the run."""
+    QUEUED = 11
+    """Subject: the rule."""
+    SET = 12
+    """Subject, from here on: the plane."""
+    CLEARED = 13
+    MOVED = 14
+    """Detail: `5 * sweep + movement`."""
+    BLOCKED = 15
+    """Detail: the movement."""
+    MUFFLED = 16
+    """Blocked, but without a sound."""
+    CAPPED = 17
+    """Subject: the group that ran out of passes, or that ends the loop that ran out of jumps."""
+    RESUMED = 18
+    """The turn that restarted goes on to finish."""
+
+
+Entry: TypeAlias = list[int]
+ENTRY_SIZE = 4
+KEYS_PER_SUBJECT = 5 * len(Event)
+
+
+class Pass(IntEnum):
+    TURN = 0
+    AFTER_RESTART = 1
+    LOOK_AHEAD = 2
+
+
+class Forecast(IntEnum):
+    NOTHING = 0
+    CHANGE = 1
+    CANCEL = 2
+    RESTART = 3
+
+
+class Journal(Struct):
+    """The slots written since some moment, with what they held then."""
+
+    count: int = 0
+    is_noted: Bytes
+    slots: Int32s
+    before: LaneArray
+
+
+class State(Struct):
+    tables: Tables
+    lanes: Lanes
+    """All that exist."""
+    slots: LaneArray
+    """For each slot, the lanes in which it holds."""
+    occupied: Int64s
+    """One bit per slot: it holds in some lane. A spare word stands at each end."""
+    population: Int32s
+    """Occupied slots per plane."""
+
+    pressed: LaneArray
+    """For each `Movement`, the lanes that have it as input."""
+    active: Lanes = 0
+    """The lanes that an entry point acts on."""
+
+    incoming: Int64s
+    """The bitboards for `load_board`."""
+
+    # What came of it.
+    won: Lanes = 0
+    pending: Lanes = 0
+    """An `again` turn is due. After a whole chain: it provably never ends."""
+    cut: Lanes = 0
+    """A bound stopped the turn, and the board means nothing."""
+
+    # The command queue.
+    cancel: Lanes = 0
+    restart: Lanes = 0
+    win: Lanes = 0
+    again: Lanes = 0
+    checkpoint: Lanes = 0
+    output: Lanes = 0
+
+    turn: Journal
+    move: Journal
+    """Since the caller last emptied it."""
+    lap: Journal
+    """Since the last time that a chain was marked, to see whether it comes back there."""
+    is_lapping: int = 0
+    drew: Lanes = 0
+    """Since that mark."""
+    saves_checkpoints: Constant
+
+    work: int = 0
+    budget: Constant
+    stop: Int64s
+    """Another thread sets its one element to cut everything short."""
+
+    generators: Bytes
+    draws: Int64s
+    """Per lane."""
+    tape: Int64s
+    """If not empty, the lanes share the first generator, whose draws are kept here."""
+    taped: int = 0
+
+    logging: Constant
+    log: Int32s
+    logged: int = 0
+    is_log_full: int = 0
+    last_heard: Int64s
+    epoch: int = 0
+
+    # Scratch space.
+    match_cells: Int32s
+    match_lanes: LaneArray
+    bracket_ends: Int64s
+    cursors: Int64s
+    tuple_lanes: LaneArray
+    row_major: Int64s
+    player_cells: Int32s
+    player_lanes: LaneArray
+    player_count: int = 0
+    bins: LaneArray
+    banned: LaneArray
+    jumps: LaneArray
+    residents: Int32s
+    picks: Int64s
+    counts: Int64s

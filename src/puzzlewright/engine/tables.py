@@ -1,0 +1,209 @@
+"""A level's rules as the flat tables that the kernels interpret.
+
+A *plane* is one fact that a cell can hold: an object, a movement on a layer, or one bit of a rigid
+mark. Cells are numbered in column order, and a *slot* is a plane at a cell: `plane * span + cell`.
+Tables name slots by *offset*, the slot that a match starting at cell 0 would touch.
+
+Rows hold half-open ranges into other tables as `x` and `x_end`.
+"""
+
+from enum import IntEnum
+from typing import NamedTuple
+
+from puzzlewright.native.layout import Constant, Int32s, Int64s, Struct, Table
+
+
+class Command(IntEnum):
+    """The bits of `Rule.commands`."""
+
+    CANCEL = 1
+    RESTART = 2
+    WIN = 4
+    AGAIN = 8
+    CHECKPOINT = 16
+    OUTPUT = 32
+
+
+class Quantifier(IntEnum):
+    ALL = 0
+    SOME = 1
+    NO = 2
+
+
+class Range(NamedTuple):
+    start: int
+    end: int
+
+
+class Run(NamedTuple):
+    """Cells side by side. The first four ranges are of `offsets`."""
+
+    length: int
+    fits: int
+    """Where in `Tables.fits` the bitboard begins of the cells from which the rest of the bracket fits."""
+    needs: int
+    forbids: int
+    clears: int
+    sets: int
+    sets_end: int
+    choices: int
+    """Of `ranges`: each lists offsets, of which one must hold."""
+    choices_end: int
+    gambles: int
+    gambles_end: int
+    marks: int
+    """Of `ranges`: each lists, for one cell, the offset of the mark of each of its rigid layers."""
+    marks_end: int
+
+
+class Bracket(NamedTuple):
+    runs: int
+    runs_end: int
+    is_witness: int
+    """It changes nothing and nothing changes it, so only the number of its matches matters."""
+
+
+class Plan(IntEnum):
+    """How a rule is applied."""
+
+    TUPLES = 0
+    """Collect every bracket's matches, then re-check and write each tuple."""
+    SWEEP = 1
+    """Test and write in one sweep: there is one run, and a write cannot create a later match."""
+    TEST = 2
+    """Nothing is written, so only the commands are at stake."""
+
+
+class Rule(NamedTuple):
+    plan: int
+    required: int
+    """Of `planes`: the rule cannot match while one of these is empty."""
+    required_end: int
+    brackets: int
+    brackets_end: int
+    is_vertical: int
+    step: int
+    """From one cell of a run to the next."""
+    in_row_order: int
+    commands: int
+    rigid_number: int
+
+
+class Group(NamedTuple):
+    rules: int
+    rules_end: int
+    is_random: int
+    rigid_number: int
+
+
+class Block(NamedTuple):
+    """A loop, or the groups between loops."""
+
+    groups: int
+    groups_end: int
+    is_loop: int
+
+
+class Gamble(NamedTuple):
+    """The write of a cell that draws random numbers.
+
+    Each die sorts the lanes into *bins*, and each fate then says which bins lose and gain a slot.
+    """
+
+    dice: int
+    """Of `ranges`: each lists one die's `faces`."""
+    dice_end: int
+    fates: int
+    fates_end: int
+    bins: int
+
+
+NO_BIN, FULL_BIN = 0, 1
+
+
+class Face(NamedTuple):
+    bin: int
+    layer_bin: int
+
+
+class Fate(NamedTuple):
+    offset: int
+    cleared_by: int
+    set_by: int
+
+
+class Layer(NamedTuple):
+    """A collision layer that can hold a movement or a mark. Its objects are consecutive planes."""
+
+    objects: int
+    objects_end: int
+    movements: int
+    """The first of five planes, in the order of `Movement`; or -1."""
+    marks: int
+    """The first of `mark_bits` planes; or -1."""
+
+
+class Player(NamedTuple):
+    plane: int
+    movements: int
+
+
+class Selector(NamedTuple):
+    planes: int
+    planes_end: int
+    needs_all: int
+
+
+class Condition(NamedTuple):
+    quantifier: int
+    subject: int
+    on: int
+    """Both are indexes of `selectors`."""
+
+
+class Tables(Struct):
+    width: Constant
+    height: Constant
+    words: Constant
+    """In the bitboard of one plane."""
+    span: Constant
+    """Slots per plane: `64 * words`."""
+    object_planes: Constant
+    """Planes come in this order: objects, checkpointed objects, movements, marks."""
+    first_movement_plane: Constant
+    first_mark_plane: Constant
+    plane_count: Constant
+    lasting_slots: Constant
+    """Only slots below this can outlive a turn."""
+    mark_bits: Constant
+    keeps_checkpoints: Constant
+    uses_chance: Constant
+    runs_on_start: Constant
+    requires_movement: Constant
+    first_late_block: Constant
+    player: Constant
+    """An index of `selectors`."""
+
+    start: Int64s
+    """The bitboards of the level as written."""
+    plane_of_word: Int32s
+    row_position: Int32s
+    """Each cell's place in row order."""
+    cell_at_row_position: Int32s
+    fits: Int64s
+    """Bitboards. The first five hold the cells from which each `Movement` stays inside the level."""
+    offsets: Int32s
+    planes: Int32s
+    ranges: Table[Range]
+    runs: Table[Run]
+    brackets: Table[Bracket]
+    rules: Table[Rule]
+    groups: Table[Group]
+    blocks: Table[Block]
+    gambles: Table[Gamble]
+    faces: Table[Face]
+    fates: Table[Fate]
+    layers: Table[Layer]
+    players: Table[Player]
+    selectors: Table[Selector]
+    conditions: Table[Condition]
