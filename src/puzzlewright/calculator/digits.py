@@ -55,8 +55,9 @@ def _unpad(padded: Numbers, numbers: Numbers) -> Numbers:
 
 
 def shift_left(numbers: Numbers) -> Numbers:
-    first, rest = np.divmod(numbers, TENS[length(numbers) - 1])
-    return rest * 10 + first
+    unit = TENS[length(numbers) - 1]
+    rest: Numbers = numbers % unit
+    return rest * 10 + numbers // unit
 
 
 def shift_right(numbers: Numbers) -> Numbers:

@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from puzzlewright.calculator import rules
+from puzzlewright.calculator.backward import BackwardSearch
 from puzzlewright.calculator.buttons import Button
 from puzzlewright.calculator.digits import Numbers
 from puzzlewright.calculator.level import MAX_DISPLAY, Level
@@ -59,10 +60,13 @@ class Graph:
 
     So the states within d presses are the nodes below `within(d)`. Holding Store is no press here,
     whatever it costs: `held[node]` is never deeper than `node`. The last layer, at the horizon or at
-    the limit on states, keeps only its winning presses.
+    the limit on states, keeps only its winning presses. With `backward`, a press is also dropped when
+    that search proves it unable to win by the horizon.
     """
 
-    def __init__(self, level: Level, start: State, horizon: int, no_idle: bool) -> None:
+    def __init__(
+        self, level: Level, start: State, horizon: int, no_idle: bool, backward: BackwardSearch | None = None
+    ) -> None:
         self.level = level
         self.horizon = horizon  # drops to `depth` when the states run past their limit
         self.depth = 0
@@ -73,6 +77,7 @@ class Graph:
         self.tap = next((i for i, choice in enumerate(level.choices) if choice.name == "sto"), None)
 
         self._no_idle = no_idle
+        self._backward = backward
         self._max_states = min(MAX_STATES, MAX_EDGES // max(len(level.choices), 1))
         self._keys: Numbers = np.array([_DEAD_KEY, _WON_KEY], np.int64)
         self._sorted_keys = self._keys
@@ -104,7 +109,7 @@ class Graph:
             if edges:
                 self.follow = np.concatenate([self.follow, *edges], axis=1)
             else:
-                self.is_exhausted = True
+                self.is_exhausted = self._backward is None
             if self.first_win is None and any((batch == WON).any() for batch in edges):
                 self.first_win = self.depth
         return depth <= self.depth
@@ -131,6 +136,8 @@ class Graph:
         if isinstance(self.level.goal, str) and choice.name != "abc":
             # Once a word's number shows, a solution spells it.
             allowed = allowed & (states.display != self.level.goal_number)
+        if self._backward:
+            allowed = allowed & self._backward.may_win(after, self.horizon - self.depth - 1)
         return np.where(allowed, np.where(won, _WON_KEY, _pack(after)), _DEAD_KEY)
 
     def _add_holds(self) -> None:

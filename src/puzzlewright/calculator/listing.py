@@ -73,15 +73,12 @@ class Lister:
             if choice == graph.tap:
                 yield from self._tap(choice, node, options, steps, left, spare_holds)
                 continue
-            moved = {
-                after: when
-                for option, when in options.items()
-                if holds.item(after := graph.follow.item(choice, option)) < spare_holds
-            }
-            if moved or holds.item(target) <= spare_holds:
-                yield from self._walk(
-                    target, moved, (*steps, self._step(choice, node)), left - 1, spare_holds
-                )
+            alive = [each for each in options if holds.item(graph.follow.item(choice, each)) < spare_holds]
+            if alive or holds.item(target) <= spare_holds:
+                # All show the same display, but the graph may have cut `node`'s own press.
+                step = self._step(choice, alive[0] if alive else node)
+                moved = {graph.follow.item(choice, each): options[each] for each in alive}
+                yield from self._walk(target, moved, (*steps, step), left - 1, spare_holds)
 
     def _tap(
         self, tap: int, node: int, options: dict[int, int], steps: tuple[Step, ...], left: int, spare: int

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
 
+from puzzlewright.calculator.backward import BackwardSearch
 from puzzlewright.calculator.counting import count_solutions
 from puzzlewright.calculator.graph import Graph
 from puzzlewright.calculator.level import MAX_MOVES, Level
@@ -41,6 +42,23 @@ class Solutions:
             if self._is_won_within(moves):
                 return moves
             moves += 1
+        if moves <= self._state.moves_left and BackwardSearch.suits(self.level):
+            return self._search_from_both_ends(moves)
+        return None
+
+    def _search_from_both_ends(self, fewest_moves: int) -> int | None:
+        """Goes on where the states ran out: for each length, a new graph cut by a search from the goal."""
+        backward = BackwardSearch(self.level)
+        # Well short of the limit, so that each new graph is quick to make.
+        uncut_depth = max(self._graph.depth - 3, 0)
+        for moves in range(fewest_moves, self._state.moves_left + 1):
+            backward.grow(moves - uncut_depth)
+            graph = Graph(self.level, self._state, moves, self._no_idle, backward)
+            if not graph.grow(moves):
+                break
+            self._graph, self._lister = graph, Lister(graph)
+            if self._is_won_within(moves):
+                return moves
         return None
 
     @cached_property
@@ -48,9 +66,10 @@ class Solutions:
         """The exact number of solutions. None if the search ran past the limit on states."""
         if self._state.won:
             return 1
+        is_solved = self.shortest is not None  # first, as it may replace the graph
         if not self._graph.grow(self._most_moves):
             return None
-        return 0 if self.shortest is None else count_solutions(self._graph, self._most_moves)
+        return count_solutions(self._graph, self._most_moves) if is_solved else 0
 
     @property
     def searched_moves(self) -> int:
