@@ -13,10 +13,10 @@ from random import Random
 
 from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
-
-from puzzlewright.language import CompileError, compile_game
 from support.model import meets_conditions
 from support.tiny import AGGREGATES, LAYERS, PROPERTIES, TinyGame
+
+from puzzlewright.language import CompileError, compile_game
 
 OBJECTS = "a a a a b b b c c p p p q wall x x y t t u".split()  # noqa: SIM905
 NAMES = [*OBJECTS, *OBJECTS, *PROPERTIES, "2", "à"]
