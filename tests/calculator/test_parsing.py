@@ -31,6 +31,8 @@ def test_levels_as_people_type_them(typed):
     [
         ("0;8;3", "3 of the 6 fields"),
         ("0;8;3;;;2;add_2_;mull_3_;", "button 2, 'mull_3_': unknown button; did you mean mul (xn)?"),
+        ("0;8;3;;;1;ad_2_", "did you mean add (+n)?"),
+        ("0\0;\08\0", "not UTF-8"),
         ("0;8;3;;;1;revers", "did you mean rev (Reverse)?"),
         ("0;8;3;;;3;add_2_;add_3_;", "ops: it says 3, but the number of buttons that follow is 2"),
         ("0;8;3;;;1;add__;", "add takes one number"),
@@ -83,6 +85,11 @@ def test_every_kind_reads_back_from_its_label_and_its_token():
     for kind in calculator.KINDS.values():
         button = calculator.Button(kind.name, ("3", "4")[: len(kind.operands)])
         assert calculator.parse_buttons(f"{button.label}, {button.token}") == (button, button)
+
+
+@pytest.mark.parametrize("typed", ["3,0", "3 0", "3;0", "3:0", "3 -> 0", (3, 0)])
+def test_portals(typed):
+    assert calculator.parse_labels(0, 5, 3, "+1", typed)[0].portal == (3, 0)
 
 
 def test_goals_and_the_price_of_storing():

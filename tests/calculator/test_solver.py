@@ -1,5 +1,6 @@
 import math
 import random
+import threading
 from dataclasses import replace
 from itertools import islice
 
@@ -142,6 +143,15 @@ def test_solving_from_a_state_uses_what_is_stored(paid):
     state = calculator.press(level, calculator.hold(level, calculator.begin(level)), "add_1")
     found = calculator.solve_from(level, state)
     assert (found.count, [str(each) for each in found]) == (1, ["Store 4 (54)"])
+
+
+def test_a_search_can_be_stopped():
+    stop = threading.Event()
+    found = calculator.solve("0;3;9;;;2;add_1;add_2", stop=stop)
+    assert found.shortest == 2
+    stop.set()
+    with pytest.raises(calculator.StoppedError):
+        _ = found.count
 
 
 def test_past_the_limit_on_states_the_count_is_unknown(monkeypatch):

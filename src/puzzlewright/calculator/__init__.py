@@ -1,7 +1,7 @@
 """Calculator: The Game and Calculator 2: read a level, play it, and find every solution."""
 
 from puzzlewright.calculator.buttons import KINDS, Button, Kind
-from puzzlewright.calculator.graph import MAX_STATES
+from puzzlewright.calculator.graph import MAX_STATES, StoppedError
 from puzzlewright.calculator.level import MAX_BUTTONS, MAX_MOVES, Level, Portal
 from puzzlewright.calculator.parsing import parse_buttons, parse_labels, parse_level
 from puzzlewright.calculator.play import (
@@ -31,6 +31,7 @@ __all__ = [
     "Solutions",
     "State",
     "Step",
+    "StoppedError",
     "begin",
     "hold",
     "keypad",

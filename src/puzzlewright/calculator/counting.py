@@ -20,6 +20,7 @@ def _count_paths(graph: Graph, moves: int) -> Numbers:
     """Without Store a solution is a path: a node's count is the sum over its presses, with a move less."""
     ways = _only_won(graph.within(moves))
     for left in range(1, moves + 1):
+        graph.check_stop()
         # Only a node this near the start can have `left` moves to spare.
         ways = _sum_over(graph.follow[:, : graph.within(moves - left)], ways)
         ways[WON, 0] = 1
@@ -44,6 +45,7 @@ def _count_with_store(graph: Graph, tap: int, moves: int) -> Numbers:
     ways = fresh = _only_won(graph.within(moves))
     kept = again = last_showing = np.zeros_like(ways)
     for left in range(1, moves + 1):
+        graph.check_stop()
         size = graph.within(moves - left)
         presses, held = others[:, :size], graph.held[:size]
         again_before, last_showing_before = again[:size], last_showing[:size]

@@ -1,5 +1,7 @@
 """The graph of the states that a level can reach, grown one press at a time."""
 
+from threading import Event
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -10,6 +12,7 @@ from puzzlewright.calculator.digits import Numbers
 from puzzlewright.calculator.level import MAX_DISPLAY, Level
 from puzzlewright.calculator.play import State, as_arrays
 from puzzlewright.calculator.rules import NOTHING, States
+from puzzlewright.errors import InputError
 
 MAX_STATES = 4_000_000
 MAX_EDGES = 60_000_000  # lowers the limit on states for levels with many buttons
@@ -51,6 +54,10 @@ def _unpack(keys: Numbers) -> States:
     )
 
 
+class StoppedError(InputError):
+    """The caller set the search's `stop` event."""
+
+
 class _TooManyStatesError(Exception):
     pass
 
@@ -65,7 +72,13 @@ class Graph:
     """
 
     def __init__(
-        self, level: Level, start: State, horizon: int, no_idle: bool, backward: BackwardSearch | None = None
+        self,
+        level: Level,
+        start: State,
+        horizon: int,
+        no_idle: bool,
+        stop: Event | None = None,
+        backward: BackwardSearch | None = None,
     ) -> None:
         self.level = level
         self.horizon = horizon  # drops to `depth` when the states run past their limit
@@ -77,6 +90,7 @@ class Graph:
         self.tap = next((i for i, choice in enumerate(level.choices) if choice.name == "sto"), None)
 
         self._no_idle = no_idle
+        self._stop = stop
         self._backward = backward
         self._max_states = min(MAX_STATES, MAX_EDGES // max(len(level.choices), 1))
         self._keys: Numbers = np.array([_DEAD_KEY, _WON_KEY], np.int64)
@@ -94,6 +108,11 @@ class Graph:
         """The display, the stored number and the amount raised at `node`."""
         states = _unpack(self._keys[node])
         return int(states.display), int(states.stored), int(states.raised)
+
+    def check_stop(self) -> None:
+        """Long work on the graph calls this between slices."""
+        if self._stop and self._stop.is_set():
+            raise StoppedError("the search was stopped")
 
     def grow(self, depth: int) -> bool:
         """Grows to `depth` presses. False if that is past the horizon."""
@@ -121,6 +140,7 @@ class Graph:
         batch = _BATCH_EDGES // max(len(choices), 1)
         edges = []
         for first in range(0, len(frontier), batch):
+            self.check_stop()
             states = _unpack(frontier[first : first + batch])
             keys = np.empty((len(choices), len(states.display)), np.int64)
             for row, choice in enumerate(choices):

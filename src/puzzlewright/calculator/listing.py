@@ -31,6 +31,7 @@ class Lister:
         if graph.first_win is None or presses < graph.first_win:
             return NEVER
         for left in range(presses + 1):
+            graph.check_stop()
             self._extend(left, graph.within(presses - left))
         return int(self._holds[presses][START])
 

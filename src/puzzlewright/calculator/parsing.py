@@ -105,7 +105,9 @@ def parse_labels(
         raise LimitError(f"goal: {len(targets)} goals are past the limit of {MAX_GOALS}")
     limit = _number("moves", _tidy(str(moves)))
     keys = parse_buttons(buttons)
-    places = _split("portal", "" if portal is None else portal)
+    places = _split(
+        "portal", re.sub(r"[-=]?>|[→:]", ",", portal) if isinstance(portal, str) else portal or ""
+    )
     if len(places) > 2:
         raise InputError("portal: give two places, the entrance and the exit, as in 3,0")
     gate = _portal(*[*places, "", ""][:2])
@@ -136,6 +138,8 @@ def _tidy(text: str) -> str:
     """Lower case, single spaces, and the ASCII form of each sign."""
     if len(text) > MAX_TEXT:
         raise LimitError(f"the text is past the limit of {MAX_TEXT} characters")
+    if "\0" in text or "\ufffd" in text:
+        raise InputError("this is not UTF-8 text; save it as UTF-8")
     # Normalising alone would turn x² into x2, which multiplies.
     text = re.sub(r"\^?([⁰¹²³⁴⁵⁶⁷⁸⁹]+)", r"^\1", text)
     return " ".join(unicodedata.normalize("NFKC", text).translate(_SIGNS).lower().split())
@@ -210,10 +214,13 @@ def _suggest(text: str) -> str:
         if word := kind.label.replace("{}", "").lower():
             spellings.setdefault(word, kind.name)
     stem = re.sub(r"_.*|[\d ]", "", text)
-    for nearest in difflib.get_close_matches(stem, spellings, n=1, cutoff=0.3):
-        kind = KINDS[spellings[nearest]]
-        return f"did you mean {kind.name} ({kind.label.format('n', 'm')})?"
-    return "buttons look like add_2_ or +2"
+    # A tie goes to the earlier kind, which is the more common one.
+    likeness = {word: difflib.SequenceMatcher(None, word, stem).ratio() for word in spellings}
+    nearest = max(likeness, key=likeness.__getitem__)
+    if not likeness[nearest]:
+        return "buttons look like add_2_ or +2"
+    kind = KINDS[spellings[nearest]]
+    return f"did you mean {kind.name} ({kind.label.format('n', 'm')})?"
 
 
 @contextmanager

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
+from threading import Event
 
 from puzzlewright.calculator.backward import BackwardSearch
 from puzzlewright.calculator.counting import count_solutions
@@ -23,12 +24,15 @@ class Solutions:
     those of up to `searched_moves` moves.
     """
 
-    def __init__(self, level: Level, state: State, *, only_shortest: bool, no_idle: bool) -> None:
+    def __init__(
+        self, level: Level, state: State, *, only_shortest: bool, no_idle: bool, stop: Event | None
+    ) -> None:
         self.level = level
         self._state = state
         self._only_shortest = only_shortest
         self._no_idle = no_idle
-        self._graph = Graph(level, state, state.moves_left, no_idle)
+        self._stop = stop
+        self._graph = Graph(level, state, state.moves_left, no_idle, stop)
         self._lister = Lister(self._graph)
         self._pays = level.paid_store and level.has("sto")
 
@@ -53,7 +57,7 @@ class Solutions:
         uncut_depth = max(self._graph.depth - 3, 0)
         for moves in range(fewest_moves, self._state.moves_left + 1):
             backward.grow(moves - uncut_depth)
-            graph = Graph(self.level, self._state, moves, self._no_idle, backward)
+            graph = Graph(self.level, self._state, moves, self._no_idle, self._stop, backward)
             if not graph.grow(moves):
                 break
             self._graph, self._lister = graph, Lister(graph)
@@ -84,7 +88,7 @@ class Solutions:
         if self._graph.is_exhausted and self._graph.first_win is None:
             return None
         longer = replace(self._state, moves_left=min(self._state.moves_left + EXTRA_MOVES, MAX_MOVES))
-        return solve_from(self.level, longer, no_idle=self._no_idle).shortest
+        return solve_from(self.level, longer, no_idle=self._no_idle, stop=self._stop).shortest
 
     def __iter__(self) -> Iterator[Solution]:
         if self._state.won:
@@ -123,18 +127,26 @@ class Solutions:
                     yield Solution(steps, moves, fits_paid_store=True)
 
 
-def solve(level: Level | str, *, only_shortest: bool = False, no_idle: bool = False) -> Solutions:
+def solve(
+    level: Level | str, *, only_shortest: bool = False, no_idle: bool = False, stop: Event | None = None
+) -> Solutions:
     """The solutions of a level, which may be given in the semicolon format.
 
-    `no_idle` drops those with a press that leaves the display as it was.
+    `no_idle` drops those with a press that leaves the display as it was. Once `stop` is set, any
+    answer that needs more search raises `StoppedError`.
     """
     if isinstance(level, str):
         level = parse_level(level)
-    return Solutions(level, begin(level), only_shortest=only_shortest, no_idle=no_idle)
+    return Solutions(level, begin(level), only_shortest=only_shortest, no_idle=no_idle, stop=stop)
 
 
 def solve_from(
-    level: Level, state: State, *, only_shortest: bool = False, no_idle: bool = False
+    level: Level,
+    state: State,
+    *,
+    only_shortest: bool = False,
+    no_idle: bool = False,
+    stop: Event | None = None,
 ) -> Solutions:
     """The ways to finish a level from `state`, with the moves that it has left."""
-    return Solutions(level, state, only_shortest=only_shortest, no_idle=no_idle)
+    return Solutions(level, state, only_shortest=only_shortest, no_idle=no_idle, stop=stop)

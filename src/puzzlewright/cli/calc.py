@@ -123,6 +123,8 @@ def _no_solution(found: Solutions) -> str:
 
 
 def _solve_standard_input(report: Report, paid_store: bool | None) -> int:
+    if sys.stdin is None:
+        raise click.UsageError("No level given, and standard input is closed.")
     if sys.stdin.isatty():
         click.echo("Type one level a line, as in 0;8;3;;;2;add_2_;add_3_; and end with Ctrl-D.", err=True)
     statuses = set()
