@@ -43,7 +43,7 @@ def compile_game(text: str) -> Definition:
         objects=objects,
         layers=layout.layers,
         player=names.player,
-        background=1 << names.background.id,
+        background=names.background,
         glyphs=names.glyphs,
         rules=rules,
         late_rules=late_rules,

@@ -10,7 +10,7 @@ TOLERATED_ERRORS = 5
 """The official engine still plays a game with this many."""
 
 _OFFICIAL_DIAGNOSTICS = 100
-_MOST_OF_A_SEVERITY = 1_000
+MOST_OF_A_SEVERITY = 1_000
 _MOST_SUGGESTIONS = 50
 _LONGEST_QUOTE = 40
 
@@ -44,8 +44,8 @@ class Report:
         self._weights[key] = max(weight, self._weights.get(key, 0))
         if key not in self._errors:
             self._errors[key] = diagnostic(Severity.ERROR, at, message)
-            if len(self._errors) == _MOST_OF_A_SEVERITY:
-                self._refuse(f"Stopped after {_MOST_OF_A_SEVERITY:,} errors. Is this a PuzzleScript game?")
+            if len(self._errors) == MOST_OF_A_SEVERITY:
+                self._refuse(f"Stopped after {MOST_OF_A_SEVERITY:,} errors. Is this a PuzzleScript game?")
 
     def fatal(self, at: Token | None, message: str) -> None:
         """An error with no recovery. Compiling goes on, to find the rest."""
@@ -54,7 +54,7 @@ class Report:
 
     def warning(self, at: Token | None, message: str) -> None:
         key = (at and at.line, message)
-        if key not in self._warnings and len(self._warnings) < _MOST_OF_A_SEVERITY:
+        if key not in self._warnings and len(self._warnings) < MOST_OF_A_SEVERITY:
             self._warnings[key] = diagnostic(Severity.WARNING, at, message)
 
     def suggest(self, word: str | Token, known: Iterable[str], otherwise: str) -> str:
@@ -83,7 +83,7 @@ class Report:
             return self._in_order()
         message = (
             f"The official compiler gives up after {_OFFICIAL_DIAGNOSTICS} errors and warnings, so this "
-            f"game may not start there. Fix some; at most {_MOST_OF_A_SEVERITY:,} are listed."
+            f"game may not start there. Fix some; at most {MOST_OF_A_SEVERITY:,} are listed."
         )
         return (*self._in_order(), Diagnostic(Severity.WARNING, None, message))
 

@@ -44,7 +44,9 @@ def clean_source(text: str) -> str:
     if _PAGE.match(text):
         text = _exported_source(text).lstrip("\ufeff")
     limits.SOURCE.check(len(text))
-    limits.SOURCE.check(len(text.encode(errors="replace")))
+    encoded = text.encode(errors="replace")  # Half of a surrogate pair could never be printed or saved.
+    limits.SOURCE.check(len(encoded))
+    text = encoded.decode()
     if "\0" in text:
         message = "This is a binary file, not the text of a game. If it is text, save it as UTF-8."
         raise NotAGameError(sole_error(message))

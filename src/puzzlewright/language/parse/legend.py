@@ -23,37 +23,44 @@ def _parse_entry(line: Line, report: Report) -> LegendEntry | None:
         report.error(line.token(), f"This entry has no `=` after its name, so it is ignored. {_FORMS}")
         return None
     name = line.token(*found.span(1))
-    words = line.tokens(_WORD_OR_JUNK, found.end())
-    if not _is_well_formed(name, words, report):
+    words = _words(name, line.tokens(_WORD_OR_JUNK, found.end()), report)
+    kind = _kind(words[1::2], report)
+    if not words or not kind:
         return None
-    operands, joiners = words[::2], words[1::2]
-    kind = _JOINERS[joiners[0].text] if joiners else Kind.SYNONYM
-    if other := next((joiner for joiner in joiners if joiner.text != joiners[0].text), None):
+    operands = _without_itself(name, words[::2], report)
+    return LegendEntry(name, kind if len(operands) > 1 else Kind.SYNONYM, operands) if operands else None
+
+
+def _words(name: Token, tokens: list[Token], report: Report) -> list[Token]:
+    """Operands with joiners between them, or nothing if the entry has to be dropped."""
+    if tokens and not _WORD.fullmatch(tokens[-1].text):
+        junk = tokens.pop()
+        junk = junk._replace(text=junk.text.rstrip(" "))
+        if len(tokens) % 2:
+            report.error(junk, f"Expected `and` or `or`, so {quote(junk)} is skipped. {_FORMS}")
+            return tokens
+        report.error(junk, f"{quote(junk)} is not a word, so the entry is ignored. Name objects by words.")
+    elif len(tokens) % 2:
+        return tokens
+    else:
+        message = f"The entry for {quote(name)} is unfinished, so it is ignored. {_FORMS}"
+        report.error(tokens[-1] if tokens else name, message)
+    return []
+
+
+def _kind(joiners: list[Token], report: Report) -> Kind | None:
+    if not joiners:
+        return Kind.SYNONYM
+    kind = _JOINERS.get(joiners[0].text)
+    other = next((joiner for joiner in joiners if not kind or joiner.text != joiners[0].text), None)
+    if other is None:
+        return kind
+    if other.text in _JOINERS:
         report.error(other, "One entry cannot mix `and` with `or`. Give each part a name of its own.")
-        if kind is Kind.PROPERTY:
-            return None
-    others = _without_itself(name, operands, report)
-    return LegendEntry(name, kind if len(others) > 1 else Kind.SYNONYM, others) if others else None
-
-
-def _is_well_formed(name: Token, words: list[Token], report: Report) -> bool:
-    for position, word in enumerate(words):
-        if position % 2 and word.text not in _JOINERS:
-            report.error(
-                word, f"Expected `and` or `or`, not {quote(word)}, so the entry is ignored. {_FORMS}"
-            )
-            return False
-        if not _WORD.fullmatch(word.text):
-            report.error(
-                word,
-                f"{quote(word)} is not a name, so the entry is ignored. After the `=`, name objects by "
-                "words, not by punctuation.",
-            )
-            return False
-    if len(words) % 2 == 0:
-        report.error(words[-1] if words else name, f"The entry for {quote(name)} is unfinished. {_FORMS}")
-        return False
-    return True
+    else:
+        report.error(other, f"Expected `and` or `or`, not {quote(other)}. {_FORMS}")
+    # Quirk: an aggregate survives, as if every joiner were `and`.
+    return kind if kind is Kind.AGGREGATE else None
 
 
 def _without_itself(name: Token, operands: list[Token], report: Report) -> tuple[Token, ...]:

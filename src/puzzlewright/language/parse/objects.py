@@ -55,6 +55,8 @@ class _Parser:
         draft = self._current
         if line.is_blank:
             self._expect = _Expect.NAME
+        elif line.follows_stray and self._expect in (_Expect.NAME, _Expect.COLORS):
+            self._aliases(line, 0)
         elif draft is None or self._expect is _Expect.NAME:
             self._name_line(line)
         elif self._expect is _Expect.COLORS:
@@ -69,9 +71,6 @@ class _Parser:
             self._name_line(line)
 
     def _name_line(self, line: Line) -> None:
-        if line.follows_stray:
-            self._aliases(line, 0)
-            return
         found = _NAME.match(line.code)
         if not found:
             self._report.warning(

@@ -72,7 +72,7 @@ def _check_layer(names: tuple[Token, ...], report: Report) -> None:
         if name.text in seen:
             report.warning(name, f"{quote(name)} is in this layer twice. Remove one.")
         seen.add(name.text)
-    if "background" in seen and len(seen) > 1:
+    if "background" in seen and len(names) > 1:
         at = next(name for name in names if name.text == "background")
         report.error(at, "`background` needs a layer to itself. Move the other names to the next line.")
 

@@ -45,7 +45,7 @@ def _resolve_level(level: LevelSyntax, names: Names, budget: limits.Budget, repo
             )
     for written in level.rows + level.ignored:
         for glyph in sorted(set(written.text).difference(names.glyphs, " )")):
-            _report_glyph(written, written.text.index(glyph), names, report, weight=1)
+            _report_glyph(written, written.text.index(glyph), names, report, ends_level=False)
 
     in_row_order = "".join(row[:width].ljust(width, row[-1]) for row in rows)
     glyphs = "".join(in_row_order[x::width] for x in range(width))
@@ -57,20 +57,18 @@ def _resolve_level(level: LevelSyntax, names: Names, budget: limits.Budget, repo
     # Quirk: the first bad glyph ends the level, and no background is filled in.
     cells = [names.glyphs[glyph] for glyph in takewhile(names.glyphs.__contains__, glyphs)]
     bad, written = glyphs[len(cells)], level.rows[len(cells) % height]
-    _report_glyph(written, written.text.index(bad), names, report, weight=1 if bad in " )" else 2)
+    _report_glyph(written, written.text.index(bad), names, report, ends_level=True)
     return Level(width, height, (*cells, *[0] * (width * height - len(cells))), line)
 
 
 def _with_background(places: dict[str, ObjectSet], names: Names) -> dict[str, ObjectSet]:
     """Fills the background layer with the first object that the level puts there."""
-    layer = names.layers[names.background.layer]
-    background = next(
-        (objects & layer for objects in places.values() if objects & layer), 1 << names.background.id
-    )
+    layer = names.background_layer
+    background = next((objects & layer for objects in places.values() if objects & layer), names.background)
     return {glyph: objects if objects & layer else objects | background for glyph, objects in places.items()}
 
 
-def _report_glyph(row: Token, index: int, names: Names, report: Report, weight: int) -> None:
+def _report_glyph(row: Token, index: int, names: Names, report: Report, ends_level: bool) -> None:
     glyph = row.text[index]
     symbol = names.symbols.get(glyph)
     if glyph == " ":
@@ -79,6 +77,11 @@ def _report_glyph(row: Token, index: int, names: Names, report: Report, weight: 
         message = f"The official engine reads {quote(glyph)} as two glyphs. Use a plainer character."
     elif symbol and symbol.kind is Kind.PROPERTY:
         message = f"{quote(glyph)} is made with `or`, so it does not say what to place. Did you mean `and`?"
+    elif glyph in names.drawable:
+        message = (
+            f"The glyph {quote(glyph)} places nothing, as its entry in LEGEND is faulty. Fix that first."
+        )
     else:
         message = f"The glyph {quote(glyph)} is not defined. Add it to LEGEND."
+    weight = ends_level + (glyph not in " )" and glyph not in names.drawable)
     report.error(Token(glyph, row.line, row.column + index), message, weight=weight)

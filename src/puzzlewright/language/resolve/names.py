@@ -41,6 +41,10 @@ class Names:
         self.glyphs = self._find_glyphs(report)
         self.player = self._find_player(report)
         self.background = self._find_background(report)
+        """The default background, or nothing if it is in no layer."""
+        self.background_layer = next((layer for layer in self.layers if layer & self.background), 0)
+        self.drawable = {entry.name.text for entry in legend.entries if entry.kind is not Kind.PROPERTY}
+        """The names that pass for glyphs at first sight, though some place nothing."""
 
     def selector(self, name: str) -> Selector:
         """A name as win conditions and sounds see it."""
@@ -51,6 +55,10 @@ class Names:
 
     def _objects(self, members: Iterable[str]) -> ObjectSet:
         return sum({1 << self.slots[member].id for member in members if member in self.slots})
+
+    def _place(self, name: str) -> ObjectSet:
+        """Levels never place an object that is in no layer."""
+        return 1 << self._placed[name].id if name in self._placed else 0
 
     def _symbols(self) -> dict[str, Symbol]:
         symbols = {}
@@ -79,7 +87,7 @@ class Names:
 
     def _find_glyphs(self, report: Report) -> dict[str, ObjectSet]:
         """Each name's object, else its first synonym of an object, else its first aggregate."""
-        places = {name: 1 << self._placed[name].id if name in self._placed else 0 for name in self.slots}
+        places = {name: self._place(name) for name in self.slots}
         synonyms = [entry for entry in self._legend.entries if entry.kind is Kind.SYNONYM]
 
         def follow_synonyms() -> None:
@@ -90,7 +98,9 @@ class Names:
         follow_synonyms()
         for entry in self._legend.entries:
             if entry.kind is Kind.AGGREGATE:
-                places.setdefault(entry.name.text, self._stack(entry, report))
+                stack = self._stack(entry, report)
+                if all(member in self.symbols for member in entry.members):
+                    places.setdefault(entry.name.text, stack)
         follow_synonyms()
         follow_synonyms()  # Once more for a synonym that stands above its target.
         # The official compiler reads a level in UTF-16 code units.
@@ -124,18 +134,17 @@ class Names:
                     objects |= self._objects([member]) or self.selector(member).objects
         return Selector(objects, symbol.kind is Kind.AGGREGATE)
 
-    def _find_background(self, report: Report) -> Slot:
-        """The default background."""
+    def _find_background(self, report: Report) -> ObjectSet:
         symbol = self.symbols.get("background")
         at = next((entry.name for entry in self._legend.entries if entry.name.text == "background"), None)
         if "background" in self.slots:
-            return self.slots["background"]
+            return self._place("background")
         if symbol is None:
             report.error(None, "Nothing is called `background`. Define it in OBJECTS or LEGEND.", weight=2)
-            return _NO_SLOT
+            return 1 << _NO_SLOT.id
         if symbol.kind is Kind.AGGREGATE:
             report.error(at, "`background` cannot be made with `and`. Make it one object, or use `or`.")
-            return _NO_SLOT
+            return 1 << _NO_SLOT.id
         if symbol.layer is None:
             report.error(at, "The objects of `background` lie on different layers. Put them all on one.")
-        return self.slots[symbol.members[0]]
+        return self._place(symbol.members[0])

@@ -1,0 +1,74 @@
+"""`puzzlewright check`: a game's errors and warnings, without loading the engine."""
+
+from enum import IntEnum
+
+import click
+
+from puzzlewright.cli.diagnostics import echo, show_diagnostics
+from puzzlewright.cli.terminal import counted, json_option, plain, print_json_row
+from puzzlewright.errors import InputError
+from puzzlewright.games import locate
+from puzzlewright.language import CompileError, Diagnostic, Severity, compile_game, read_source
+from puzzlewright.language.analysis import check_game
+from puzzlewright.language.diagnostics import GameTooLargeError, NotAGameError, sole_error
+
+
+class Status(IntEnum):
+    CLEAN = 0
+    HAS_ERRORS = 1
+    UNUSABLE = 2
+
+
+@click.command()
+@click.argument("games", metavar="GAME...", nargs=-1, required=True)
+@json_option
+@click.pass_context
+def command(context: click.Context, games: tuple[str, ...], as_json: bool) -> None:
+    """Report each game's errors and warnings, with what to do about them.
+
+    Beyond what the compiler finds, it warns of rules that can fire in no level, objects that can
+    never appear, levels without a player, and a win that a message would swallow.
+
+    Exits with 0 if there are no errors, 1 if there are, and 2 if a file could not be checked.
+    """
+    context.exit(max([_check(game, as_json) for game in games]))
+
+
+def _check(game: str, as_json: bool) -> Status:
+    source = ""
+    try:
+        source = read_source(locate(game))
+        diagnostics, runs = check_game(compile_game(source)), True
+    except (NotAGameError, GameTooLargeError) as refusal:
+        return _refuse(game, source, refusal.diagnostics, as_json)
+    except CompileError as refusal:
+        diagnostics, runs = refusal.diagnostics, False
+    except InputError as refusal:
+        return _refuse(game, source, sole_error(str(refusal)), as_json)
+
+    errors = sum(found.severity is Severity.ERROR for found in diagnostics)
+    if as_json:
+        _print_rows(game, diagnostics)
+    else:
+        show_diagnostics(game, source, diagnostics, err=False)
+        echo(f"{plain(game)}: {_summary(errors, len(diagnostics) - errors, runs)}", err=False)
+    return Status.HAS_ERRORS if errors else Status.CLEAN
+
+
+def _refuse(game: str, source: str, diagnostics: tuple[Diagnostic, ...], as_json: bool) -> Status:
+    show_diagnostics(game, source, diagnostics)
+    if as_json:
+        _print_rows(game, diagnostics)
+    return Status.UNUSABLE
+
+
+def _print_rows(game: str, diagnostics: tuple[Diagnostic, ...]) -> None:
+    for found in diagnostics:
+        place = {"line": found.line, "column": found.column}
+        print_json_row({"game": game, "severity": found.severity, **place, "message": found.message})
+
+
+def _summary(errors: int, warnings: int, runs: bool) -> str:
+    counts = [counted(number, noun) for number, noun in ((errors, "error"), (warnings, "warning")) if number]
+    outcome = "" if not errors else "; the game runs all the same" if runs else "; the game cannot run"
+    return (", ".join(counts) or "no problems") + outcome

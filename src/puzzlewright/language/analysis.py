@@ -1,0 +1,109 @@
+"""Warnings that take the whole compiled game to find. Each states something that is certain."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import reduce
+from itertools import islice
+from operator import and_, or_
+
+from puzzlewright.language.definition import Definition, Selector
+from puzzlewright.language.diagnostics import Diagnostic, Severity
+from puzzlewright.language.reach import Reach, variants_of
+from puzzlewright.language.report import MOST_OF_A_SEVERITY, diagnostic, in_source_order, quote
+from puzzlewright.language.rules import ObjectSet, Variant, members
+from puzzlewright.language.syntax import Token
+
+_CODE = re.compile(r"[^\s(](?:[^(]*[^\s(])?")
+
+_Findings = Iterator[tuple[int, str]]
+"""Lines and messages."""
+
+
+def check_game(game: Definition) -> tuple[Diagnostic, ...]:
+    """The compiler's findings together with those of the analysis, in source order."""
+    lines = game.source.split("\n")
+
+    def warning(line: int, message: str) -> Diagnostic:
+        code = _CODE.search(lines[line - 1])
+        at = Token(code[0], line, code.start() + 1) if code else Token("", line, 1)
+        return diagnostic(Severity.WARNING, at, message)
+
+    found = [warning(*finding) for finding in islice(_analyse(game), MOST_OF_A_SEVERITY)]
+    return in_source_order([*game.diagnostics, *found])
+
+
+def _analyse(game: Definition) -> _Findings:
+    if not game.levels:
+        return
+    reach = Reach(game)
+    rules: dict[int, list[Variant]] = defaultdict(list)
+    for variant in variants_of(game):
+        rules[variant.line].append(variant)
+    absent = sum(
+        1 << number for number in range(len(game.objects)) if not reach.could_hold(Selector(1 << number))
+    )
+
+    yield from _levels_without_player(game, reach)
+    yield from _lost_wins([variant for variant in variants_of(game) if variant.line in reach.live_lines])
+    for line, variants in rules.items():
+        if line not in reach.live_lines:
+            yield (
+                line,
+                f"This rule can fire in no level: {_why_dead(game, variants, absent)}, or remove the rule.",
+            )
+    for item in (game.objects[number] for number in members(absent)):
+        yield (
+            item.line,
+            f"{quote(item.name)} can never appear: no level holds it, and no rule that can fire makes it. "
+            "Use it, or remove it.",
+        )
+
+
+def _levels_without_player(game: Definition, reach: Reach) -> _Findings:
+    if not game.player.objects:
+        return  # The compiler has said so.
+    levels, with_player = game.levels, reach.could_hold(game.player)
+    for bit, indexes in enumerate(reach.starts.values()):
+        if not with_player >> bit & 1:
+            for index in indexes:
+                yield (
+                    levels[index].line,
+                    f"Level {index + 1} has no player, and no rule can make one there. Draw one.",
+                )
+
+
+def _why_dead(game: Definition, variants: list[Variant], absent: ObjectSet) -> str:
+    def required(variant: Variant) -> ObjectSet:
+        return reduce(
+            or_, (cell.pattern.present for bracket in variant.brackets for run in bracket for cell in run)
+        )
+
+    if missing := reduce(and_, map(required, variants)) & absent:
+        return f"it needs {quote(game.objects[next(members(missing))].name)}, which never appears. Place one"
+    return "none can have all the objects, movements and room that it asks for. Check its left side"
+
+
+def _lost_wins(variants: list[Variant]) -> _Findings:
+    """The official player tests for a win only while no message is showing, and forgets the command."""
+
+    def trigger(variant: Variant) -> object:
+        patterns = tuple(
+            tuple(tuple(cell.pattern for cell in run) for run in bracket) for bracket in variant.brackets
+        )
+        return variant.direction, patterns
+
+    messages = {trigger(variant): variant.line for variant in variants if "message" in variant.commands}
+    advice = "Show the message from LEVELS instead, or win by a win condition."
+    found: dict[int, str] = {}
+    for variant in variants:
+        if "win" not in variant.commands:
+            continue
+        if "message" in variant.commands:
+            found[variant.line] = f"The official player loses a `win` in the same turn as a message. {advice}"
+        elif other := messages.get(trigger(variant)):
+            found[variant.line] = (
+                f"The rule on line {other} matches the same cells and shows a message. In a turn where "
+                f"both fire, the official player loses this `win`. {advice}"
+            )
+    yield from found.items()
