@@ -10,6 +10,7 @@ counted without being made.
 """
 
 from collections import defaultdict
+from itertools import takewhile
 from math import prod
 from typing import NamedTuple, TypeAlias
 
@@ -27,6 +28,7 @@ _ARROWS = {
     "left": dict(zip(ARROWS, ("left", "right", "down", "up"), strict=True)),
     "right": dict(zip(ARROWS, ("right", "left", "up", "down"), strict=True)),
 }
+_UNEXPANDED = ("no", "random")
 _MIRRORED = {"up": "down", "left": "right"}
 _MOVEMENT_SETS = {
     direction: {
@@ -140,23 +142,23 @@ def _make_template(
 
 def _open_terms(cell: CellSyntax, direction: str, names: Names, size: limits.Budget) -> tuple[OpenTerm, ...]:
     """Makes arrows absolute, and leaves only the names of objects and of properties without `no`."""
-    terms: list[OpenTerm] = []
-    appended: list[OpenTerm] = []
-    for written, at in cell:
-        if at.text == ELLIPSIS:
-            break
+    in_place: list[tuple[str, str, Token]] = []
+    appended: list[tuple[str, str, Token]] = []
+    for written, at in takewhile(lambda term: term.name.text != ELLIPSIS, cell):
         modifier = _ARROWS[direction].get(written, written)
         symbol = names.symbols[at.text]
-        if symbol.kind is Kind.PROPERTY and modifier != "no":
-            size.spend(1, at.line)
-            terms.append(OpenTerm(modifier, at.text, at))
-            continue
-        size.spend(len(symbol.members), at.line)
-        members = [OpenTerm(modifier, member, at) for member in symbol.members]
-        in_place = 1 if symbol.kind is Kind.AGGREGATE else len(members)
-        terms += members[:in_place]
-        appended += members[in_place:]
-    return (*terms, *appended)
+        first, *others = symbol.members if symbol.kind is Kind.AGGREGATE else (at.text,)
+        size.spend(len(others), at.line)
+        in_place.append((modifier, first, at))
+        appended += [(modifier, other, at) for other in others]
+    terms: list[OpenTerm] = []
+    for modifier, name, at in in_place + appended:
+        symbol = names.symbols[name]
+        is_resolved = symbol.kind is Kind.OBJECT or (symbol.kind is Kind.PROPERTY and modifier == "no")
+        members = symbol.members if is_resolved else (name,)
+        size.spend(len(members), at.line)
+        terms += [OpenTerm(modifier, member, at) for member in members]
+    return tuple(terms)
 
 
 def _choose_movements(
@@ -210,19 +212,17 @@ def _choose_members(
     """Numbers each property that has to be expanded, and ties those on the right to them."""
 
     def properties(terms: tuple[OpenTerm, ...] | None) -> dict[str, Token]:
+        named = ((name, at) for modifier, name, at in terms or () if modifier not in _UNEXPANDED)
         return {
             name: at
-            for modifier, name, at in terms or ()
-            if name == at.text
-            and modifier not in ("no", "random")
-            and names.symbols[at.text].kind is Kind.PROPERTY
-            if isinstance(name, str)
+            for name, at in named
+            if isinstance(name, str) and names.symbols[name].kind is Kind.PROPERTY
         }
 
     sides = [(properties(left), properties(right)) for left, right in cells]
     # A property that the right side puts in another cell: it matters which member was matched.
     carried = {name for left, right in sides for name in right if name not in left}
-    in_cell: dict[tuple[int, str], int] = {}
+    in_cell: dict[tuple[int, str | int], int] = {}
     of_name: dict[str, list[int]] = defaultdict(list)
     for index, (left, _) in enumerate(sides):
         for name in left:
@@ -247,9 +247,9 @@ def _choose_members(
 
     def tie(index: int, terms: tuple[OpenTerm, ...]) -> tuple[OpenTerm, ...]:
         return tuple(
-            term._replace(name=in_cell.get((index, term.at.text), term.name))
-            if term.name == term.at.text and term.modifier not in ("no", "random")
-            else term
+            term
+            if term.modifier in _UNEXPANDED
+            else term._replace(name=in_cell.get((index, term.name), term.name))
             for term in terms
         )
 

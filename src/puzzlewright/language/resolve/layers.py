@@ -62,7 +62,7 @@ def _members(name: Token, legend: Legend, report: Report) -> list[str]:
         if member in legend.objects:
             members.append(member)
         elif member in legend.last:  # It was used before it was defined.
-            members += legend.last[member].members
+            members += [name for name in legend.last[member].members if name in legend.objects]
     return members
 
 

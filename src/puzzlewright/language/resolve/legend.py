@@ -21,7 +21,8 @@ class Meaning(NamedTuple):
     kind: Kind
     """Never a synonym, which takes the kind of its target."""
     members: tuple[str, ...]
-    """In the order of expansion. An object is its own only member."""
+    """In the order of expansion. An object is its own only member. Members are objects, except that a
+    faulty aggregate may list a property."""
 
 
 class Entry(NamedTuple):
@@ -89,7 +90,7 @@ def _flatten(entry: LegendEntry, known: dict[str, Meaning], budget: limits.Budge
             message = (
                 f"{quote(operand)} is made with `or`, so it cannot be part of an `and`. Choose one object."
             )
-            report.error(operand, message, weight=2)
+            report.error(operand, message)
             parts.append((operand.text,))
         else:
             budget.spend(len(meaning.members), operand.line)
@@ -137,7 +138,7 @@ class _LastMeanings:
             if entry and entry.kind is Kind.SYNONYM:
                 name = entry.members[0]
             elif entry:
-                self._known[name] = self._compound(entry, depth)
+                self._known[name] = self._compound(entry, depth) or self._known[name]
         for step in path:
             self._known[step] = self._known[name]
         return self._known[name]
@@ -145,10 +146,12 @@ class _LastMeanings:
     def _compound(self, entry: Entry, depth: int) -> Meaning | None:
         parts: list[tuple[str, ...]] = []
         for member in entry.members:
-            if member in self._objects:
-                parts.append((member,))
-            # Each step down follows a name that was used too early, which cost an error.
-            elif depth <= TOLERATED_ERRORS and (meaning := self._meaning(member, depth + 1)):
+            # Each step down follows a name that was defined twice or too late, which cost an error.
+            is_defined = member in self._entries and depth <= TOLERATED_ERRORS
+            meaning = self._meaning(member, depth + 1) if is_defined else None
+            if meaning and meaning.kind in (Kind.OBJECT, entry.kind):
                 self._budget.spend(len(meaning.members), entry.name.line)
                 parts.append(meaning.members)
+            elif member in self._objects or (meaning and entry.kind is Kind.AGGREGATE):
+                parts.append((member,))
         return _combine(entry.kind, parts) if parts else None

@@ -65,7 +65,9 @@ class Names:
         shared: dict[int, Symbol] = {}  # Synonyms share their target's meaning, however large.
         for name, meaning in self._legend.last.items():
             if id(meaning) not in shared:
-                layers = sum({1 << self.slots[member].layer for member in meaning.members})
+                layers = sum(
+                    {1 << self.slots[member].layer for member in meaning.members if member in self.slots}
+                )
                 shared[id(meaning)] = Symbol(
                     meaning.kind, meaning.members, self._objects(meaning.members), layers
                 )
