@@ -14,15 +14,22 @@ __all__ = [  # noqa: F405
     "Board",
     "CompileError",
     "Diagnostic",
+    "Exploration",
     "Game",
     "InputError",
     "LimitError",
     "Move",
     "Play",
+    "Progress",
+    "Result",
     "Turn",
+    "Verdict",
+    "explore",
     "load",
     "loads",
     "parse_moves",
+    "solve",
+    "solve_from",
 ]
 
 

@@ -3,20 +3,28 @@
 from puzzlewright.engine import Board, Game, Move, Play, Turn, load, loads, parse_moves
 from puzzlewright.errors import InputError, LimitError
 from puzzlewright.language.diagnostics import CompileError, Diagnostic
+from puzzlewright.search import Exploration, Progress, Result, Verdict, explore, solve, solve_from
 
 __all__ = [
     "Board",
     "CompileError",
     "Diagnostic",
+    "Exploration",
     "Game",
     "InputError",
     "LimitError",
     "Move",
     "Play",
+    "Progress",
+    "Result",
     "Turn",
+    "Verdict",
+    "explore",
     "load",
     "loads",
     "parse_moves",
+    "solve",
+    "solve_from",
 ]
 
 

@@ -143,12 +143,15 @@ def _type_prefetch(context: Any, array: Any, index: Any) -> Any:
     return types.void(array, types.int64), emit
 
 
-def _type_exchange(context: Any, array: Any, index: Any, value: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        pointer = element_pointer(context, builder, array, *values[:2])
-        return builder.atomic_rmw("xchg", pointer, values[2], "seq_cst")
+def _atomic(operation: str) -> Any:
+    def typer(context: Any, array: Any, index: Any, value: Any) -> Any:
+        def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+            pointer = element_pointer(context, builder, array, *values[:2])
+            return builder.atomic_rmw(operation, pointer, values[2], "seq_cst")
 
-    return types.int64(array, types.int64, types.int64), emit
+        return types.int64(array, types.int64, types.int64), emit
+
+    return intrinsic(typer)
 
 
 call: Callable[[int, Struct], int] = intrinsic(_type_call)
@@ -157,5 +160,8 @@ call: Callable[[int, Struct], int] = intrinsic(_type_call)
 prefetch: Callable[[Any, int], None] = intrinsic(_type_prefetch)
 """Starts to bring `array[index]` into the cache."""
 
-exchange: Callable[[Any, int, int], int] = intrinsic(_type_exchange)
+exchange: Callable[[Any, int, int], int] = _atomic("xchg")
 """Atomically stores a value in an array of 64-bit integers, and returns the old one."""
+
+fetch_add: Callable[[Any, int, int], int] = _atomic("add")
+"""Atomically adds to an element of an array of 64-bit integers, and returns the old value."""

@@ -1,0 +1,254 @@
+"""The states that a search has seen, and the one way to see more: expanding a list of nodes."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from puzzlewright.engine.machine import KERNELS as ENGINE
+from puzzlewright.native.layout import MAX_LANES, VECTOR_BYTES, VECTOR_WORDS, Int32s, Int64s, LaneArray
+from puzzlewright.search.effort import MEGABYTE, OutOfRoom
+from puzzlewright.search.library import KERNELS
+from puzzlewright.search.memory import (
+    KEY_SHIFT,
+    LOW_HALF,
+    MAX_NODES,
+    SHARD_BITS,
+    TILE,
+    Codebook,
+    Edge,
+    OldTable,
+    Shared,
+    Store,
+    Worker,
+)
+from puzzlewright.search.problem import Problem
+
+ROOT = 0
+
+_FIRST_TABLE_BITS = 16
+_USUAL_LOAD, _MOST_LOAD = 0.6, 0.85
+_ROUND_BYTES = 2 * MEGABYTE
+"""Of successors, on one thread. Several threads take longer rounds, since they meet three times in each."""
+_SLICE_WORDS = 1 << 24
+"""Long jobs are done in slices of this much, with a look at the clock between them."""
+
+
+class Outcome(NamedTuple):
+    solution: str | None
+    """The round's first."""
+    has_cut: bool
+    """A bound stopped some move, so nothing is known of where it leads."""
+
+
+def _reserve(size: int) -> Int64s:
+    """Address space, which costs nothing until it is written. Records then never have to move."""
+    while True:
+        try:
+            return np.empty(size // 8, np.int64)
+        except MemoryError:
+            size //= 4
+
+
+class Graph:
+    """Without edges, the round that finds a win stores nothing, and so must be the last."""
+
+    def __init__(self, problem: Problem, *, keeps_edges: bool = False) -> None:
+        self.problem = problem
+        self._effort = problem.effort
+        self._workers: list[Worker] = []
+        self._batches = 0
+        tables, keys = problem.program.tables, problem.keys
+        state_start = 1 + (-(-len(keys) // 2) if keeps_edges else 0)
+        draw_words = int(bool(tables.uses_chance))
+        records = _reserve(max(self._effort.memory_limit, MEGABYTE))
+        nothing, no_lanes = np.zeros(0, np.int64), LaneArray(0)
+        self.store = Store(
+            codebook=Codebook(
+                origin=problem.origin,
+                bit_of_slot=np.zeros(tables.lasting_slots, np.int32),
+                slot_of_bit=np.empty(tables.lasting_slots, np.int32),
+            ),
+            shared=np.zeros(len(Shared), np.int64),
+            play_move=ENGINE.address("play_move"),
+            lanes=problem.lanes,
+            movements=np.array([-1 if key.movement is None else key.movement for key in keys], np.int32),
+            size=1,
+            records=records,
+            edges=records.view(np.int32),
+            keeps_edges=keeps_edges,
+            state_start=state_start,
+            draw_words=draw_words,
+            state_words=draw_words + 1,
+            record_words=state_start + draw_words + 1,
+            table=np.zeros(1 << _FIRST_TABLE_BITS, np.int64),
+            table_bits=_FIRST_TABLE_BITS,
+            nodes=np.zeros(0, np.int32),
+            tiles=no_lanes,
+            tile_words=nothing,
+            kept=no_lanes,
+            won=no_lanes,
+            cut=no_lanes,
+            fresh=nothing,
+            first_node=np.zeros(0, np.int32),
+        )
+        # The root differs from the origin in nothing, so its state and its hash are all zeros.
+        records[: self.store.record_words] = 0
+        self.store.edges[2 : 2 * state_start] = Edge.UNKNOWN
+        self.store.table[0] = ROOT + 1
+
+    def __len__(self) -> int:
+        return self.store.size
+
+    @property
+    def bits(self) -> int:
+        """In the codebook."""
+        return int(self.store.shared[Shared.BITS])
+
+    @property
+    def round_size(self) -> int:
+        """How many nodes it is best to expand at once."""
+        threads = self._effort.threads
+        size = min(_ROUND_BYTES * (1 if threads == 1 else 4 * threads), self._effort.memory_limit // 16)
+        return max(threads, size // self._batch_bytes) * self.problem.lanes
+
+    @property
+    def edges(self) -> Int32s:
+        """For each node and key, a node or an `Edge`."""
+        halves = 2 * self.store.record_words
+        return self.store.edges[: len(self) * halves].reshape(-1, halves)[:, 2 : 2 + len(self.problem.keys)]
+
+    def close(self) -> None:
+        self._effort.release(self)
+
+    def path(self, node: int) -> str:
+        """The moves by which a node was first reached."""
+        moves = []
+        while node != ROOT:
+            header = int(self.store.records[node * self.store.record_words])
+            moves.append(self.problem.keys[header >> KEY_SHIFT & 7])
+            node = header & LOW_HALF
+        return "".join(reversed(moves))
+
+    def expand(self, nodes: Int32s) -> Outcome:
+        """Tries every key on the nodes. New nodes are numbered on from the last. Raises `Halted`."""
+        store, effort, lanes = self.store, self._effort, self.problem.lanes
+        batches = -(-len(nodes) // lanes)
+        threads = min(effort.threads, max(1, batches // 2))
+        store.nodes, store.node_count = nodes, len(nodes)
+        while True:
+            self._make_room(batches, threads)
+            store.shared[Shared.NEXT_BATCH] = store.shared[Shared.HAS_WON] = 0
+            effort.share(self._expand_share, threads)
+            effort.check()
+            if self.bits <= 64 * (store.state_words - store.draw_words) or store.shared[Shared.HAS_WON]:
+                break
+            self._widen()
+        KERNELS.call("survey", store, min(batches, int(store.shared[Shared.NEXT_BATCH])))
+        solution, expanded = None, len(nodes)
+        if store.first_win >= 0:
+            block, lane = divmod(store.first_win, MAX_LANES)
+            batch, key = divmod(block, len(self.problem.keys))
+            solution = self.path(int(nodes[batch * lanes + lane])) + self.problem.keys[key]
+            if not store.keeps_edges:
+                effort.expanded += min(expanded, (batch + 1) * lanes)
+                return Outcome(solution, bool(store.has_cut))
+        before = store.size
+        effort.share(
+            lambda thread: KERNELS.call("sift", store, self._workers[thread], thread, threads), threads
+        )
+        if store.shared[Shared.IS_TABLE_FULL]:
+            raise OutOfRoom
+        KERNELS.call("tally", store, threads)
+        effort.share(
+            lambda thread: KERNELS.call("file", store, self._workers[thread], thread, threads), threads
+        )
+        effort.expanded += expanded
+        effort.states += store.size - before
+        return Outcome(solution, bool(store.has_cut))
+
+    def _expand_share(self, thread: int) -> None:
+        if KERNELS.call("expand", self.store, self._workers[thread]):
+            raise IndexError("the engine went out of bounds")
+
+    @property
+    def _batch_bytes(self) -> int:
+        return len(self.problem.keys) * (self.store.state_words + 3) * TILE * VECTOR_BYTES
+
+    def _claim(self, nodes: int, record_words: int, table_slots: int) -> None:
+        if nodes > MAX_NODES or nodes * record_words > len(self.store.records):
+            raise OutOfRoom
+        scratch = self._batches * self._batch_bytes + len(self._workers) * self.problem.state_bytes
+        self._effort.claim(self, 8 * (nodes * record_words + table_slots) + scratch)
+
+    def _make_room(self, batches: int, threads: int) -> None:
+        """For a round in which every successor is new."""
+        store = self.store
+        most = store.size + store.node_count * len(self.problem.keys)
+        try:
+            if batches > self._batches or threads > len(self._workers):
+                self._allocate_round(max(batches, self._batches), max(threads, len(self._workers)))
+            while most > _USUAL_LOAD * len(store.table):
+                self._grow_table(most)
+        except (OutOfRoom, MemoryError):
+            if (
+                most > _MOST_LOAD * len(store.table)
+                or batches > self._batches
+                or threads > len(self._workers)
+            ):
+                raise OutOfRoom from None
+        self._claim(most, store.record_words, len(store.table))
+
+    def _allocate_round(self, batches: int, threads: int) -> None:
+        store = self.store
+        batches = 1 << (batches - 1).bit_length()
+        blocks = batches * len(self.problem.keys)
+        states = [worker.state for worker in self._workers]
+        states += [self.problem.new_state() for _ in range(threads - len(states))]
+        self._batches, self._workers = 0, []
+        store.tiles = LaneArray(blocks * (store.state_words + 1) * TILE)
+        store.tile_words = store.tiles.memory.view(np.int64)
+        store.kept, store.won, store.cut = LaneArray(blocks), LaneArray(blocks), LaneArray(blocks)
+        store.first_node = np.empty(blocks * VECTOR_WORDS, np.int32)
+        store.fresh = np.empty(threads * blocks * VECTOR_WORDS, np.int64)
+        for state in states:
+            parents = LaneArray(store.state_words * TILE)
+            self._workers.append(
+                Worker(
+                    state=state,
+                    parents=parents,
+                    parent_words=parents.memory.view(np.int64),
+                    draws=np.zeros(MAX_LANES, np.int64),
+                    queue=np.empty(blocks * MAX_LANES, np.int64),
+                    answers=np.empty(blocks * MAX_LANES, np.int64),
+                )
+            )
+        self._batches = batches
+
+    def _grow_table(self, nodes: int) -> None:
+        store, effort = self.store, self._effort
+        old = OldTable(table=store.table)
+        self._claim(nodes, store.record_words, 3 * len(old.table))
+        store.table = np.zeros(2 * len(old.table), np.int64)
+        store.table_bits += 1
+        threads = effort.threads if len(old.table) > 1 << 18 else 1
+
+        def rehash(thread: int) -> None:
+            shards = 1 << SHARD_BITS
+            for shard in range(shards * thread // threads, shards * (thread + 1) // threads):
+                effort.check()
+                KERNELS.call("rehash", store, old, shard)
+
+        effort.share(rehash, threads)
+
+    def _widen(self) -> None:
+        store, old_words = self.store, self.store.record_words
+        needed = -(-self.bits // 64)
+        # A little to spare, since every record has to move.
+        state_words = store.draw_words + needed + needed // 8
+        self._claim(store.size, store.state_start + state_words, len(store.table))
+        store.state_words, store.record_words = state_words, store.state_start + state_words
+        step = max(1, _SLICE_WORDS // store.record_words)
+        for end in range(store.size, 0, -step):
+            self._effort.check()
+            KERNELS.call("widen", store, old_words, max(0, end - step), end)
+        self._batches = 0

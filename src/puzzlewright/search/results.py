@@ -1,0 +1,61 @@
+"""What a search answers."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class Verdict(StrEnum):
+    SOLVED = "solved"
+    UNSOLVABLE = "unsolvable"
+    """Every reachable state was seen, and none wins."""
+    UNKNOWN = "unknown"
+    """A limit stopped the search."""
+
+
+@dataclass(frozen=True)
+class Result:
+    verdict: Verdict
+    moves: str | None = None
+    """A solution that has been replayed to a win. Empty for a level won at its start."""
+    shortest: bool = False
+    """True only when proved."""
+    expanded: int = 0
+    """States whose moves were all tried."""
+    generated: int = 0
+    """Moves tried."""
+    seconds: float = 0.0
+    reason: str | None = None
+    """The limit that stopped the search short of what was wanted."""
+    at_least: int = 0
+    """No solution has fewer moves."""
+    seed: str | None = None
+    """In a game of chance, the seed for which the verdict holds."""
+    count: int | None = None
+    """The number of shortest solutions, if all were wanted and found."""
+    solutions: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Progress:
+    expanded: int
+    states: int
+    seconds: float
+    at_least: int
+    best: str | None
+
+
+@dataclass(frozen=True)
+class Exploration:
+    """A level's whole state space, or as much as the limits allowed. A figure that is not proved is None."""
+
+    complete: bool
+    reason: str | None = None
+    states: int = 0
+    """Reachable without winning, the start included. If not `complete`, those seen."""
+    dead_states: int | None = None
+    shortest: int | None = None
+    shortest_count: int | None = None
+    moves: str | None = None
+    states_per_depth: tuple[int, ...] = ()
+    earliest_fatal: str | None = None
+    """The fewest moves after which a level that could be won no longer can."""
