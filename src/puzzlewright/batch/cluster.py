@@ -1,0 +1,145 @@
+"""Does tasks on a Dask cluster.
+
+Each thread of a Dask worker passes its tasks to a `Worker` process of its own. A crash in the Dask worker
+itself would count against every task beside it, and compiling games would hold its interpreter lock.
+"""
+
+import importlib.metadata
+import logging
+import queue
+import threading
+import time
+from concurrent.futures import CancelledError
+from typing import Any
+
+from distributed import Client, Future, get_worker
+
+from puzzlewright.batch.rows import CRASH
+from puzzlewright.batch.tasks import Lease, Outcome, Task
+from puzzlewright.batch.worker import Worker
+from puzzlewright.errors import InputError
+from puzzlewright.search import Progress, default_memory_limit
+
+CONNECT_SECONDS = 10
+CENSUS_SECONDS = 2
+
+_of_thread = threading.local()
+
+log = logging.getLogger("puzzlewright")
+
+
+class ClusterPool:
+    """`threads` are for each level, and `memory_limit` is for each Dask worker."""
+
+    def __init__(self, address: str, threads: int | None, memory_limit: int | None) -> None:
+        self._address = address
+        self._grant = threads or 1, memory_limit, _release()
+        self._tasks: dict[Future[Outcome], Task] = {}
+        self._done: queue.SimpleQueue[Future[Outcome]] = queue.SimpleQueue()
+        self._width: int | None = None
+        self._next_census = 0.0
+        try:
+            self._client: Any = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+        except (OSError, ValueError, RuntimeError) as error:
+            raise InputError(f"cannot reach a Dask scheduler at {address!r}: {error}") from error
+        try:
+            self._client.run_on_scheduler(_release)
+            self._client.run(_check_release, _release())
+        except Exception as error:
+            self.close()
+            raise InputError(
+                f"the scheduler and the workers at {address!r} need puzzlewright {_release()} ({error})"
+            ) from error
+
+    @property
+    def width(self) -> int:
+        """Follows the cluster as it grows and shrinks."""
+        if time.monotonic() > self._next_census:
+            self._check_connection()
+            try:
+                width: int = sum(self._client.nthreads().values())
+            except (OSError, RuntimeError, CancelledError) as error:
+                raise self._lost() from error
+            if not width and self._width != 0:
+                log.warning("The cluster has no workers. Waiting for one.")
+            self._width, self._next_census = width, time.monotonic() + CENSUS_SECONDS
+        return self._width or 1
+
+    def __len__(self) -> int:
+        return len(self._tasks)
+
+    def submit(self, task: Task) -> None:
+        self._check_connection()
+        future = self._client.submit(solve_level, _Sealed(task), *self._grant, pure=False)
+        self._tasks[future] = task
+        future.add_done_callback(self._done.put)
+
+    def collect(self, timeout: float) -> tuple[Task, Outcome] | None:
+        self._check_connection()
+        try:
+            future = self._done.get(timeout=timeout)
+        except queue.Empty:
+            return None
+        if future.status in ("pending", "lost"):
+            # Its worker died before the outcome was fetched, so Dask does the task again.
+            future.add_done_callback(self._done.put)
+            return None
+        task = self._tasks.pop(future)
+        try:
+            return task, future.result()
+        except (OSError, CancelledError) as error:
+            raise self._lost() from error
+        except Exception as error:
+            return task, task.failed(CRASH, f"{type(error).__name__}: {error}")
+
+    def activity(self) -> list[tuple[Task, Progress | None]]:
+        return []
+
+    def interrupt(self) -> None:
+        self._tasks.clear()
+
+    def close(self) -> None:
+        """Dask cancels the tasks of a client that has left."""
+        self._client.close(timeout=1)
+
+    def _check_connection(self) -> None:
+        if self._client.status != "running":
+            raise self._lost()
+
+    def _lost(self) -> InputError:
+        return InputError(f"lost the connection to the Dask scheduler at {self._address!r}")
+
+
+class _Sealed:
+    """Dask looks inside tuples and dataclasses for other tasks, and rebuilds them."""
+
+    def __init__(self, task: Task) -> None:
+        self.task = task
+
+
+def solve_level(sealed: _Sealed, threads: int, memory_limit: int | None, release: str) -> Outcome:
+    """Runs on a Dask worker. Its name is what the dashboard shows."""
+    _check_release(release)
+    host: Any = get_worker()
+    key = host.get_current_task()
+    allowed = host.memory_manager.memory_limit
+    memory = memory_limit or (allowed // 2 >> 20 if allowed else default_memory_limit())
+    lease = Lease(max(1, memory // host.state.nthreads), sealed.task.settings.time_limit, threads)
+
+    def stop_if_cancelled(progress: Progress) -> None:
+        if (state := host.state.tasks.get(key)) is None or state.state == "cancelled":
+            lease.stop.set()
+
+    if not hasattr(_of_thread, "worker"):
+        _of_thread.worker = Worker()
+    worker: Worker = _of_thread.worker
+    return worker.perform(sealed.task, lease, stop_if_cancelled)
+
+
+def _release() -> str:
+    return importlib.metadata.version("puzzlewright")
+
+
+def _check_release(expected: str) -> None:
+    if _release() != expected:
+        raise RuntimeError(f"a worker has puzzlewright {_release()}, not {expected}")

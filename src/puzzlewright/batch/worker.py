@@ -1,0 +1,105 @@
+"""A child process that does tasks, so that a crash takes nothing else with it.
+
+The two exchange pickles over the child's standard streams:
+
+    parent: task, memory, seconds, threads
+    child:  progress    parent: threads, whether to stop      (any number of times)
+    child:  outcome
+
+So a child whose parent was killed finds the pipe closed within one round of its search, and exits. It is
+a plain subprocess because `multiprocessing` refuses to start one from a cluster's daemonic workers.
+"""
+
+import contextlib
+import os
+import pickle
+import signal
+import subprocess
+import sys
+from functools import lru_cache
+from typing import IO
+
+from puzzlewright.batch.rows import CRASH
+from puzzlewright.batch.sources import Source
+from puzzlewright.batch.tasks import Lease, Listener, Outcome, Task, perform
+from puzzlewright.search import Progress
+
+
+def _send(stream: IO[bytes], message: object) -> None:
+    pickle.dump(message, stream)
+    stream.flush()
+
+
+class Worker:
+    """Starts its process on first use, and again after a crash."""
+
+    def __init__(self) -> None:
+        self._process: subprocess.Popen[bytes] | None = None
+
+    def perform(self, task: Task, lease: Lease, listener: Listener) -> Outcome:
+        try:
+            process = self._running()
+        except OSError as error:
+            return task.failed(CRASH, f"Cannot start a worker process: {error}")
+        assert process.stdin and process.stdout
+        try:
+            _send(process.stdin, (task, lease.memory_limit, lease.time_limit, lease.threads))
+            while isinstance(message := pickle.load(process.stdout), Progress):
+                listener(message)
+                _send(process.stdin, (lease.threads, lease.stop.is_set()))
+        except (OSError, EOFError, ValueError, pickle.UnpicklingError):
+            self.close()
+            status = process.wait()
+            cause = signal.strsignal(-status) if status < 0 else f"exit status {status}"
+            return task.failed(CRASH, f"The worker process died ({cause}).")
+        outcome: Outcome = message
+        return outcome
+
+    def close(self) -> None:
+        """Safe to call from another thread, while a task runs."""
+        process, self._process = self._process, None
+        if process:
+            process.kill()
+            # Leaving the block closes the pipes and reaps the child.
+            with contextlib.suppress(OSError), process:
+                pass
+
+    def _running(self) -> "subprocess.Popen[bytes]":
+        if self._process is None or self._process.poll() is not None:
+            self.close()
+            self._process = subprocess.Popen(
+                [sys.executable, "-P", "-c", f"from {__name__} import serve; serve()"],
+                env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.DEVNULL,
+                # Ctrl-C is for the parent, which passes it on.
+                start_new_session=True,
+            )
+        return self._process
+
+
+def serve() -> None:
+    """The child's side."""
+    # Windows has no sessions, and sends Ctrl-C to every process of the console.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    with contextlib.suppress(EOFError):
+        while True:
+            task, *grant = pickle.load(sys.stdin.buffer)
+            _serve_task(task._replace(source=_remembered(task.source)), Lease(*grant))
+
+
+def _serve_task(task: Task, lease: Lease) -> None:
+    def report(progress: Progress) -> None:
+        _send(sys.stdout.buffer, progress)
+        lease.threads, must_stop = pickle.load(sys.stdin.buffer)
+        if must_stop:
+            lease.stop.set()
+
+    _send(sys.stdout.buffer, perform(task, lease, report))
+
+
+@lru_cache(maxsize=4)
+def _remembered(source: Source) -> Source:
+    """An equal source that came before holds the compiled game."""
+    return source
