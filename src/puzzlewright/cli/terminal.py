@@ -5,17 +5,22 @@ Rich and the engine are imported on first use, so that a command pays only for w
 
 from __future__ import annotations
 
+import io
 import json
-from collections.abc import Callable, Iterator, Mapping
+import sys
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 import click
 
+from puzzlewright.errors import InputError
+
 if TYPE_CHECKING:
     from rich.console import Console
 
     from puzzlewright.engine import Board, Game
+    from puzzlewright.language import Diagnostic
 
 _CONTROLS = [*range(0x20), *range(0x7F, 0xA0), *range(0x202A, 0x202F), *range(0x2066, 0x206A)]
 _HARMLESS = dict.fromkeys(_CONTROLS) | {ord("\t"): " ", ord("\n"): " "}
@@ -41,6 +46,10 @@ def notices() -> Console:
 def _console(*, stderr: bool) -> Console:
     from rich.console import Console
 
+    stream = sys.stderr if stderr else sys.stdout
+    if isinstance(stream, io.TextIOWrapper):
+        # A redirected stream on Windows cannot carry every name in a game.
+        stream.reconfigure(errors="backslashreplace")
     return Console(stderr=stderr, markup=False, emoji=False, highlight=False, soft_wrap=True)
 
 
@@ -86,7 +95,28 @@ def counted(number: int, noun: str) -> str:
 
 
 def load_game(argument: str) -> Game:
-    """The game that a GAME argument names. Its errors go to standard error; a fatal one exits with 2."""
-    from puzzlewright.engine import load
+    """The game that a GAME argument names. Its errors go to standard error; warnings are left to `check`.
 
-    return load(argument)
+    Raises InputError if it cannot run or has no level.
+    """
+    from puzzlewright.cli.diagnostics import show_diagnostics
+    from puzzlewright.games import locate
+    from puzzlewright.language import CompileError, compile_game, read_source
+
+    source = read_source(locate(argument))
+    try:
+        definition = compile_game(source)
+    except CompileError as refusal:
+        show_diagnostics(argument, source, _errors(refusal.diagnostics))
+        raise InputError(f"{plain(argument)} cannot run") from refusal
+    show_diagnostics(argument, source, _errors(definition.diagnostics))
+    if not definition.levels:
+        raise InputError(f"{plain(argument)} has no levels")
+
+    from puzzlewright.engine import Game
+
+    return Game(definition, argument)
+
+
+def _errors(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
+    return [found for found in diagnostics if found.severity == "error"]

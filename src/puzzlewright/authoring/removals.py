@@ -1,0 +1,110 @@
+"""Which parts a level needs: take one away, and solve again."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+from puzzlewright.authoring.limits import Limits
+from puzzlewright.authoring.parts import Part, without
+from puzzlewright.authoring.trail import walk
+from puzzlewright.engine import Game
+from puzzlewright.errors import LimitError
+
+# Without a wall or a rule a level can have vastly more states, which would fill any memory offered.
+DEFAULT_MEGABYTES = 1024
+SHORTEST_TRIAL_SECONDS = 0.25
+
+
+class Effect(StrEnum):
+    """What becomes of a level without a part."""
+
+    SAME = "same"
+    """The shortest solution is as long as before."""
+    SHORTER = "shorter"
+    LONGER = "longer"
+    SOLVABLE = "solvable"
+    """It can be won, and a limit left open how the shortest length changes."""
+    UNSOLVABLE = "unsolvable"
+    UNKNOWN = "unknown"
+
+    @property
+    def is_settled(self) -> bool:
+        return self not in (Effect.SOLVABLE, Effect.UNKNOWN)
+
+
+@dataclass(frozen=True)
+class Removal:
+    part: Part
+    effect: Effect = Effect.UNKNOWN
+    moves: str | None = None
+    """The best solution found without the part."""
+
+
+@dataclass(frozen=True)
+class Baseline:
+    """A level with all its parts, and its best solution."""
+
+    game: Game
+    level: int
+    seed: str
+    moves: str
+    shortest: bool
+
+
+def try_removals(
+    baseline: Baseline, parts: Sequence[Part], limits: Limits, progress: Callable[[int, int], None]
+) -> tuple[Removal, ...]:
+    """One removal per part, all within one time limit. `progress` is told (settled, total).
+
+    Most removals are settled at once and a few never, so every part first gets an equal share of the
+    time, and those that are still open then share what is left.
+    """
+    from puzzlewright.search import default_memory_limit
+
+    deadline = time.monotonic() + limits.time_limit
+    limits = replace(
+        limits, memory_limit=limits.memory_limit or min(DEFAULT_MEGABYTES, default_memory_limit())
+    )
+    removals = [Removal(part) for part in parts]
+    spent = [0.0] * len(parts)
+    for _ in range(2):
+        unsettled = [index for index, removal in enumerate(removals) if not removal.effect.is_settled]
+        for done, index in enumerate(unsettled):
+            left = deadline - time.monotonic()
+            if left <= 0 or (limits.stop and limits.stop.is_set()):
+                return tuple(removals)
+            share = min(left, max(SHORTEST_TRIAL_SECONDS, left / (len(unsettled) - done)))
+            if share > 1.5 * spent[index]:
+                progress(sum(removal.effect.is_settled for removal in removals), len(parts))
+                spent[index] = share
+                removals[index] = _try(baseline, removals[index], replace(limits, time_limit=share))
+    return tuple(removals)
+
+
+def _try(baseline: Baseline, known: Removal, limits: Limits) -> Removal:
+    definition = baseline.game.definition
+    game = Game(without(definition, definition.levels[baseline.level - 1], known.part), baseline.game.name)
+    try:
+        result = limits.solve(game, 1, baseline.seed)
+        replayed = walk(game, 1, baseline.moves, baseline.seed)
+    except LimitError:
+        # A missing rule can leave the others running for ever.
+        return known
+    found = [result.moves, known.moves, replayed.moves if replayed.won else None]
+    moves = min((moves for moves in found if moves is not None), key=len, default=None)
+    if moves is None:
+        return Removal(known.part, Effect.UNSOLVABLE if result.verdict == "unsolvable" else Effect.UNKNOWN)
+    before = len(baseline.moves)
+    at_least = len(moves) if result.shortest else result.at_least
+    if at_least > before:
+        effect = Effect.LONGER
+    elif baseline.shortest and len(moves) < before:
+        effect = Effect.SHORTER
+    elif baseline.shortest and at_least == len(moves):
+        effect = Effect.SAME
+    else:
+        effect = Effect.SOLVABLE
+    return Removal(known.part, effect, moves)

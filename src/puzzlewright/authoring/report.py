@@ -1,0 +1,121 @@
+"""The level report as one HTML page that needs no script, no server and no other file."""
+
+import base64
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from importlib import resources
+
+import jinja2
+
+from puzzlewright import media
+from puzzlewright.authoring import findings, parts
+from puzzlewright.authoring.analysis import Analysis
+from puzzlewright.authoring.removals import Effect
+from puzzlewright.engine import Game
+from puzzlewright.errors import LimitError
+from puzzlewright.media.pictures import fitting_scale
+
+PICTURE_SIDE = 300
+
+
+@dataclass(frozen=True)
+class Bar:
+    label: int
+    height: float | None
+    """From 0 to 1, or None where the figure is not known."""
+    caption: str
+    is_partial: bool = False
+    is_marked: bool = False
+
+
+@dataclass(frozen=True)
+class Chart:
+    title: str
+    top: str
+    """The value at the full height."""
+    bars: Sequence[Bar]
+
+
+def html_report(game: Game, analyses: Sequence[Analysis]) -> str:
+    template = resources.files(__package__).joinpath("report.html").read_text(encoding="utf-8")
+    environment = jinja2.Environment(
+        autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
+    )
+    return environment.from_string(template).render(
+        game=game,
+        author=game.definition.prelude.author,
+        curves=_difficulty_curves(analyses),
+        levels=[_level(game, analysis) for analysis in analyses],
+        rules=[
+            (rule, [analysis.level for analysis in analyses if rule in analysis.rules_used])
+            for rule in parts.rules(game.definition)
+        ],
+        percentage=findings.percentage,
+    )
+
+
+def _level(game: Game, analysis: Analysis) -> dict[str, object]:
+    play = game.play(analysis.level, analysis.seed)
+    view = media.whole(play.board)
+    scale = fitting_scale(view, PICTURE_SIDE)
+    spare = [removal.part for removal in analysis.removals if removal.effect == Effect.SAME]
+    return {
+        "analysis": analysis,
+        "board": play.board,
+        "picture": _embedded("png", lambda: media.png(play.board, view=view, scale=scale)),
+        "animation": analysis.moves and _embedded("gif", lambda: _animation(game, analysis)),
+        "spare_cells": sorted(
+            {cell for part in spare if isinstance(part, parts.Piece) for cell in part.cells}
+        ),
+        "figures": findings.figures(analysis),
+        "needs": findings.needs(analysis),
+        "depths": _depths(analysis),
+    }
+
+
+def _animation(game: Game, analysis: Analysis) -> bytes:
+    frames = media.film(game.play(analysis.level, analysis.seed), analysis.moves or "")
+    return media.gif(frames, scale=fitting_scale(frames[0].view, PICTURE_SIDE))
+
+
+def _embedded(kind: str, draw: Callable[[], bytes]) -> str | None:
+    """A data URL, or None for a picture that is too large to draw: the figures are still worth having."""
+    try:
+        return f"data:image/{kind};base64,{base64.b64encode(draw()).decode()}"
+    except LimitError:
+        return None
+
+
+def _depths(analysis: Analysis) -> Chart:
+    counts = analysis.states_per_depth
+    most = max(counts, default=0) or 1
+    bars = [
+        Bar(
+            depth,
+            count / most,
+            f"{count:,} first reached in {depth} moves",
+            is_partial=not analysis.complete and depth == len(counts) - 1,
+            is_marked=depth == analysis.shortest,
+        )
+        for depth, count in enumerate(counts)
+    ]
+    return Chart("States per depth", f"{most:,}", bars)
+
+
+def _difficulty_curves(analyses: Sequence[Analysis]) -> list[Chart]:
+    longest = max((len(analysis.moves or "") for analysis in analyses), default=0) or 1
+    digits = max((len(str(analysis.states)) for analysis in analyses), default=1)
+    lengths, states, dead_ends = [], [], []
+    for analysis in analyses:
+        words = dict(findings.figures(analysis))
+        length = None if analysis.moves is None else len(analysis.moves) / longest
+        size = math.log10(max(1, analysis.states)) / digits
+        lengths.append(Bar(analysis.level, length, words["Shortest"], analysis.shortest is None))
+        states.append(Bar(analysis.level, size, words["States"], not analysis.complete))
+        dead_ends.append(Bar(analysis.level, analysis.dead_share, words.get("Dead ends", "none")))
+    return [
+        Chart("Shortest solution, in moves", str(longest), lengths),
+        Chart("Reachable states, on a log scale", f"{10**digits:,}", states),
+        Chart("Share of dead ends", "100%", dead_ends),
+    ]

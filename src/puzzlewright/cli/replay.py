@@ -1,0 +1,140 @@
+"""`puzzlewright replay`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeAlias
+
+import click
+
+from puzzlewright.cli.options import output_option, save, seed_option
+from puzzlewright.cli.terminal import (
+    counted,
+    json_option,
+    load_game,
+    notices,
+    plain,
+    print_board,
+    print_json_row,
+    results,
+)
+
+if TYPE_CHECKING:
+    from puzzlewright.engine import Move, Play, Turn
+
+Chain: TypeAlias = "tuple[Turn, ...]"
+"""The turns of one move, or of the level's start."""
+
+
+@click.command("replay")
+@click.argument("source", metavar="GAME", is_eager=True)
+@click.option("--level", default=1, show_default=True, metavar="N", help="The level, counting from 1.")
+@click.option("--moves", default="", metavar="M", help="U D L R, X action, T tick, Z undo, S restart.")
+@seed_option
+@click.option("--explain", is_flag=True, help="Tell what each rule and movement did, turn by turn.")
+@output_option(".png", ".gif", help="Save the last board as a PNG, or every turn as a GIF.")
+@click.option(
+    "--scale", type=click.IntRange(min=1), metavar="N", help="The size of a sprite's pixel in --output."
+)
+@click.option("--whole", is_flag=True, help="Draw the entire level, in spite of flickscreen or zoomscreen.")
+@json_option
+def command(
+    source: str,
+    level: int,
+    moves: str,
+    seed: str,
+    explain: bool,
+    output: Path | None,
+    scale: int | None,
+    whole: bool,
+    as_json: bool,
+) -> None:
+    """Play a string of moves and show the board. Exits with 0 if they win the level, and 1 if not."""
+    from puzzlewright import media
+    from puzzlewright.engine import parse_moves
+
+    keys = parse_moves(moves)
+    play = load_game(source).play(level, seed, explain=explain, settle=False)
+    recorder = media.Recorder(play, camera=not whole) if output else None
+    turns: list[Turn] = []
+    for number, chain in enumerate(_chains(play, keys, frames=output is not None)):
+        if recorder:
+            recorder.record(chain if number else chain[1:])
+        if as_json:
+            turns += [turn for turn in chain if explain or turn.messages]
+        elif explain:
+            _explain(play, number, keys[number - 1] if number else None, chain)
+        else:
+            _show_messages(chain)
+
+    if output and recorder:
+        board, view, _ = recorder.frames[-1]
+        is_gif = output.suffix.lower() == ".gif"
+        save(
+            output,
+            media.gif(recorder.frames, scale=scale) if is_gif else media.png(board, view=view, scale=scale),
+        )
+    if len(play.moves) < len(keys):
+        why = "after the win" if play.won else "that the game discards"
+        notices().print(f"Left out {counted(len(keys) - len(play.moves), 'move')} {why}.")
+    if as_json:
+        print_json_row(_row(play, turns, explain))
+    else:
+        _show_result(play)
+    if not play.won:
+        raise SystemExit(1)
+
+
+def _chains(play: Play, keys: Sequence[Move], *, frames: bool) -> Iterator[Chain]:
+    yield (*play.opening, *play.settle(frames=frames))
+    for key in keys:
+        if play.won:
+            return
+        yield play.press(key, frames=frames)
+
+
+def _explain(play: Play, number: int, key: Move | None, chain: Chain) -> None:
+    from puzzlewright.cli.explanation import explain
+
+    definition = play.game.definition
+    if key is None and not definition.prelude.run_rules_on_level_start:
+        return
+    console, source = results(), definition.source.split("\n")
+    heading = f"move {number}: {key.name.lower()}" if key else "level start"
+    if not chain:
+        console.print(f"{heading}, which the game discards", style="bold")
+    for index, turn in enumerate(chain):
+        console.print(f"{heading}, again {index}" if index else heading, style="bold")
+        for line in explain(turn, source):
+            line.pad_left(2)
+            console.print(line)
+
+
+def _show_messages(chain: Chain) -> None:
+    for turn in chain:
+        for message in turn.messages:
+            results().print(f"message: {plain(message)}")
+
+
+def _show_result(play: Play) -> None:
+    print_board(play.board)
+    moves = counted(len(play.moves), "move")
+    if play.won:
+        results().print(f"\nWon in {moves}.", style="bold green")
+    else:
+        results().print(f"\nNot won after {moves}{'; the again chain never ends' if play.again else ''}.")
+
+
+def _row(play: Play, turns: Sequence[Turn], explain: bool) -> dict[str, object]:
+    row: dict[str, object] = {
+        "won": play.won,
+        "moves": play.moves,
+        "board": [[sorted(cell) for cell in row] for row in play.board.rows],
+        "messages": [message for turn in turns for message in turn.messages],
+    }
+    if explain:
+        from puzzlewright.cli.explanation import turn_row
+
+        row["turns"] = [turn_row(turn) for turn in turns]
+    return row
