@@ -62,6 +62,8 @@ def open_results(path: Path, sources: Sequence[Source], settings: Settings) -> I
         with _reporting(path):
             results.put_in_order()
     finally:
+        with contextlib.suppress(OSError):
+            Path(lock.lock_file).unlink()
         lock.release()
 
 

@@ -103,8 +103,7 @@ def _one_game(argument: str, levels: tuple[int, ...]) -> Source:
     from puzzlewright.batch import Source
 
     game = load_game(argument)
-    if not chosen_levels(game, levels):
-        raise InputError("this game has no levels")
+    chosen_levels(game, levels)
     return Source.of(game)
 
 

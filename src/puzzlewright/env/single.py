@@ -1,0 +1,81 @@
+"""One copy of a game, as a thin face over `Play`."""
+
+from typing import Any
+
+import gymnasium
+import numpy as np
+
+from puzzlewright.engine import Board, Play
+from puzzlewright.env.rendering import METADATA, Renderer
+from puzzlewright.env.task import GameArgument, LevelArgument, Observation, Task
+from puzzlewright.errors import InputError, LimitError
+
+
+class PuzzleScriptEnv(gymnasium.Env[Observation, Any]):
+    """It sets no limit on steps: `gymnasium.make` wraps it in one."""
+
+    metadata = METADATA
+
+    def __init__(
+        self,
+        game: GameArgument,
+        level: LevelArgument = 1,
+        *,
+        shaping: float = 0.0,
+        render_mode: str | None = None,
+    ) -> None:
+        self._task = Task(game, level)
+        self._renderer = Renderer(self._task, render_mode)
+        self.game = self._task.game
+        self.object_names = self._task.object_names
+        """One for each plane of an observation."""
+        self.moves = self.game.keys
+        """One for each action."""
+        self.shaping = shaping
+        self.render_mode = render_mode
+        self.observation_space = self._task.observation_space()
+        self.action_space = self._task.action_space()
+        self.play: Play | None = None
+        """The episode under way. None before the first, and if its opening never ends."""
+        self._board: Board | None = None
+        self._level = 0
+        self._is_over = False
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Observation, dict[str, Any]]:
+        self._task.check_options(options or {})
+        super().reset(seed=seed)
+        episode = self._task.draw(self.np_random, options or {})
+        self.play = self._task.begin(episode)
+        self._board = self.play.board if self.play else self.game.board(episode.level)
+        self._level, self._is_over = episode.level, False
+        return self._task.observe(self._board), {"level": self._level, "won": False}
+
+    def step(self, action: Any) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
+        if self._board is None:
+            raise gymnasium.error.ResetNeeded("call reset before step")
+        if not isinstance(np.asarray(action).tolist(), int) or not 0 <= action < len(self.moves):
+            raise InputError(f"an action is an integer from 0 to {len(self.moves) - 1}, not {action!r}")
+        reward, play = 0.0, self.play
+        if play and not self._is_over and _ends(play, self.moves[int(action)]):
+            self._board, self._is_over = play.board, play.won
+            reward = float(play.won)
+        else:
+            self._is_over = True
+        info = {"level": self._level, "won": bool(play and play.won)}
+        return self._task.observe(self._board), reward, self._is_over, False, info
+
+    def render(self) -> Any:
+        if self._board is None:
+            raise gymnasium.error.ResetNeeded("call reset before render")
+        return self._renderer.render(self._board)
+
+
+def _ends(play: Play, move: str) -> bool:
+    """Plays a move, and says whether it came to an end."""
+    try:
+        play.press(move)
+    except LimitError:
+        return False
+    return not play.again

@@ -1,0 +1,162 @@
+"""The vector environment is held to Gymnasium's own loop over single environments."""
+
+import pickle
+
+import gymnasium
+import numpy as np
+import pytest
+from gymnasium.error import ResetNeeded
+from gymnasium.vector import AutoresetMode
+from support.crates import PUSH, crates
+from support.games import invent
+from support.tiny import tiny
+
+import puzzlewright as pw
+from puzzlewright.engine import machine
+from puzzlewright.env import ID, PuzzleScriptVectorEnv
+
+BLINK = "[ a ] -> [ c ]; [ b ] -> [ a ] again; [ c ] -> [ b ] again"
+LEVELS = crates("p*o", "p. *. o.", "..... .p*o. .....", "p*.o" + "." * 70)
+SCATTER = crates(
+    "p...o ..... ..*..",
+    "p.o .*.",
+    rules=f"{PUSH}\n[ stationary Crate ] -> [ randomdir Crate ]",
+    prelude="run_rules_on_level_start",
+)
+
+
+def pair(source, copies, mode=AutoresetMode.NEXT_STEP, threads=1, **options):
+    options = {"game": pw.loads(source), "level": "all", "max_episode_steps": 7} | options
+    native = gymnasium.make_vec(ID, copies, autoreset_mode=mode, threads=threads, **options)
+    separate = gymnasium.make_vec(ID, copies, "sync", vector_kwargs={"autoreset_mode": mode}, **options)
+    return native, separate
+
+
+def assert_same(ours, theirs):
+    if isinstance(theirs, dict):
+        assert ours.keys() == theirs.keys()
+        ours, theirs = [ours[key] for key in theirs], list(theirs.values())
+    if isinstance(theirs, np.ndarray) and theirs.dtype != object:
+        np.testing.assert_array_equal(ours, theirs, strict=True)
+    elif theirs is None or isinstance(theirs, str):
+        assert ours == theirs
+    else:
+        for our_part, their_part in zip(ours, theirs, strict=True):
+            assert_same(our_part, their_part)
+
+
+def walk_together(native, separate, steps, seed=0):
+    """Returns how many episodes terminated."""
+    if seed is not None:
+        assert_same(native.reset(seed=seed), separate.reset(seed=seed))
+    terminations = 0
+    for actions in np.random.default_rng(0).integers(len(native.moves), size=(steps, native.num_envs)):
+        outcome = native.step(actions)
+        assert_same(outcome, separate.step(actions))
+        terminations += outcome[2].sum()
+        ended = outcome[2] | outcome[3]
+        if native.autoreset_mode is AutoresetMode.DISABLED and ended.any():
+            assert_same(*(env.reset(options={"reset_mask": ended}) for env in (native, separate)))
+    return terminations
+
+
+def test_is_what_make_vec_makes_and_truncates_after_200_steps():
+    envs = gymnasium.make_vec(ID, 3, game=pw.loads(LEVELS))
+    assert isinstance(envs, PuzzleScriptVectorEnv)
+    assert envs.reset()[0] in envs.observation_space
+    assert [envs.step([0, 0, 0])[3].all() for _ in range(201)] == [False] * 199 + [True, False]
+
+
+@pytest.mark.parametrize("mode", AutoresetMode)
+@pytest.mark.parametrize("source", [LEVELS, SCATTER], ids=["levels", "chance"])
+def test_matches_single_environments(source, mode):
+    assert walk_together(*pair(source, 11, mode), steps=40)
+
+
+@pytest.mark.parametrize("copies, threads", [(1, 1), (2, 5), (70, 3), (515, 1)])
+def test_any_number_of_copies_and_threads(copies, threads):
+    walk_together(*pair(SCATTER, copies, threads=threads, max_episode_steps=3), steps=6)
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_matches_on_invented_games(seed):
+    walk_together(*pair(invent(seed, chance=seed % 2).source, 5), steps=12, seed=seed)
+
+
+@pytest.mark.parametrize(
+    "rules, prelude",
+    [
+        (f"[ right p ] -> [ a ]; {BLINK}", ""),
+        (f"[ p ] -> [ a ]; {BLINK}", "run_rules_on_level_start"),
+        (f"[ p no x no y ] -> [ p random xy ]; [ p x ] -> [ a ]; {BLINK}", "run_rules_on_level_start"),
+        ("[ p ] -> [ q ] again; [ q ] -> win", "run_rules_on_level_start"),
+        (
+            "[ p no x no y ] -> [ p random xy ] again; [ p x ] -> [ q ] again; [ q ] -> win",
+            "run_rules_on_level_start",
+        ),
+    ],
+    ids=[
+        "endless move",
+        "endless opening",
+        "some endless openings",
+        "won by the opening",
+        "won by some openings",
+    ],
+)
+def test_matches_where_chains_decide(rules, prelude):
+    assert walk_together(*pair(tiny(rules, "p..", prelude=prelude).source, 9), steps=20)
+
+
+def test_a_copy_that_runs_out_of_work_takes_no_other_with_it(monkeypatch):
+    monkeypatch.setattr(machine, "MAX_WORK", 1000)
+    # The action key starts a loop, in the same turn in which the other copies draw a number.
+    rules = (
+        "[ q ] -> [ q random xy ]; [ action p ] -> [ a ]; startloop; [ a ] -> [ b ]; [ b ] -> [ a ]; endloop"
+    )
+    source = tiny(rules, "p../..q").source
+    assert walk_together(*pair(source, 16), steps=12)
+
+
+def test_seeds_may_be_a_list_and_options_fix_the_level():
+    native, separate = pair(SCATTER, 3)
+    start = {"seed": [7, 7, 2], "options": {"level": 2}}
+    assert_same(native.reset(**start), separate.reset(**start))
+    walk_together(native, separate, steps=20, seed=None)
+
+
+@pytest.mark.parametrize("mode", ["ansi", "rgb_array"])
+def test_renders_every_copy(mode):
+    native, separate = pair(crates("p*.o", "p. *. .. o."), 4, render_mode=mode)
+    walk_together(native, separate, steps=1)
+    assert_same(native.render(), separate.render())
+
+
+def test_a_pickled_twin_goes_on_alike():
+    native, separate = pair(SCATTER, 9, threads=2)
+    walk_together(native, separate, steps=5)
+    walk_together(pickle.loads(pickle.dumps(native)), native, steps=20, seed=None)
+
+
+def test_a_step_leaves_earlier_results_alone():
+    envs = gymnasium.make_vec(ID, 2, game=pw.loads(LEVELS))
+    envs.reset()
+    first = envs.step([2, 2])
+    kept = pickle.loads(pickle.dumps(first))
+    envs.step([3, 3])
+    assert_same(first, kept)
+
+
+@pytest.mark.parametrize("actions", [[0], [0, 5], [-1, 0], [0.0, 1.0], 1])
+def test_refuses_actions_that_are_not_there(actions):
+    envs = gymnasium.make_vec(ID, 2, game=pw.loads(LEVELS))
+    with pytest.raises(ResetNeeded):
+        envs.step([0, 0])
+    envs.reset()
+    with pytest.raises(pw.InputError, match="2 integers from 0 to 4"):
+        envs.step(actions)
+
+
+@pytest.mark.parametrize("name", ["633_limerick", "629_kettle", "592_atlas_shrank"])
+def test_matches_on_published_games(shared, name):
+    source = pw.load(shared / "corpus" / "games" / f"{name}.txt").definition.source
+    walk_together(*pair(source, 8, level=[1, 2], max_episode_steps=20), steps=45)
