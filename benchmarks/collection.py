@@ -2,7 +2,7 @@
 
     python benchmarks/collection.py [--games ../shared/corpus/games] [--every N] [--output FILE.jsonl]
 
-With `--output` a stopped run goes on, and the wall time is that of the last part. Other options go to `solve`.
+Other options go to `solve`. With `--output` a stopped run goes on, and the time is that of its last part.
 """
 
 import argparse

@@ -54,9 +54,8 @@ def main() -> None:
     while model.num_timesteps < options.steps:
         model.learn(ROUND, reset_num_timesteps=False)
         wins = sum(episode["r"] for episode in model.ep_info_buffer) / len(model.ep_info_buffer)
-        print(
-            f"{model.num_timesteps:>7,} steps, {time.perf_counter() - began:3.0f} s: wins {wins:.0%} in training"
-        )
+        seconds = time.perf_counter() - began
+        print(f"{model.num_timesteps:>7,} steps, {seconds:3.0f} s: wins {wins:.0%} of its episodes")
         if moves := greedy_moves(model, make()):
             print(f"The greedy policy wins in {len(moves)} moves: {moves}")
             print(f"The solver's solution has {len(pw.solve(game, options.level).moves or '')}.")
