@@ -1,0 +1,53 @@
+"""`puzzlewright play`: serve the browser page."""
+
+import threading
+import webbrowser
+from contextlib import suppress
+
+import click
+
+from puzzlewright import games
+from puzzlewright.cli.terminal import plain
+from puzzlewright.errors import InputError
+
+DEFAULT_PORT = 8517
+
+
+@click.command()
+@click.argument("game", required=False)
+@click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    help=f"Listen on this port; 0 is any free one.  [default: {DEFAULT_PORT} if it is free]",
+)
+@click.option("--no-browser", is_flag=True, help="Only print the address.")
+def command(game: str | None, port: int | None, no_browser: bool) -> None:
+    """Play and work on games in the browser.
+
+    Without GAME, the page offers the bundled games and the Calculator. With GAME it opens that game,
+    and reloads it whenever its file is saved. The server listens on this computer only, until Ctrl-C.
+    """
+    # These load the engine, which --help should not wait for.
+    from puzzlewright.web.app import create_app
+    from puzzlewright.web.server import BusyPortError, address, listen, serve
+    from puzzlewright.web.store import default_folder
+
+    path = None if game is None else games.locate(game)
+    if path == games.STANDARD_INPUT:
+        raise InputError("play follows a file as it is edited, so it cannot read standard input")
+    app = create_app(path, default_folder())
+    try:
+        listener = listen(DEFAULT_PORT if port is None else port)
+    except BusyPortError:
+        if port is not None:
+            raise
+        click.echo(f"Port {DEFAULT_PORT} is in use, so another was chosen.", err=True)
+        listener = listen(0)
+
+    click.echo(address(listener))
+    click.echo(f"Serving {plain(game or 'the bundled games')}. Press Ctrl-C to stop.", err=True)
+    if not no_browser:
+        # Some browsers keep the call waiting until they are closed.
+        threading.Thread(target=webbrowser.open, args=(address(listener),), daemon=True).start()
+    with listener, suppress(KeyboardInterrupt):
+        serve(app, listener)

@@ -1,0 +1,122 @@
+"""A game being served. It follows its file, and keeps the last version that compiled."""
+
+import asyncio
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Literal, NamedTuple, TypeAlias
+
+from puzzlewright import games
+from puzzlewright.authoring import solutions_path
+from puzzlewright.engine import loads
+from puzzlewright.errors import InputError
+from puzzlewright.language import read_source
+from puzzlewright.language.analysis import check_game
+from puzzlewright.language.diagnostics import CompileError, Diagnostic, Severity
+from puzzlewright.search import Result
+from puzzlewright.web.edition import Edition, digest
+from puzzlewright.web.store import Store
+
+POLL_SECONDS = 0.04
+
+Change: TypeAlias = Literal["file", "solutions", "progress"]
+Stamp: TypeAlias = tuple[int, ...] | None
+
+
+class Reading(NamedTuple):
+    """What came of reading the file once. There is no edition if the game cannot be played."""
+
+    source: str
+    diagnostics: tuple[Diagnostic, ...]
+    edition: Edition | None = None
+
+
+def _compile(source: str, name: str) -> Reading:
+    try:
+        game = loads(source, name)
+        if not game.levels:
+            raise InputError("The game has no level to play.")
+        return Reading(game.definition.source, check_game(game.definition), Edition(game))
+    except InputError as error:
+        return _failed(source, error)
+
+
+def _failed(source: str, error: InputError) -> Reading:
+    if isinstance(error, CompileError):
+        return Reading(source, error.diagnostics)
+    return Reading(source, (Diagnostic(Severity.ERROR, None, str(error)),))
+
+
+def _stamp(path: Path) -> Stamp:
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino
+
+
+def _printable(path: str) -> str:
+    """A file name may hold bytes that are no text, which JSON cannot carry."""
+    return path.encode(errors="replace").decode()
+
+
+class GameFile:
+    """One game, shared by every tab that shows it."""
+
+    def __init__(self, path: Path, progress_folder: Path) -> None:
+        """Reads and compiles the file. Raises InputError if it cannot be read, but not if it has errors."""
+        self.path = path
+        self.name = _printable(path.name)
+        self.is_bundled = path in games.bundled().values()
+        # A bundled game's path changes with every install.
+        identity = path.stem if self.is_bundled else str(path.resolve())
+        self.key = identity if self.is_bundled else digest(identity)
+        self.store = Store(progress_folder / f"{self.key}.json", _printable(identity))
+        self.clerk = ThreadPoolExecutor(1, "progress")
+        """All use of the store goes through this thread, so that changes are made in order."""
+        self.listeners: set[Callable[[Change], None]] = set()
+        self.edition: Edition | None = None
+        """The last version that compiled."""
+        self.results: dict[str, tuple[float, Result]] = {}
+        """By puzzle: the time limit of the longest search in the background, and its result."""
+        self._stamps: dict[Change, Stamp] = self._look()
+        self._accept(_compile(read_source(path), self.name))
+
+    def announce(self, change: Change) -> None:
+        for listener in self.listeners:
+            listener(change)
+
+    async def watch(self) -> None:
+        """Follows the game and its solutions file for ever.
+
+        Polling works on every file system and for every editor's way of saving. A change counts once it
+        has held still for one poll, so that a file is not read half written.
+        """
+        latest = self._stamps
+        while True:
+            await asyncio.sleep(POLL_SECONDS)
+            before, latest = latest, self._look()
+            if latest != before or latest == self._stamps:
+                continue
+            seen, self._stamps = self._stamps, latest
+            if latest["file"] == seen["file"]:
+                self.announce("solutions")
+                continue
+            self._accept(await asyncio.to_thread(self._read))
+            self.announce("file")
+
+    def _look(self) -> dict[Change, Stamp]:
+        return {"file": _stamp(self.path), "solutions": _stamp(solutions_path(self.path))}
+
+    def _read(self) -> Reading:
+        try:
+            source = read_source(self.path)
+        except InputError as error:
+            return _failed("", error)
+        return _compile(source, self.name)
+
+    def _accept(self, reading: Reading) -> None:
+        self.reading = reading
+        if edition := reading.edition:
+            self.edition = edition
+            self.results = {key: found for key, found in self.results.items() if key in edition.puzzles}

@@ -1,0 +1,170 @@
+"""One tab's conversation about one game."""
+
+import asyncio
+from collections.abc import Callable
+from functools import partial
+
+from puzzlewright.errors import InputError
+from puzzlewright.web import views
+from puzzlewright.web.attempt import Attempt, resume
+from puzzlewright.web.channel import Channel, Fields, sentence
+from puzzlewright.web.edition import Edition
+from puzzlewright.web.game_file import Change, GameFile
+from puzzlewright.web.progress import add_win, set_bookmark, visit_level
+from puzzlewright.web.protocol import REQUESTS, Advise, Cancel, GameRequest, Mark, Open, Refresh, Step, Survey
+from puzzlewright.web.questions import Questions
+from puzzlewright.web.searches import Searches
+from puzzlewright.web.store import Progress, StoreError, Win
+from puzzlewright.web.survey import read_records, survey
+
+
+class Session:
+    def __init__(self, channel: Channel, file: GameFile, searches: Searches) -> None:
+        self._channel = channel
+        self._file = file
+        self._searches = searches
+        self._questions = Questions(channel, searches)
+        self._attempt: Attempt | None = None
+        self._first_surveyed: int | None = None
+        self._announced: Edition | None = None
+        """The edition that the page knows of."""
+
+    async def run(self) -> None:
+        self._file.listeners.add(self._on_change)
+        try:
+            # The title screen's menu depends on the progress, so that goes first.
+            await self._send_progress()
+            await self._send_game()
+            await self._channel.listen(REQUESTS, self._handle)
+        finally:
+            self._file.listeners.remove(self._on_change)
+
+    async def _handle(self, request: GameRequest) -> None:
+        if isinstance(request, Advise):
+            await self._channel.reply_later("advice", request, partial(self._advise, request))
+        else:
+            await self._channel.reply(request, self._answer(request))
+
+    async def _answer(self, request: GameRequest) -> Fields:
+        match request:
+            case Open():
+                return await self._open(request)
+            case Step():
+                return await self._step(request.step)
+            case Cancel():
+                self._channel.stop("advice")
+            case Survey():
+                self._first_surveyed = request.first
+                self._channel.start("survey", self._survey)
+            case Mark():
+                self._save(partial(set_bookmark, edition=self._edition, screen=request.screen))
+            case Refresh():
+                self._on_change("progress")
+        return {}
+
+    @property
+    def _edition(self) -> Edition:
+        if self._announced is None:
+            raise InputError("the game does not compile")
+        return self._announced
+
+    @property
+    def _open_attempt(self) -> Attempt:
+        if self._attempt is None:
+            raise InputError("no level is open")
+        return self._attempt
+
+    async def _open(self, request: Open) -> Fields:
+        self._channel.stop("advice")
+        self._attempt = None
+        attempt, notice = await asyncio.to_thread(
+            resume, self._edition, request.position, explain=request.explain
+        )
+        self._attempt = attempt
+        # A level that is only being opened again has had its sounds and its bookmark.
+        is_new = request.position.revision is None
+        if is_new or attempt.play.won:
+            self._record(attempt)
+        view = views.turn_view(attempt, None, attempt.play.opening if is_new else ())
+        return {**view, "position": attempt.position, "notice": notice}
+
+    async def _step(self, step: str) -> Fields:
+        attempt = self._open_attempt
+        before = attempt.now.board
+        if not await asyncio.to_thread(attempt.step, step):
+            return {"discarded": True}
+        if attempt.play.won or attempt.last_turns[0].checkpoint:
+            self._record(attempt)
+        return views.turn_view(attempt, before, attempt.last_turns)
+
+    async def _advise(self, request: Advise) -> Fields:
+        return await self._questions.answer(request.question, self._open_attempt)
+
+    def _record(self, attempt: Attempt) -> None:
+        edition, level = attempt.edition, attempt.position.level
+        if attempt.play.won:
+            win = Win(count=attempt.now.moves, position=attempt.position, puzzle=edition.puzzles[level - 1])
+            self._save(partial(add_win, edition=edition, win=win))
+        else:
+            self._save(partial(visit_level, edition=edition, level=level, checkpoint=attempt.checkpoint))
+
+    def _save(self, change: Callable[[Progress], None]) -> None:
+        """Changes the stored progress without keeping the player waiting for the disk."""
+
+        def save() -> None:
+            with self._file.store.change() as progress:
+                change(progress)
+
+        def report(saving: asyncio.Future[None]) -> None:
+            if isinstance(error := saving.exception(), StoreError):
+                self._channel.start("trouble", partial(self._send_trouble, error))
+            else:
+                saving.result()
+                self._file.announce("progress")
+
+        asyncio.wrap_future(self._file.clerk.submit(save)).add_done_callback(report)
+
+    def _on_change(self, change: Change) -> None:
+        work = {"file": self._send_edit, "solutions": self._survey, "progress": self._send_progress}
+        self._channel.start("survey" if change == "solutions" else change, work[change])
+
+    async def _send_edit(self) -> None:
+        await self._send_game()
+        self._channel.start("survey", self._survey)
+        self._on_change("progress")
+
+    async def _send_game(self) -> None:
+        await self._channel.send("file", views.file_view(self._file))
+        edition = self._file.edition
+        if edition and not (self._announced and self._announced.revision == edition.revision):
+            self._announced = edition
+            await self._channel.send("game", views.game_view(self._file, edition))
+
+    async def _send_progress(self) -> None:
+        if not (edition := self._file.edition):
+            return
+        try:
+            progress = await asyncio.shield(
+                asyncio.wrap_future(self._file.clerk.submit(self._file.store.read))
+            )
+        except StoreError as error:
+            await self._send_trouble(error)
+        else:
+            await self._channel.send(
+                "progress", await asyncio.to_thread(views.progress_view, progress, edition)
+            )
+
+    async def _send_trouble(self, error: InputError) -> None:
+        await self._channel.send("trouble", {"text": sentence(error)})
+
+    async def _survey(self) -> None:
+        edition, first = self._announced, self._first_surveyed
+        if edition is None or first is None:
+            return
+        try:
+            records, fault = await asyncio.to_thread(read_records, self._file, edition), None
+        except InputError as error:
+            records, fault = None, str(error)
+        await self._channel.send("solutions", {"fault": fault})
+        async for finding in survey(self._file, edition, records, first, self._searches):
+            await self._channel.send("finding", {**finding._asdict(), "revision": edition.revision})

@@ -1,0 +1,104 @@
+// Hint, "Am I stuck?" and Show solution: asking the server, and wording its answer beneath the stage.
+
+import { Offline } from "../common/connection.js";
+import { byId, element, fill, icon, plural } from "../common/dom.js";
+import { Emitter } from "../common/emitter.js";
+import { MOVE_NAMES, UNDO } from "./moves.js";
+
+const INSTRUCTIONS = { X: "Press the action key.", T: "Wait for one tick." };
+
+const say = (tone, headline, rest = "") => element("p", {}, element("strong", { class: tone }, headline), " ", rest);
+
+function wayBack({ kind, undos, is_nearest: isNearest }) {
+  if (kind === "undo") {
+    const times = undos === 1 ? "once" : `${undos} times`;
+    return `Undo ${times} to reach a position that can be won.${isNearest ? "" : " Fewer may do."}`;
+  }
+  if (kind === "restart") return "Restart to reach a position that can be won.";
+  if (kind === "reopen") return "Pick the level again under Levels: it can be won from its start.";
+  if (kind === "none") return "No moves win this level from its start either.";
+  return "The search could not tell how far to go back.";
+}
+
+function undoButton({ kind, undos }, undo) {
+  return kind === "undo" && undos > 1 && element("button", { onclick: () => undo(undos) }, "Undo them all");
+}
+
+function wording(question, answer) {
+  if (answer.verdict === "unknown") return say("", "No answer.", `The search stopped without one: ${answer.reason}.`);
+  if (answer.verdict === "unsolvable") {
+    const luck = answer.seed === null ? "" : " with this run of luck";
+    return say("bad", "No solution.", `No moves win this level from its start${luck}.`);
+  }
+  if (question === "stuck") return say("good", "Not stuck.", "The level can still be won from here.");
+  if (!answer.move) return say("good", "Just wait.", "The level is about to be won.");
+  const name = MOVE_NAMES[answer.move];
+  return [element("span", { class: "keycap" }, icon(name)), say("", INSTRUCTIONS[answer.move] ?? `Go ${name}.`)];
+}
+
+/** Emits `change` when it starts or stops being active, `solution` with one to show, and `undo` with a count. */
+export class Advice extends Emitter {
+  /** Whether a search or its answer is showing. Either is about the present position only. */
+  isActive = false;
+  #connection;
+  #line = byId("advice");
+  #search = null;
+  #wayBack = null;
+
+  constructor(connection) {
+    super();
+    this.#connection = connection;
+    connection.on("searching", ({ states }) => {
+      if (this.#search) this.#search.textContent = `${plural(states, "position")} so far`;
+    });
+  }
+
+  async ask(question) {
+    this.#wayBack = null;
+    const search = (this.#search = element("span", { class: "quiet", "aria-hidden": "true" }));
+    const cancel = element("button", { onclick: () => this.dismiss() }, "Cancel", element("kbd", {}, "Esc"));
+    this.#show(true, element("span", { class: "spinner" }), "Searching…", search, cancel);
+    const answer = await this.#connection.request("advise", { question }).catch((error) => error);
+    if (this.#search !== search) return;
+    this.#search = null;
+    if (answer instanceof Offline) this.dismiss();
+    else if (answer instanceof Error) this.notify(answer.message);
+    else if (answer.frames) this.emit("solution", answer);
+    else if (answer.way_back) this.#showStuck(answer.way_back);
+    else this.#show(true, wording(question, answer));
+  }
+
+  /** Advice is about one position, so a move ends it; but undos that it asked for are counted down. */
+  onMove(move) {
+    const way = this.#wayBack;
+    if (move !== UNDO || way?.kind !== "undo") return this.dismiss();
+    if (way.undos > 1) return this.#showStuck({ ...way, undos: way.undos - 1 });
+    this.#wayBack = null;
+    this.#show(true, wording("stuck", { verdict: "solved" }));
+  }
+
+  /** Shows a remark that nobody asked for, until the next move. */
+  notify(text) {
+    this.dismiss();
+    this.#show(false, element("p", { class: "warning" }, text));
+  }
+
+  dismiss() {
+    if (this.#search) this.#connection.tell("cancel");
+    this.#search = this.#wayBack = null;
+    if (this.#line.hasChildNodes()) this.#show(false);
+  }
+
+  #showStuck(way) {
+    // Only the position that was asked about is sure to have been proved lost.
+    const headline = this.#wayBack ? "" : "You are stuck.";
+    this.#wayBack = way;
+    this.#show(true, say("bad", headline, wayBack(way)), undoButton(way, (undos) => this.emit("undo", undos)));
+  }
+
+  #show(isActive, ...content) {
+    this.isActive = isActive;
+    fill(this.#line, ...content);
+    this.emit("change");
+  }
+}

@@ -1,0 +1,47 @@
+"""Using the game page as a player does, and reading its canvas back."""
+
+from playwright.sync_api import expect
+from support.web import wait_until
+
+KEYS = {"U": "ArrowUp", "D": "ArrowDown", "L": "ArrowLeft", "R": "ArrowRight", "X": "x", "Z": "z", "S": "r"}
+
+# The colours of `game_text`, each as the character that places it.
+READ_BOARD = """(rows) => {
+  const glyphs = {
+    "0,0,128": ".", "0,255,0": "O", "255,255,0": "F", "128,128,128": "#", "255,0,0": "P", "255,128,0": "*",
+  };
+  const canvas = document.getElementById("board");
+  const size = canvas.height / rows;
+  const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+  const glyph = (x, y) => glyphs[data.subarray(4 * size * (y * canvas.width + x)).slice(0, 3).join()] ?? " ";
+  const row = (y) => Array.from({ length: canvas.width / size }, (_, x) => glyph(x, y)).join("");
+  return Array.from({ length: rows }, (_, y) => row(y)).join("/");
+}"""
+
+
+def press(page, moves):
+    for move in moves:
+        page.keyboard.press(KEYS[move])
+
+
+def expect_screen(page, kind):
+    expect(page.locator(f"#stage[data-screen={kind}]:not([data-leaving])")).to_be_visible()
+
+
+def expect_board(page, rows):
+    """Waits for the canvas to show these rows, which are separated by `/`."""
+    seen = []
+    try:
+        wait_until(lambda: seen.append(page.evaluate(READ_BOARD, rows.count("/") + 1)) or seen[-1] == rows)
+    except AssertionError:
+        assert seen[-1] == rows
+    expect(page.locator("#text-screen")).to_be_hidden()
+
+
+def start(page):
+    """From the title screen to the first board, through any messages."""
+    expect_screen(page, "title")
+    while page.locator("#stage").get_attribute("data-screen") != "level":
+        page.keyboard.press("Enter")
+        page.wait_for_selector("#stage:not([data-leaving]):not([data-screen=loading])")
+    return page

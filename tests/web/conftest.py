@@ -1,0 +1,64 @@
+import os
+import shutil
+from contextlib import ExitStack
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+from support.web import PATIENCE, Server, Tab
+
+
+@pytest.fixture
+def cleanup():
+    with ExitStack() as stack:
+        yield stack
+
+
+@pytest.fixture
+def serve(tmp_path, cleanup):
+    """Serves a game's text from a file, or without one the bundled games."""
+
+    def start(text=None):
+        path = None if text is None else tmp_path / "crates.txt"
+        if path:
+            path.write_text(text, encoding="utf-8")
+        server = Server(path, tmp_path / "progress")
+        cleanup.callback(server.stop)
+        return server
+
+    return start
+
+
+@pytest.fixture
+def tab(cleanup):
+    return lambda server, path="socket": Tab(cleanup.enter_context(server.connect(path)))
+
+
+@pytest.fixture(scope="module")
+def browser():
+    executable = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not executable:
+        give_up = pytest.fail if os.environ.get("PUZZLEWRIGHT_REQUIRE_BROWSER") == "1" else pytest.skip
+        give_up("needs chromium on PATH")
+    expect.set_options(timeout=PATIENCE * 1000)
+    offline = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=executable, args=[offline, "--disable-quic"])
+
+
+@pytest.fixture
+def visit(browser, cleanup):
+    """Opens a page. The test fails if the page throws an error or asks for anything from elsewhere."""
+    faults = []
+
+    def open_page(server, path="", **options):
+        context = cleanup.enter_context(browser.new_context(**options))
+        context.set_default_timeout(PATIENCE * 1000)
+        page = context.new_page()
+        page.on("pageerror", lambda error: faults.append(error.stack))
+        page.on("request", lambda request: request.url.startswith(server.url) or faults.append(request.url))
+        page.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
+        page.goto(server.url + path)
+        return page
+
+    yield open_page
+    assert faults == []

@@ -1,0 +1,77 @@
+"""The Calculator page, in a real browser."""
+
+import pytest
+from playwright.sync_api import expect
+from support.web import game_text
+
+
+@pytest.fixture
+def page(serve, visit):
+    page = visit(serve(game_text("P*O")), "calculator/")
+    expect_display(page, "27")
+    return page
+
+
+def expect_display(page, text):
+    expect(page.locator("#digits")).to_have_attribute("aria-label", text)
+
+
+def paste(page, level):
+    page.get_by_label("Paste its string").fill(level)
+    expect_display(page, level.split(";")[0])
+    page.get_by_label("Paste its string").blur()
+
+
+def test_a_pasted_level_is_won_by_keyboard(page):
+    paste(page, "3;3737;3;;;2;sto__;add_4_;")
+    page.keyboard.press("1")
+    expect(page.locator("#remark")).to_have_text("Store is empty: hold it first.")
+    page.keyboard.type("3z21321")
+    expect_display(page, "3737")
+    expect(page.locator("#remark")).to_have_text("You win!")
+    page.reload()
+    expect(page.locator("#remark")).to_have_text("You win!")
+
+
+def test_a_level_is_entered_by_picking_buttons(page):
+    for _ in range(4):
+        page.locator("#chosen button").first.click()
+    page.get_by_label("Portal entrance").select_option("")
+    for field, text in {"Start": "0", "Goal": "8", "Moves": "3"}.items():
+        page.locator("#editor").get_by_label(field, exact=True).fill(text)
+    for number in "23":
+        page.get_by_role("button", name="+n", exact=True).click()
+        page.keyboard.type(number)
+    expect(page.get_by_label("Paste its string")).to_have_value("0;8;3;;;2;add_2_;add_3_;")
+    expect(page.locator("#solutions li")).to_have_count(0)
+    page.get_by_role("button", name="Show solutions").click()
+    expect(page.locator("#summary strong")).to_have_text("3 solutions")
+
+
+def test_a_portal_is_drawn_and_a_solution_is_stepped_through(page):
+    paste(page, "473;741;2;3;0;2;ndg_6_;add_1_;")
+    places = page.locator(".place")
+    expect(places.nth(3).locator(".entrance")).to_be_visible()
+    expect(places.nth(6).locator(".exit")).to_be_visible()
+    page.get_by_role("button", name="Show solutions").press("Enter")
+    expect(page.locator("#keypad .next")).to_contain_text("6")
+    for key, display in [("ArrowRight", "740"), ("ArrowRight", "741"), ("ArrowLeft", "740")]:
+        page.keyboard.press(key)
+        expect_display(page, display)
+
+
+def test_a_button_that_needs_a_place_asks_for_it(page):
+    paste(page, "482;42;1;;;1;rem__;")
+    page.keyboard.press("1")
+    expect(page.locator("#keypad button")).to_contain_text(["at ones", "at tens", "at hundreds", "back"])
+    page.keyboard.press("2")
+    expect(page.locator("#remark")).to_have_text("You win!")
+
+
+def test_a_bad_level_is_explained_and_an_unsolvable_one_says_what_it_needs(page):
+    page.get_by_label("Paste its string").fill("0;8;3;;;1;<b>_2_;")
+    expect(page.locator("#level-fault")).to_contain_text("Button 1, '<b>_2_'")
+    expect(page.get_by_role("button", name="Show solutions")).to_be_disabled()
+    paste(page, "0;8;3;;;1;add_2_;")
+    page.get_by_role("button", name="Show solutions").click()
+    expect(page.locator("#summary")).to_have_text("No solutionIt would take 4 moves.")

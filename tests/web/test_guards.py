@@ -1,0 +1,100 @@
+import socket
+
+import pytest
+from support.web import PATIENCE, game_text
+from websockets.exceptions import ConnectionClosedError, InvalidStatus
+from websockets.sync.client import connect
+
+from puzzlewright.web import app
+from puzzlewright.web.server import MAX_MESSAGE_BYTES, listen
+
+GAME = game_text("P*.O")
+
+
+def test_it_listens_on_loopback_only():
+    with listen(0) as listener:
+        assert listener.getsockname()[0] == "127.0.0.1"
+
+
+def test_only_loopback_names_are_served(serve):
+    server = serve(GAME)
+    own = ["127.0.0.1", f"localhost:{server.port}", "LOCALHOST:9000", f"[::1]:{server.port}"]
+    foreign = [
+        "example.test",
+        "localhost.example.test",
+        "127.0.0.1.example.test:80",
+        "localhost:80@example.test",
+        "",
+    ]
+    assert {server.get("/", {"Host": host}).status for host in own} == {200}
+    assert {server.get("/", {"Host": host}).status for host in foreign} == {403}
+
+
+def test_other_origins_are_refused(serve):
+    server = serve(GAME)
+    assert server.get("/", {"Origin": server.url.rstrip("/")}).status == 200
+    for origin in ["http://example.test", "null", f"http://127.0.0.1:{server.port + 1}"]:
+        assert server.get("/catalogue", {"Origin": origin}).status == 403
+        with pytest.raises(InvalidStatus, match="403"), server.connect(origin=origin):
+            pass
+
+
+def test_a_websocket_with_a_foreign_host_is_refused(serve):
+    server = serve(GAME)
+    with (
+        socket.create_connection(("127.0.0.1", server.port)) as own_server,
+        pytest.raises(InvalidStatus, match="403"),
+        connect("ws://example.test/socket", sock=own_server, origin="http://example.test"),
+    ):
+        pass
+
+
+def test_another_site_may_link_but_not_embed(serve):
+    server = serve(GAME)
+    assert server.get("/", {"Sec-Fetch-Site": "cross-site", "Sec-Fetch-Dest": "document"}).status == 200
+    assert (
+        server.get("/thumbnails/1", {"Sec-Fetch-Site": "cross-site", "Sec-Fetch-Dest": "image"}).status == 403
+    )
+    assert "default-src 'self'" in server.get("/").headers["Content-Security-Policy"]
+
+
+def test_no_other_file_is_served(serve):
+    server = serve(GAME)
+    server.path.with_name("other.txt").write_text(GAME)
+    paths = ["/other.txt", "/crates.txt", "/static/../app.py", "/static/%2e%2e/app.py", "/games/add-man/"]
+    paths += ["/thumbnails/0", "/thumbnails/2"]
+    assert {server.get(path).status for path in paths} == {404}
+    assert server.get("/thumbnails/1").body.startswith(b"\x89PNG")
+
+
+def test_request_sizes_are_bounded(serve, tab):
+    server = serve(GAME)
+    assert server.get("/", method="POST", body=b"x").status == 403
+    client = tab(server)
+    with pytest.raises(ConnectionClosedError):
+        client.open(steps="L" * MAX_MESSAGE_BYTES)
+    assert "started over" in tab(server).open(steps="L" * 300_000)["notice"]
+
+
+def test_the_number_of_tabs_is_bounded(serve, tab, monkeypatch):
+    monkeypatch.setattr(app, "MAX_TABS", 2)
+    server = serve(GAME)
+    tab(server), tab(server)
+    with pytest.raises(InvalidStatus):
+        tab(server)
+
+
+def test_bad_requests_get_a_reason_and_the_connection_lives(serve, tab):
+    client = tab(serve(GAME))
+    for text in ["", "[]", "{", b"\xff"]:
+        client.socket.send(text)
+        assert "Bad request" in client.next("reply", id=None)["error"]
+    assert client.ask("step", step="R")["error"] == "No level is open."
+    assert client.advise("hint")["error"] == "No level is open."
+    assert "step" in client.ask("step", step="?")["error"]
+    assert "level" in client.open(level=0)["error"]
+    assert (
+        "does not fit" in client.open(checkpoint={"stacks": [], "cells": [0, 0, 0, 7], "count": 1})["notice"]
+    )
+    assert client.play("RR")["won"]
+    assert client.socket.ping().wait(PATIENCE)

@@ -1,0 +1,242 @@
+"""The game page, in a real browser."""
+
+import re
+
+from playwright.sync_api import expect
+from support.page import expect_board, expect_screen, press, start
+from support.web import PUSH, game_text, open_room
+
+from puzzlewright import load, solve
+
+ROOM = "...../P*.../...O."
+SLIDE = """right [ Flag Crate | no Wall ] -> [ > Flag > Crate | ] again
+[ > Player | Crate ] -> [ Player | Flag Crate ] again"""
+
+
+def test_a_level_of_each_bundled_game_is_won_by_keyboard_and_remembered(serve, visit):
+    server = serve()
+    page = visit(server)
+    for tabs, name in enumerate(["add-man", "swap-box"], 1):
+        page.goto(server.url)
+        expect(page.locator(".card")).to_have_count(3)
+        for _ in range(tabs):
+            page.keyboard.press("Tab")
+        page.keyboard.press("Enter")
+        start(page)
+        expect(page.locator("#workbench")).to_be_hidden()
+        moves = solve(load(name), 1, threads=1).moves
+        press(page, moves)
+        expect(page.locator("#level-name")).not_to_contain_text("Level 1 ")
+        page.reload()
+        expect(page.locator("#open-levels")).to_be_enabled()
+        page.keyboard.press("l")
+        expect(page.locator(".level-card").first).to_contain_text(f"{len(moves)} moves")
+    page.goto(server.url)
+    expect(page.get_by_text(re.compile(r"^1 of \d+ solved"))).to_have_count(2)
+
+
+def test_the_way_through_a_game(serve, visit):
+    rules = PUSH + "\nlate [ Player Flag ] -> [ Player ] message A flag"
+    page = visit(serve(game_text("message Hello", "PF*O", "P*O", "message Bye", rules=rules)))
+    expect(page.locator(".sheet h2")).to_have_text("Crates")
+    press(page, "X")
+    expect(page.locator("#message")).to_have_text("Hello")
+    press(page, "X")
+    expect_board(page, "PF*O")
+    press(page, "R")
+    expect(page.locator("#message")).to_have_text("A flag")
+    press(page, "X")
+    expect_board(page, ".P*O")
+    press(page, "R")
+    expect_board(page, "P*O")
+    page.keyboard.press("Escape")
+    expect(page.locator(".menu [aria-current=true]")).to_have_text("Continue")
+    press(page, "X")
+    expect_board(page, "P*O")
+    press(page, "R")
+    expect(page.locator("#message")).to_have_text("Bye")
+    press(page, "X")
+    expect(page.locator(".menu button")).to_have_text(["Start game"])
+
+
+def test_quick_typing_loses_no_move_even_during_again(serve, visit):
+    page = start(visit(serve(game_text("P*....#/......O", rules=SLIDE, prelude="again_interval 60"))))
+    page.evaluate("""() => {
+      for (const key of [..."dsdddd", ..."ad".repeat(20), ..."zzw"]) {
+        for (const type of ["keydown", "keyup"]) {
+          document.body.dispatchEvent(new KeyboardEvent(type, { key, bubbles: true }));
+        }
+      }
+    }""")
+    expect_board(page, "....P*#/......O")
+    expect(page.locator("#move-count")).to_have_text("45 moves")
+
+
+def test_again_is_animated_and_real_time_ticks(serve, visit):
+    page = start(visit(serve(game_text("P*...#O", rules=SLIDE, prelude="again_interval 0.01"))))
+    press(page, "R")
+    expect_board(page, "P...*#O")
+    drift = "right [ stationary Crate ] -> [ > Crate ]"
+    page = start(visit(serve(game_text("P*...#O", rules=drift, prelude="realtime_interval 0.02"))))
+    expect_board(page, "P...*#O")
+    expect(page.locator("#move-count")).to_have_text("0 moves")
+
+
+def test_a_held_key_repeats_and_flags_are_obeyed(serve, visit):
+    rules = "[ action Player ] -> [ Crate ]"
+    prelude = "noaction\nnoundo\nnorestart\nkey_repeat_interval 0.02\nzoomscreen 3x1"
+    page = start(visit(serve(game_text("P......F.#O", rules=rules, prelude=prelude))))
+    expect_board(page, "P..")
+    page.keyboard.down("d")
+    expect_board(page, "FP#")
+    page.keyboard.up("d")
+    press(page, "XZSLL")
+    expect_board(page, ".PF")
+    expect(page.get_by_role("button", name="Undo")).to_be_hidden()
+
+
+def test_throttle_ignores_the_same_direction_within_the_interval(serve, visit):
+    page = start(visit(serve(game_text("P...O/.....", prelude="throttle_movement\nkey_repeat_interval 600"))))
+    press(page, "RRRD")
+    expect_board(page, "....O/.P...")
+
+
+def test_continue_returns_to_the_checkpoint(serve, visit):
+    server = serve(game_text("P.F..*O", rules="late [ Player Flag ] -> [ Player ] checkpoint"))
+    page = start(visit(server))
+    press(page, "RRR")
+    expect_board(page, "...P.*O")
+    other = visit(server)
+    expect(other.locator(".menu [aria-current=true]")).to_have_text("Continue")
+    expect_board(start(other), "..P..*O")
+    for card, rows in [(0, "P.F..*O"), (1, "..P..*O")]:
+        other.keyboard.press("l")
+        other.locator(".level-card").nth(card).click()
+        expect_board(other, rows)
+
+
+def test_hint_stuck_and_solution(serve, visit):
+    page = start(visit(serve(game_text(ROOM))))
+    advice = page.locator("#advice")
+    press(page, "RR")
+    page.keyboard.press("h")
+    expect(advice).to_have_text("Go up.")
+    press(page, "RL")
+    expect(advice).to_be_empty()
+    page.keyboard.press("k")
+    expect(advice).to_contain_text("You are stuck. Undo 2 times")
+
+    page.keyboard.press("v")
+    expect(page.locator("#solution-step")).to_have_text("0 / 5")
+    press(page, "RRRL")
+    expect_board(page, "...../..P*./...O.")
+    page.locator("#solution-scrub").fill("4")
+    expect_board(page, "...P./...*./...O.")
+    page.keyboard.press("Space")
+    expect_board(page, "...../...P./...*.")
+    page.keyboard.press("Escape")
+    expect_board(page, "...../..P.*/...O.")
+
+    press(page, "LL")
+    page.keyboard.press("k")
+    expect(advice).to_contain_text("Undo 4 times")
+    press(page, "Z")
+    expect(advice).to_contain_text("Undo 3 times")
+    page.get_by_role("button", name="Undo them all").press("Enter")
+    expect(advice).to_contain_text("Not stuck.")
+    expect_board(page, "...../..P*./...O.")
+
+
+def test_a_search_is_cancelled_by_escape_or_by_playing_on(serve, visit):
+    page = start(visit(serve(game_text(open_room()))))
+    page.keyboard.press("b")
+    for key in ["Escape", "ArrowRight"]:
+        page.keyboard.press("h")
+        expect(page.locator("#advice")).to_contain_text("positions so far")
+        page.keyboard.press(key)
+        expect(page.locator("#advice")).to_be_empty()
+    expect(page.locator("#move-count")).to_have_text("1 move")
+
+
+def test_the_picker_works_by_keyboard(serve, visit):
+    page = start(visit(serve(game_text("P*O", "P*.O", "P*..O"))))
+    page.keyboard.press("l")
+    page.wait_for_function(
+        "() => [...document.querySelectorAll('.level-card img')].every((img) => img.naturalWidth)"
+    )
+    press(page, "RR")
+    page.keyboard.press("Enter")
+    expect_board(page, "P*..O")
+    press(page, "R")
+    expect_board(page, ".P*.O")
+
+
+def test_a_lost_connection_shows_and_recovers_with_the_position(serve, visit):
+    server = serve(game_text(ROOM))
+    page = start(visit(server))
+    press(page, "RU")
+    expect_board(page, ".P.../..*../...O.")
+    server.stop()
+    expect(page.locator("#offline")).to_be_visible()
+    server.start()
+    expect(page.locator("#offline")).to_be_hidden()
+    press(page, "R")
+    expect_board(page, "..P../..*../...O.")
+    page.reload()
+    expect_board(page, "..P../..*../...O.")
+    press(page, "ZZ")
+    expect_board(page, "...../.P*../...O.")
+
+
+def test_a_phone_plays_by_swipe_and_buttons(serve, visit):
+    phone = {"viewport": {"width": 360, "height": 700}, "has_touch": True, "is_mobile": True}
+    page = visit(serve(game_text(ROOM)), **phone)
+    page.get_by_role("button", name="Start game").tap()
+    expect_board(page, ROOM)
+    page.get_by_role("button", name="Right").tap()
+    finger = page.context.new_cdp_session(page)
+    for kind, points in [
+        ("touchStart", [{"x": 180, "y": 300}]),
+        ("touchMove", [{"x": 184, "y": 220}]),
+        ("touchEnd", []),
+    ]:
+        finger.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+    expect_board(page, ".P.../..*../...O.")
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
+
+
+def test_a_games_text_stays_text(serve, visit):
+    markup = "<img src=x onerror=alert`1`>"
+    prelude = f"title {markup}\nauthor <b>me</b>\nhomepage javascript:alert`1`"
+    page = visit(serve(game_text(f"message {markup}", "P*O", prelude=prelude)))
+    expect(page.locator(".sheet h2")).to_have_text(markup)
+    expect(page.locator(".byline p")).to_have_text(["<b>me</b>", "javascript:alert`1`"])
+    expect(page.locator("#stage :is(img, b, a), #title *")).to_have_count(0)
+    press(page, "X")
+    expect(page.locator("#message")).to_have_text(markup)
+
+
+def test_sounds_play_unless_muted(serve, visit):
+    page = visit(serve(game_text("P*...O", sounds="Crate move 36772507")))
+    page.evaluate("() => { window.heard = 0; AudioBufferSourceNode.prototype.start = () => window.heard++; }")
+    press(start(page), "R")
+    expect_board(page, ".P*..O")
+    page.keyboard.press("m")
+    press(page, "R")
+    expect_board(page, "..P*.O")
+    assert page.evaluate("window.heard") == 1
+
+
+def test_each_seed_has_a_steady_sound_of_its_own(serve, visit):
+    page = visit(serve(game_text("P*O")))
+    expect_screen(page, "title")
+    measure = """async (seeds) => {
+      const { synthesise } = await import("/static/game/synth.js");
+      const peakAndPrint = (samples) => [Math.max(...samples.map(Math.abs)), samples.join().length];
+      return seeds.map(synthesise).map(peakAndPrint);
+    }"""
+    seeds = [f"{hundreds}0{kind}" for hundreds in (1, 367725, 99999999999) for kind in range(10)]
+    sounds = page.evaluate(measure, seeds)
+    assert all(0.02 < peak <= 0.25 for peak, _ in sounds)
+    assert len({tuple(sound) for sound in sounds}) == len(seeds)
+    assert page.evaluate(measure, [seed[:-2] + "7" + seed[-1] for seed in seeds]) == sounds

@@ -1,0 +1,86 @@
+from support.web import PUSH, game_text, open_room
+
+
+def findings(client, count):
+    """The next findings about the next version of the game, in the order in which they come."""
+    revision = client.next("game")["revision"]
+    return [client.next("finding", revision=revision, is_final=True) for _ in range(count)]
+
+
+def test_every_level_gets_its_verdict_and_a_hard_one_keeps_none_waiting(serve, tab):
+    client = tab(serve(game_text("P*O", open_room(), "P*..O", "PO*")))
+    client.ask("survey", first=3)
+    assert client.next("finding")["level"] == 3
+    assert client.next("finding", level=1, verdict="solved", length=1, shortest=True, status=None)
+    assert client.next("finding", level=2, verdict="unknown", is_final=False)
+    assert client.next("finding", level=4, verdict="unsolvable", length=None)
+
+
+def test_changes_against_the_solutions_file_are_marked(serve, tab):
+    levels = ["P*O", "P*.O#", "P*..O##", "P*...O###"]
+    server = serve(game_text(*levels))
+    server.path.with_suffix(".solutions").write_text("level 1: R\nlevel 2: RR\nlevel 3: RRR\nlevel 4: RRRR\n")
+    client = tab(server)
+    client.ask("survey", first=1)
+    assert {finding["status"] for finding in findings(client, 4)} == {"ok"}
+    server.save(game_text("P*O", "P*O.#", "P*...O#", "P*.#.O###", "PP*O"))
+    marks = {finding["level"]: (finding["status"], finding["recorded"]) for finding in findings(client, 5)}
+    assert marks == {1: ("ok", 1), 2: ("shortcut", 2), 3: ("longer", 3), 4: ("broken", 4), 5: ("new", None)}
+
+
+def test_the_solutions_file_is_followed_too(serve, tab):
+    server = serve(game_text("P*O"))
+    client = tab(server)
+    client.ask("survey", first=1)
+    client.next("finding", status=None)
+    server.path.with_suffix(".solutions").write_text("nonsense")
+    client.next("solutions", fault=None)
+    assert "crates.solutions:1" in client.next("solutions")["fault"]
+    server.path.with_suffix(".solutions").write_text("level 1: LR")
+    assert client.next("finding", status="shortcut")
+
+
+def test_a_change_of_rules_is_searched_afresh(serve, tab):
+    server = serve(game_text("P*O"))
+    client = tab(server)
+    client.ask("survey", first=1)
+    assert findings(client, 1)[0]["verdict"] == "solved"
+    server.save(game_text("P*O", rules=""))
+    assert findings(client, 1)[0]["verdict"] == "unsolvable"
+
+
+def test_a_broken_or_missing_file_leaves_the_last_good_version(serve, tab):
+    server = serve(game_text("P*.O"))
+    client = tab(server)
+    client.next("file", is_broken=False)
+    server.save("OBJECTS\nPlayer\nred\n")
+    assert client.next("file", is_broken=True)["diagnostics"]
+    server.path.unlink()
+    assert "Cannot read" in client.next("file", is_broken=True)["diagnostics"][0]["message"]
+    client.open()
+    assert client.play("RR")["won"]
+    # Many editors save by renaming a new file over the old one.
+    draft = server.path.with_suffix(".tmp")
+    draft.write_text(game_text("P*.O", prelude="title Mended"))
+    draft.replace(server.path)
+    assert client.next("game", title="Mended")
+
+
+def test_a_game_that_is_broken_at_the_start_is_waited_for(serve, tab):
+    server = serve("OBJECTS\n")
+    client = tab(server)
+    assert not client.next("file")["has_game"]
+    assert client.open()["error"] == "The game does not compile."
+    server.save(game_text("P*O"))
+    client.next("game")
+    assert client.open()["count"] == 0
+
+
+def test_a_turn_comes_with_the_rules_that_fired(serve, tab):
+    text = game_text("P*.O")
+    client = tab(serve(text))
+    client.ask("open", position={"level": 1, "seed": "1"}, explain=True)
+    fired, *moved = client.play("R")["trace"]
+    line = text.split("\n").index(PUSH) + 1
+    assert fired == {"kind": "fired", "text": PUSH, "line": line, "times": 1, "cells": [[0, 0], [1, 0]]}
+    assert {row["text"] for row in moved} == {"player moved right", "crate moved right"}
