@@ -20,10 +20,11 @@ _VISIBLE = re.compile(r"[^ ]")
 _RUN = re.compile(r"[^ ]+")
 _HEADER = re.compile(rf" *({'|'.join(SECTIONS)})(?!\w)")
 _HEADER_WORD = re.compile(rf"(?<![^ ,=])(?:{'|'.join(SECTIONS)})(?!\w)")
-_DECORATION = re.compile(r" *=[= ]*")
+_DECORATION = re.compile(r" *=+")
 _MESSAGE_COMMAND = re.compile(r"(?<![^ \[\]|>)])message(?![^ \[\]|])")
 _NAMES_MESSAGE = re.compile(r" *message(?!\w)")
 _BEFORE_RULE_TOKEN = (" ", "[", "]", "|", "->", "+")
+_LEGEND_NAME = re.compile(r"[^ =(]{1,100}")
 _UP_TO_COMMENT = re.compile(r"[^(]+")
 
 
@@ -167,13 +168,14 @@ class _Lexer:
 
     def _is_literal(self, text: str, first: int, at: int) -> bool:
         """Whether a parenthesis is part of the token before it."""
+        if text[first] == "=" or _HEADER.match(text, first):
+            return False
         if self._section == "rules":
-            is_layout = text[first] == "=" or _HEADER.match(text, first)
-            return not is_layout and not text.endswith(_BEFORE_RULE_TOKEN, 0, at)
+            return not text.endswith(_BEFORE_RULE_TOKEN, 0, at)
         if text[at] == "(":
             return False
         if self._section == "legend":
-            return at - first < 100 and not re.search("[ =(]", text[first:at])
+            return bool(_LEGEND_NAME.fullmatch(text, first, at))
         return self._section == PRELUDE
 
     def _is_layout(self, line: Line) -> bool:

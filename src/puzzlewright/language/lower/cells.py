@@ -65,14 +65,12 @@ class CellTable:
 
     def _target(self, name: str) -> _Target:
         if name not in self._targets:
-            slot, symbol = self._names.slots.get(name), self._names.symbols.get(name)
-            if slot is None:
-                symbol = self._names.symbols[name]
-                self._targets[name] = _Target(symbol.layer or 0, symbol.objects, 0)
+            # Quirk: an object that shares its name with a property asks for all of its members.
+            matches = self._names.selector(name).objects
+            if slot := self._names.slots.get(name):
+                self._targets[name] = _Target(slot.layer, matches, 1 << slot.id)
             else:
-                # Quirk: an object that shares its name with a property asks for all of its members.
-                shadow = symbol.objects if symbol and symbol.kind is Kind.PROPERTY else 0
-                self._targets[name] = _Target(slot.layer, shadow or 1 << slot.id, 1 << slot.id)
+                self._targets[name] = _Target(self._names.symbols[name].layer or 0, matches, 0)
         return self._targets[name]
 
     def _with_implied_stationary(self, left: Terms, right: Terms) -> Terms:

@@ -14,6 +14,7 @@ from puzzlewright.language.vocabulary import (
     LOOP_MARKERS,
     MODIFIERS,
     PREFIXES,
+    SECTIONS,
 )
 
 _TOKEN = re.compile(r"->|[\[\]|]|(?:(?!->)[^ \[\]|])+")
@@ -21,7 +22,7 @@ _SPELLING = re.compile(r"->|[\[\]|+]|[^ \[\]|]+")
 """The official compiler checks spelling on tokens that run on through `->` and `(`."""
 _GLUE = re.compile(r"->|\(")
 _PUNCTUATION = frozenset({"[", "]", "|", "->", "+", ELLIPSIS})
-_WORDS = MODIFIERS | PREFIXES | COMMANDS | set(LOOP_MARKERS)
+_WORDS = MODIFIERS | PREFIXES | COMMANDS | {*LOOP_MARKERS, *SECTIONS}
 _LATE_MODIFIERS = ("no", "random", "randomdir")
 
 

@@ -47,7 +47,7 @@ class Names:
         """The names that pass for glyphs at first sight, though some place nothing."""
 
     def selector(self, name: str) -> Selector:
-        """A name as win conditions and sounds see it."""
+        """The objects that a name tests a cell for."""
         if name in self._selectors:
             return self._selectors[name]
         symbol = self.symbols.get(name)
@@ -101,18 +101,21 @@ class Names:
         for entry in self._legend.entries:
             if entry.kind is Kind.AGGREGATE:
                 stack = self._stack(entry, report)
-                if all(member in self.symbols for member in entry.members):
+                if all(map(self._is_object, entry.members)):
                     places.setdefault(entry.name.text, stack)
         follow_synonyms()
         follow_synonyms()  # Once more for a synonym that stands above its target.
         # The official compiler reads a level in UTF-16 code units.
         return {name: objects for name, objects in places.items() if len(name) == 1 and name <= "\uffff"}
 
+    def _is_object(self, name: str) -> bool:
+        return name in self.slots or (name in self.symbols and self.symbols[name].kind is Kind.OBJECT)
+
     def _stack(self, aggregate: Entry, report: Report) -> ObjectSet:
         on_layer: dict[int, str] = {}
         for member in aggregate.members:
-            if member not in self.slots and (late := self.symbols.get(member)) and late.kind is Kind.OBJECT:
-                member = late.members[0]
+            if member not in self.slots and self._is_object(member):
+                member = self.symbols[member].members[0]
             if (slot := self._placed.get(member)) is None:
                 continue
             if slot.layer in on_layer:
@@ -132,8 +135,8 @@ class Names:
         objects = symbol.objects | self._objects(["player"])
         for entry in self._legend.entries:
             if entry.name.text == "player":
-                for member in entry.members:
-                    objects |= self._objects([member]) or self.selector(member).objects
+                for member in filter(None, map(self.symbols.get, entry.members)):
+                    objects |= member.objects
         return Selector(objects, symbol.kind is Kind.AGGREGATE)
 
     def _find_background(self, report: Report) -> ObjectSet:
