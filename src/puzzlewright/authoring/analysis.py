@@ -11,6 +11,10 @@ from puzzlewright.authoring.removals import Baseline, Removal, try_removals
 from puzzlewright.authoring.trail import walk
 from puzzlewright.engine import Game
 from puzzlewright.engine.trace import Fired
+from puzzlewright.search import default_memory_limit
+
+DEFAULT_MEGABYTES = 1700
+"""Keeps a report within 2 GB. Many a level has more states than any memory holds, and would fill it all."""
 
 
 @dataclass(frozen=True)
@@ -55,8 +59,11 @@ def analyze(
     short of one, and all the removals together.
     """
     limits = limits or Limits()
-    progress("exploring", 0.0)
-    found = limits.explore(game, level, seed)
+    if limits.memory_limit is None:
+        limits = replace(limits, memory_limit=min(DEFAULT_MEGABYTES, default_memory_limit()))
+    found = limits.explore(
+        game, level, seed, lambda seen: progress(f"exploring, {seen.states:,} states", 0.0)
+    )
     analysis = Analysis(
         level=level,
         complete=found.complete,
@@ -92,7 +99,9 @@ def analyze(
         Baseline(game, level, seed, moves, analysis.shortest is not None),
         [*pieces, *rules],
         limits,
-        lambda settled, total: progress(f"removing parts, {settled} of {total}", 0.5 + settled / total / 2),
+        lambda finished, total: progress(
+            f"removing parts, {finished} of {total}", 0.5 + finished / total / 2
+        ),
     )
     return replace(analysis, removals=tried)
 

@@ -29,7 +29,7 @@ def figures(analysis: Analysis) -> list[tuple[str, str]]:
         rows.append(("Dead ends", "unknown, as not every state was seen"))
     if analysis.earliest_fatal:
         rows.append(
-            ("First fatal mistake", f"move {len(analysis.earliest_fatal)} of {analysis.earliest_fatal}")
+            ("First fatal mistake", f"on move {len(analysis.earliest_fatal)}: {analysis.earliest_fatal}")
         )
     if analysis.moves is not None:
         rows.append(("Rules used", _listed([], [rule.line for rule in analysis.rules_used]) or "none"))

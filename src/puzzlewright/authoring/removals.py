@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -13,8 +14,6 @@ from puzzlewright.authoring.trail import walk
 from puzzlewright.engine import Game
 from puzzlewright.errors import LimitError
 
-# Without a wall or a rule a level can have vastly more states, which would fill any memory offered.
-DEFAULT_MEGABYTES = 1024
 SHORTEST_TRIAL_SECONDS = 0.25
 
 
@@ -57,30 +56,28 @@ class Baseline:
 def try_removals(
     baseline: Baseline, parts: Sequence[Part], limits: Limits, progress: Callable[[int, int], None]
 ) -> tuple[Removal, ...]:
-    """One removal per part, all within one time limit. `progress` is told (settled, total).
+    """One removal per part, all within one time limit. `progress` is told (finished, total).
 
     Most removals are settled at once and a few never, so every part first gets an equal share of the
-    time, and those that are still open then share what is left.
+    time, and those that ran out of it then share what is left.
     """
-    from puzzlewright.search import default_memory_limit
-
     deadline = time.monotonic() + limits.time_limit
-    limits = replace(
-        limits, memory_limit=limits.memory_limit or min(DEFAULT_MEGABYTES, default_memory_limit())
-    )
     removals = [Removal(part) for part in parts]
-    spent = [0.0] * len(parts)
+    # The share that a part must be offered before another try can get further.
+    wanted = [0.0] * len(parts)
     for _ in range(2):
-        unsettled = [index for index, removal in enumerate(removals) if not removal.effect.is_settled]
-        for done, index in enumerate(unsettled):
-            left = deadline - time.monotonic()
+        waiting = [index for index, seconds in enumerate(wanted) if seconds < math.inf]
+        for done, index in enumerate(waiting):
+            started = time.monotonic()
+            left = deadline - started
             if left <= 0 or (limits.stop and limits.stop.is_set()):
                 return tuple(removals)
-            share = min(left, max(SHORTEST_TRIAL_SECONDS, left / (len(unsettled) - done)))
-            if share > 1.5 * spent[index]:
-                progress(sum(removal.effect.is_settled for removal in removals), len(parts))
-                spent[index] = share
+            share = min(left, max(SHORTEST_TRIAL_SECONDS, left / (len(waiting) - done)))
+            if share > wanted[index]:
+                progress(wanted.count(math.inf), len(parts))
                 removals[index] = _try(baseline, removals[index], replace(limits, time_limit=share))
+                ran_out = not removals[index].effect.is_settled and time.monotonic() - started >= share
+                wanted[index] = 1.5 * share if ran_out else math.inf
     return tuple(removals)
 
 

@@ -113,7 +113,9 @@ def _difficulty_curves(analyses: Sequence[Analysis]) -> list[Chart]:
         size = math.log10(max(1, analysis.states)) / digits
         lengths.append(Bar(analysis.level, length, words["Shortest"], analysis.shortest is None))
         states.append(Bar(analysis.level, size, words["States"], not analysis.complete))
-        dead_ends.append(Bar(analysis.level, analysis.dead_share, words.get("Dead ends", "none")))
+        dead_ends.append(
+            Bar(analysis.level, analysis.dead_share, words.get("Dead ends", "none"), not analysis.complete)
+        )
     return [
         Chart("Shortest solution, in moves", str(longest), lengths),
         Chart("Reachable states, on a log scale", f"{10**digits:,}", states),

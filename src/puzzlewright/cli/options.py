@@ -37,7 +37,7 @@ def chosen_levels(game: Game, levels: Sequence[int]) -> list[int]:
     return sorted(set(levels) or range(1, len(game.levels) + 1))
 
 
-def limit_options(command: Command) -> Command:
+def limit_options(command: Command, default_memory: str = "half of what is available") -> Command:
     """Adds `time_limit`, `memory_limit` and `threads`."""
     options = [
         click.option(
@@ -53,7 +53,7 @@ def limit_options(command: Command) -> Command:
             "--memory-limit",
             type=click.IntRange(min=1),
             metavar="MB",
-            help="Memory for a search.  [default: half of what is available]",
+            help=f"Memory for a search.  [default: {default_memory}]",
         ),
         click.option(
             "--threads", type=click.IntRange(min=1), metavar="N", help="Threads.  [default: one a core]"
