@@ -1,6 +1,8 @@
 """One level being played: moves, `again` chains, undo and restart."""
 
 import copy
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -12,8 +14,9 @@ from puzzlewright.engine.machine import KERNELS, lasting_bitboards, load_bitboar
 from puzzlewright.engine.moves import Move, parse_move
 from puzzlewright.engine.report import Push, Report, Turn
 from puzzlewright.engine.state import ENTRY_SIZE, MAX_CHAIN_TURNS, Logging
-from puzzlewright.engine.trace import TraceEvent, Tracer
+from puzzlewright.engine.trace import Narrator
 from puzzlewright.errors import InputError, LimitError
+from puzzlewright.language.rules import Movement
 from puzzlewright.native.layout import Int64s
 
 if TYPE_CHECKING:
@@ -26,6 +29,13 @@ class Position(NamedTuple):
     bitboards: Int64s
     """Of the lasting planes of its program."""
     generator: bytes
+
+
+_REBUILT = ("program", "_state", "_narrator")
+
+
+def _shape(board: Board) -> tuple[int, int, int]:
+    return len(board.bitboards), board.width, board.height
 
 
 class Play:
@@ -42,8 +52,8 @@ class Play:
         """An `again` turn is pending. After `press`, this means that the chain never ends."""
         self.board = game.board(level)
         if checkpoint is not None:
-            if len(checkpoint.bitboards) != len(self.board.bitboards):
-                raise InputError("This checkpoint belongs to another game.")
+            if _shape(checkpoint) != _shape(self.board):
+                raise InputError(f"This checkpoint does not belong to level {level} of this game.")
             self.board = checkpoint
         self.checkpoint = checkpoint
         """What a restart goes back to, if not the level as written."""
@@ -52,7 +62,9 @@ class Play:
         self._moves: list[Move] = []
         self._undo_stack: list[Board] = []
         self._boot()
-        self._go_to(Position(self.program.tables.start, seeded_generator(seed)))
+        load_bitboards(self._state, self.program.tables.start, 1)
+        self.position = Position(lasting_bitboards(self._state), seeded_generator(seed))
+        self._go_to(self.position)
         report = Report(self.program)
         report.play("startlevel")
         if game.definition.prelude.run_rules_on_level_start and checkpoint is None:
@@ -70,101 +82,96 @@ class Play:
         """Every move so far, but for those that were discarded."""
         return "".join(self._moves)
 
-    @property
-    def position(self) -> Position:
-        return Position(lasting_bitboards(self._state), self._state.generators.tobytes())
-
     def press(self, move: Move | str, *, frames: bool = False) -> tuple[Turn, ...]:
         """Plays one move with its whole `again` chain, and returns the turns.
 
         With `frames` every turn keeps its board, else only the first and the last. A chain that provably
         repeats is left pending. There are no turns if the move is discarded, as after a win.
         """
-        before = self._remember()
-        first = self.begin(move)
-        try:
+        with self._attempt():
+            first = self._begin(parse_move(move))
             return (first, *self._run_chain(frames=frames or self._explain)) if first else ()
-        except LimitError:
-            self._recall(before)
-            raise
 
     def begin(self, move: Move | str) -> Turn | None:
         """Plays only a move's first turn; `advance` plays the others. None if the move is discarded."""
-        move, prelude = parse_move(move), self.game.definition.prelude
-        is_discarded = {Move.UNDO: prelude.noundo, Move.RESTART: prelude.norestart}.get(move, self.again)
-        if self.won or is_discarded:
-            return None
-        report = Report(self.program)
-        self._state.work = 0
-        if move is Move.UNDO:
-            changed = self._undo(report)
-            turn = Turn(move, self.board, changed, again=self.again, sounds=tuple(report.sounds))
-        elif move is Move.RESTART:
-            turn = self._restart(report)
-        else:
-            turn = self._run("play_turn", move, report)
-        self._moves.append(move)
-        return turn
+        with self._attempt():
+            return self._begin(parse_move(move))
 
     def advance(self) -> Turn:
         """Plays the pending `again` turn."""
         if not self.again:
             raise InputError("No again turn is pending.")
-        self._state.work = 0
-        return self._run("play_turn", None, Report(self.program))
+        with self._attempt():
+            return self._run("play_turn", None, Report(self.program))
 
     def settle(self, *, frames: bool = False) -> tuple[Turn, ...]:
         """Plays out a pending `again` chain, as `press` does."""
-        self._state.work = 0
-        return tuple(self._run_chain(frames=frames))
+        with self._attempt():
+            return tuple(self._run_chain(frames=frames))
 
     def copy(self) -> "Play":
         """An independent play at the same point, with the same undo stack and generator."""
         return copy.copy(self)
 
     def __getstate__(self) -> dict[str, Any]:
-        fields = {name: value for name, value in vars(self).items() if name not in ("program", "_state")}
-        return fields | {
-            "_moves": [*self._moves],
-            "_undo_stack": [*self._undo_stack],
-            "position": self.position,
-        }
+        fields = {name: value for name, value in vars(self).items() if name not in _REBUILT}
+        return fields | {"_moves": [*self._moves], "_undo_stack": [*self._undo_stack]}
 
     def __setstate__(self, fields: dict[str, Any]) -> None:
-        position = fields.pop("position")
         vars(self).update(fields)
         self._boot()
-        self._go_to(position)
+        self._go_to(self.position)
 
     def _boot(self) -> None:
         self.program = self.game.program(self._start, explain=self._explain)
-        self._state = new_state(
-            self.program, 1, logging=Logging.EVERYTHING if self._explain else Logging.FIRSTS
-        )
+        logging = Logging.EVERYTHING if self._explain else Logging.FIRSTS
+        self._state = new_state(self.program, 1, logging=logging)
+        self._narrator = Narrator(self.program, self._state) if self._explain else None
 
     def _go_to(self, position: Position) -> None:
+        self.position = position
         load_bitboards(self._state, position.bitboards, 1)
         self._state.generators[:] = np.frombuffer(position.generator, np.uint8)
 
-    def _remember(self) -> tuple[Any, ...]:
-        return self.position, self.board, self.checkpoint, self.again, len(self._moves), len(self._undo_stack)
+    @contextmanager
+    def _attempt(self) -> Iterator[None]:
+        """Gives the turns inside one allowance of work, and takes them all back if they run past it."""
+        fields, moves, pushes = vars(self).copy(), len(self._moves), len(self._undo_stack)
+        self._state.work = 0
+        if self._narrator:
+            self._narrator.start_move()
+        try:
+            yield
+        except LimitError:
+            vars(self).update(fields)
+            del self._moves[moves:], self._undo_stack[pushes:]
+            self._go_to(self.position)
+            raise
 
-    def _recall(self, memory: tuple[Any, ...]) -> None:
-        position, self.board, self.checkpoint, self.again, moves, pushes = memory
-        del self._moves[moves:], self._undo_stack[pushes:]
-        self._go_to(position)
+    def _begin(self, move: Move) -> Turn | None:
+        prelude = self.game.definition.prelude
+        is_discarded = {Move.UNDO: prelude.noundo, Move.RESTART: prelude.norestart}.get(move, self.again)
+        if self.won or is_discarded:
+            return None
+        self._moves.append(move)
+        report = Report(self.program)
+        if move is Move.UNDO:
+            changed = self._undo(report)
+            return Turn(move, self.board, changed, again=self.again, sounds=tuple(report.sounds))
+        return self._restart(report) if move is Move.RESTART else self._run("play_turn", move, report)
 
     def _undo(self, report: Report) -> bool:
-        stack, tables = self._undo_stack, self.program.tables
+        # A copy, so that a failed attempt finds the old stack whole.
+        stack = self._undo_stack = [*self._undo_stack]
         while stack and stack[-1] == self.board:
             stack.pop()
         if not stack:
             return False
         self.board, self.again = stack.pop(), False
-        bitboards = lasting_bitboards(self._state)
+        tables, bitboards = self.program.tables, self.position.bitboards.copy()
         bitboards[: len(tables.start)] = self.program.planes.from_board(self.board)
         bitboards[tables.first_movement_plane * tables.words :] = 0
-        load_bitboards(self._state, bitboards, 1)
+        self._go_to(Position(bitboards, self.position.generator))
         report.play("undo")
         return True
 
@@ -183,49 +190,61 @@ class Play:
         while self.again:
             if len(turns) == MAX_CHAIN_TURNS:
                 raise LimitError(
-                    f"An again chain in level {self.level} went on past {MAX_CHAIN_TURNS:,} turns."
+                    f"An again chain in level {self.level} went on past {MAX_CHAIN_TURNS:,} turns. "
+                    "Look for a rule that always says again."
                 )
             if turns and not frames:
                 turns[-1] = replace(turns[-1], board=None)
             turns.append(self._run("play_turn", None, Report(self.program)))
-            now = lasting_bitboards(self._state).tobytes(), self._state.draws[0]
+            now = self.position.bitboards.tobytes(), self.position.generator
             if now == mark:
                 break
             if len(turns).bit_count() == 1:
                 mark = now
         return turns
 
-    def _run(self, kernel: str, move: Move | None, report: Report) -> Turn:
-        state, planes, before = self._state, self.program.planes, self.board
-        position, restart_state = self.position, self.checkpoint or self._start
-        pressed = move.movement if move else None
+    def _call(self, kernel: str, pressed: Movement | None) -> None:
+        state = self._state
         state.pressed.memory[:] = 0
         if pressed is not None:
             state.pressed[pressed] = 1
         state.logged = state.is_log_full = 0
+        # Reading the board back is work too, which shows in a long chain on a huge level.
+        state.work += len(self.position.bitboards) // 2
         KERNELS.call(kernel, state)
         if state.cut:
-            self._go_to(position)
-            raise LimitError(f"A move in level {self.level} needs more work than the engine's bound allows.")
-        self.board, self.won, self.again = (
-            planes.to_board(state.occupied[1:]),
-            bool(state.won),
-            bool(state.pending),
-        )
+            raise LimitError(
+                f"A move in level {self.level} needs more work than the engine's bound allows. Look for "
+                "rules that never settle, or a rule whose brackets and ellipses match in very many ways."
+            )
+
+    def _read_board(self) -> None:
+        """Bitboards that did not change are shared with the last board, which keeps the undo stack small."""
+        planes, old, new = self.program.planes, self.position.bitboards, lasting_bitboards(self._state)
+        self.position = Position(new, self._state.generators.tobytes())
+        differs = (old != new)[: len(planes.objects) * planes.words].reshape(-1, planes.words)
+        if changed := differs.any(axis=1).nonzero()[0].tolist():
+            bitboards, words = [*self.board.bitboards], new.reshape(-1, planes.words)
+            for plane in changed:
+                bitboards[planes.objects[plane]] = int.from_bytes(words[plane].tobytes(), "little")
+            self.board = Board(self.board.definition, self.board.width, self.board.height, tuple(bitboards))
+
+    def _run(self, kernel: str, move: Move | None, report: Report) -> Turn:
+        state, before, restart_state = self._state, self.board, self.checkpoint or self._start
+        pressed = move.movement if move else None
+        self._call(kernel, pressed)
+        self._read_board()
+        self.won, self.again, changed = bool(state.won), bool(state.pending), self.board is not before
         entries = state.log[: state.logged].reshape(-1, ENTRY_SIZE).tolist()
-        changed = self.board != before
         report.read(entries, has_input=pressed is not None, changed=changed)
         boards = {Push.BEFORE: before, Push.RESTART_STATE: restart_state, Push.AFTER: self.board}
         self._undo_stack += [boards[push] for push in report.pushes]
         if report.checkpoint:
             start = self.program.tables.start
-            self.checkpoint = planes.to_board(state.occupied[1 + len(start) :][: len(start)] ^ start)
+            saved = self.position.bitboards[len(start) : 2 * len(start)]
+            self.checkpoint = self.program.planes.to_board(saved ^ start)
         if self.won:
             report.play("endlevel")
-        trace: tuple[TraceEvent, ...] = ()
-        if self._explain:
-            tracer = Tracer(self.program, before.cells, restart_state.cells)
-            trace = tracer.read(entries, is_cut_short=bool(state.is_log_full), won=self.won)
         return Turn(
             move=move,
             board=self.board,
@@ -237,5 +256,5 @@ class Play:
             again=self.again,
             messages=tuple(report.messages),
             sounds=tuple(report.sounds),
-            trace=trace,
+            trace=self._narrator.tell(entries, before, restart_state) if self._narrator else (),
         )

@@ -2,8 +2,9 @@
 
 from typing import NamedTuple, TypeAlias
 
+from puzzlewright.engine.board import Board
 from puzzlewright.engine.program import Program
-from puzzlewright.engine.state import Entry, Event, Forecast, Pass
+from puzzlewright.engine.state import Entry, Event, Forecast, Logging, Pass, State
 from puzzlewright.language.rules import Movement, members
 
 
@@ -65,13 +66,41 @@ _FORECASTS: dict[int, str] = {
 }
 
 
-class Tracer:
+MAX_TOLD_ENTRIES = 200_000
+"""Of the log, for one move with its chain."""
+_DETAILS = {Event.FIRED, Event.MATCHED, Event.SET, Event.CLEARED, Event.MOVED, Event.BLOCKED, Event.MUFFLED}
+
+
+class Narrator:
+    """Traces the turns of one state. Once a move has run long, it tells only how each turn ended."""
+
+    def __init__(self, program: Program, state: State) -> None:
+        self._program = program
+        self._state = state
+        self.start_move()
+
+    def start_move(self) -> None:
+        self._room = MAX_TOLD_ENTRIES
+        self._state.logging = Logging.EVERYTHING
+
+    def tell(self, entries: list[Entry], before: Board, restart_state: Board) -> tuple[TraceEvent, ...]:
+        room = self._room
+        told = entries[:room] + [entry for entry in entries[room:] if entry[0] not in _DETAILS]
+        # Taking a board apart into cells costs about as much as this many entries.
+        self._room = max(0, room - len(entries) - before.width * before.height // 16)
+        if not self._room:
+            self._state.logging = Logging.FIRSTS
+        tracer = _Tracer(self._program, before, restart_state)
+        return tracer.read(told, is_cut_short=len(entries) > room, won=bool(self._state.won))
+
+
+class _Tracer:
     """Reads the log of one turn, following the board so that it can name what carries a movement."""
 
-    def __init__(self, program: Program, cells: tuple[int, ...], restart_cells: tuple[int, ...]) -> None:
+    def __init__(self, program: Program, before: Board, restart_state: Board) -> None:
         self._program = program
         self._objects = program.start.definition.objects
-        self._before, self._restart_cells = cells, restart_cells
+        self._before, self._restart_state = before, restart_state
         self._edited: dict[int, int] = {}
         self._asked_by: dict[str, int] = {}
         self._reported: set[tuple[int, tuple[tuple[int, int], ...]]] = set()
@@ -97,7 +126,7 @@ class Tracer:
                 self._stage(entries[at])
             at = end
         if is_cut_short:
-            self._note("this turn is too long to tell in full, so some steps are left out")
+            self._note("this move is too long to tell in full, so some steps are left out")
         if won:
             line = self._asked_by.get("win")
             self._note(f"won by the command on line {line}" if line else "won: the win conditions hold")
@@ -110,7 +139,7 @@ class Tracer:
         return divmod(cell, self._program.start.height)
 
     def _contents(self, cell: int) -> int:
-        return self._edited.get(cell, self._before[cell])
+        return self._edited.get(cell, self._before.cells[cell])
 
     def _fire(self, entries: list[Entry]) -> None:
         program, rule = self._program, entries[0][1]
@@ -162,7 +191,7 @@ class Tracer:
         program, asked_by = self._program, self._asked_by
         match event:
             case Event.BEGIN if detail == Pass.AFTER_RESTART:
-                self._before, self._edited, self._asked_by = self._restart_cells, {}, {}
+                self._before, self._edited, self._asked_by = self._restart_state, {}, {}
                 self._note("the rules run once on the restarted level")
             case Event.ROLLBACK:
                 self._edited, self._asked_by = {}, {}
@@ -185,6 +214,8 @@ class Tracer:
                 self._note(f"cancelled by line {asked_by['cancel']}")
             case Event.RESTARTED:
                 self._note(f"restarted by line {asked_by['restart']}")
+            case Event.RESUMED:
+                asked_by.clear()
             case Event.FINISHED if "again" in asked_by and not detail:
                 self._note(f"line {asked_by['again']} says again, but the turn changed nothing")
             case Event.CHECKPOINT:
