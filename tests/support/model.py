@@ -53,9 +53,10 @@ class Model:
     """Plays a level. `sounds` and `messages` are those of the latest move.
 
     After `press`, `again` means that the chain came back to an earlier state, and so never ends.
+    Without `opens`, no rule runs when the level is loaded.
     """
 
-    def __init__(self, definition, level=1, seed="1", *, patience=60_000):
+    def __init__(self, definition, level=1, seed="1", *, opens=True, patience=60_000):
         self.definition, self.prelude = definition, definition.prelude
         self.width, self.height, cells, _ = definition.levels[level - 1]
         self.places = list(product(range(self.width), range(self.height)))
@@ -67,7 +68,7 @@ class Model:
         self.patience, self.work = patience, 0
         self.sounds, self.messages = [], []
         self.play("startlevel")
-        if self.prelude.run_rules_on_level_start:
+        if self.prelude.run_rules_on_level_start and opens:
             self.turn(can_win=False)
         self.settle()
 

@@ -80,3 +80,15 @@ def show(board):
 
     text = "/".join("".join(map(glyph, row)) for row in board.rows)
     return text.translate(str.maketrans({spelt: capital for capital, spelt in _SPELLING.items()}))
+
+
+def played(rules, board, moves="T", *, seed="1", **parts):
+    """The play after these moves. The other `parts` are those of `tiny`."""
+    play = tiny(rules, board, **parts).load().play(seed=seed)
+    for move in moves:
+        play.press(move)
+    return play
+
+
+def after(rules, board, moves="T", **options):
+    return show(played(rules, board, moves, **options).board)

@@ -208,7 +208,7 @@ class Play:
         state.pressed.memory[:] = 0
         if pressed is not None:
             state.pressed[pressed] = 1
-        state.logged = state.is_log_full = 0
+        state.logged = 0
         # Reading the board back is work too, which shows in a long chain on a huge level.
         state.work += len(self.position.bitboards) // 2
         KERNELS.call(kernel, state)
