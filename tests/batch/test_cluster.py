@@ -81,7 +81,7 @@ def test_an_address_without_a_scheduler_is_refused(monkeypatch):
 
 def test_says_what_to_install():
     script = "import sys; sys.modules['distributed'] = None; from puzzlewright.cli import main; main()"
-    command = [sys.executable, "-c", script, "solve", "add-man", "--cluster", "tcp://127.0.0.1:8786"]
+    command = [sys.executable, "-c", script, "solve", "add-man", "--cluster", "inproc://none"]
     result = subprocess.run(command, capture_output=True, text=True)
     assert result.returncode == 2
     assert "puzzlewright[cluster]" in result.stderr

@@ -124,6 +124,7 @@ def test_results_of_another_question_are_neither_mixed_nor_lost(games, output):
         ("my notes", "line 1"),
         ('{"a": 1}\n', "line 1"),
         ("[]", "line 1"),
+        ('{"format": 1, "settings": {}}', "line 1"),
         ('{"format": 2}\n', "later release"),
     ],
 )

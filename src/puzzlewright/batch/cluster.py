@@ -4,6 +4,8 @@ Each thread of a Dask worker passes its tasks to a `Worker` process of its own. 
 itself would count against every task beside it, and compiling games would hold its interpreter lock.
 """
 
+import asyncio
+import contextlib
 import importlib.metadata
 import logging
 import queue
@@ -12,7 +14,7 @@ import time
 from concurrent.futures import CancelledError
 from typing import Any
 
-from distributed import Client, Future, get_worker
+from distributed import Client, Future, Security, get_worker, rpc
 
 from puzzlewright.batch.rows import CRASH
 from puzzlewright.batch.tasks import Lease, Outcome, Task
@@ -38,10 +40,15 @@ class ClusterPool:
         self._done: queue.SimpleQueue[Future[Outcome]] = queue.SimpleQueue()
         self._width: int | None = None
         self._next_census = 0.0
+        # Dask logs its failures with tracebacks. Those that matter here come as exceptions too.
+        for name in ("distributed", "distributed.client"):
+            logging.getLogger(name).setLevel(logging.CRITICAL + 1)
         try:
+            asyncio.run(asyncio.wait_for(_greet(address), CONNECT_SECONDS))
             self._client: Any = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
-        except (OSError, ValueError, RuntimeError) as error:
-            raise InputError(f"cannot reach a Dask scheduler at {address!r}: {error}") from error
+        except Exception as error:
+            cause = str(error) or "no answer"
+            raise InputError(f"cannot reach a Dask scheduler at {address!r}: {cause}") from error
         try:
             self._client.run_on_scheduler(_release)
             self._client.run(_check_release, _release())
@@ -100,7 +107,8 @@ class ClusterPool:
 
     def close(self) -> None:
         """Dask cancels the tasks of a client that has left."""
-        self._client.close(timeout=1)
+        with contextlib.suppress(OSError):
+            self._client.close(timeout=1)
 
     def _check_connection(self) -> None:
         if self._client.status != "running":
@@ -108,6 +116,13 @@ class ClusterPool:
 
     def _lost(self) -> InputError:
         return InputError(f"lost the connection to the Dask scheduler at {self._address!r}")
+
+
+async def _greet(address: str) -> None:
+    """A `Client` that fails to connect can hang when it is collected, so this goes first."""
+    async with rpc(address, connection_args=Security().get_connection_args("client")) as peer:
+        if (kind := (await peer.identity())["type"]) != "Scheduler":
+            raise ValueError(f"that is a {kind}")
 
 
 class _Sealed:

@@ -4,6 +4,7 @@ A row is appended and synced as soon as its level is done, so a kill can at most
 other changes write a new file and rename it over the old one.
 """
 
+import codecs
 import contextlib
 import json
 import math
@@ -23,7 +24,7 @@ from puzzlewright.batch.tasks import Settings
 from puzzlewright.errors import InputError
 
 FORMAT = 1
-_OPENING = b'{"format": '
+_OPENING, _CLOSING = b'{"format": ', b"}}"
 _ADVICE = "name another --output file"
 
 
@@ -42,7 +43,21 @@ class _Entry(NamedTuple):
     line: bytes
 
 
+class _LaterFormatError(Exception):
+    pass
+
+
 _ROW = pydantic.TypeAdapter(Row)
+
+
+def _parse_line(line: bytes) -> _Entry:
+    fields = json.loads(line)
+    if isinstance(fields, dict) and isinstance(fields.get("format"), int) and fields["format"] > FORMAT:
+        raise _LaterFormatError
+    row = _ROW.validate_python(fields)
+    if not row.to_json().keys() <= fields.keys():
+        raise ValueError("a field is missing")
+    return _Entry(row, _Envelope.model_validate(fields), line + b"\n")
 
 
 @contextlib.contextmanager
@@ -51,6 +66,7 @@ def open_results(path: Path, sources: Sequence[Source], settings: Settings) -> I
     target = path.resolve()
     lock = filelock.FileLock(target.with_name(f".{target.name}.lock"), blocking=False)
     with _reporting(path):
+        target.touch()
         try:
             lock.acquire()
         except filelock.Timeout as error:
@@ -86,8 +102,8 @@ class ResultFile:
         self._kept: dict[Source, dict[int, Row]] = {}
         self._entries: list[tuple[Source | None, _Entry]] = []
         """As in the file, each with its game if that is part of this run."""
-        content = path.read_bytes() if path.exists() else None
-        entries = list(self._parse(content or b""))
+        content = path.read_bytes()
+        entries = list(self._parse(content))
         owners = _owners(entries, sources)
         for entry in entries:
             source = owners.get((entry.row.game, entry.envelope.source_sha256))
@@ -132,19 +148,18 @@ class ResultFile:
             self._rewrite()
 
     def _parse(self, content: bytes) -> Iterator[_Entry]:
-        lines = content.decode("utf-8-sig", errors="surrogateescape").split("\n")
-        for number, text in enumerate(lines, start=1):
-            if not (line := text.strip().encode(errors="surrogateescape")):
-                continue
+        for number, raw in enumerate(
+            content.removeprefix(codecs.BOM_UTF8).splitlines(keepends=True), start=1
+        ):
+            line = raw.strip()
+            is_last = not raw.endswith((b"\n", b"\r"))
+            is_torn = is_last and _OPENING.startswith(line[: len(_OPENING)]) and not line.endswith(_CLOSING)
             try:
-                fields = json.loads(line)
-                if isinstance(fields, dict) and fields.get("format") in range(FORMAT + 1, 1000):
-                    raise InputError(f"{self._path} is in format {fields['format']}, of a later release")
-                yield _Entry(_ROW.validate_python(fields), _Envelope.model_validate(fields), line + b"\n")
-            except InputError:
-                raise
+                if line:
+                    yield _parse_line(line)
+            except _LaterFormatError:
+                raise InputError(f"{self._path} was written by a later release") from None
             except (ValueError, RecursionError) as error:
-                is_torn = number == len(lines) and _OPENING.startswith(line[: len(_OPENING)])
                 if not is_torn:
                     message = f"line {number} of {self._path} is not a result row; remove it, or {_ADVICE}"
                     raise InputError(message) from error
@@ -172,8 +187,7 @@ class ResultFile:
         target = self._path.resolve()
         draft = target.with_name(f".{target.name}.new")
         _write(draft, "wb", self._content())
-        if target.exists():
-            shutil.copymode(target, draft)
+        shutil.copymode(target, draft)
         draft.replace(target)
 
 

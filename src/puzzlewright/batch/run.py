@@ -13,7 +13,7 @@ from puzzlewright.search import Progress
 if TYPE_CHECKING:
     from puzzlewright.batch.results import ResultFile
 
-PULSE = 0.05
+PULSE = 0.02
 GRACE = 0.25
 """Seconds that interrupted searches get to say how far they came."""
 
