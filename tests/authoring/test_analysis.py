@@ -134,8 +134,9 @@ def test_figures_equal_those_of_the_official_engine(shared):
     wrong = []
     for line in (shared / "corpus/explored.jsonl").read_text(encoding="utf-8").splitlines():
         case = json.loads(line)
-        if "states" in case:
-            analysis = authoring.analyze(pw.loads(case["source"]), case["level"], removals=False)
-            fields = ("states", "dead_states", "shortest", "shortest_count")
-            wrong += [(case["file"], field) for field in fields if getattr(analysis, field) != case[field]]
+        # Where the official search did not finish, there is no need to go far past the shortest solution.
+        limits = authoring.Limits(memory_limit=None if "states" in case else 12, threads=1)
+        analysis = authoring.analyze(pw.loads(case["source"]), case["level"], limits, removals=False)
+        fields = case.keys() & {"states", "dead_states", "shortest", "shortest_count"}
+        wrong += [(case["file"], field) for field in fields if getattr(analysis, field) != case[field]]
     assert wrong == []

@@ -101,6 +101,16 @@ def test_a_key_that_the_game_has_lost_is_astray():
     assert (outcome.status, outcome.astray.move) == ("broken", 1)
 
 
+def test_a_move_past_the_engines_bound_is_astray(monkeypatch):
+    def refuse(play, move):
+        raise pw.LimitError
+
+    game = pw.loads(crates(CORRIDOR))
+    monkeypatch.setattr(pw.Play, "press", refuse)
+    outcome = authoring.judge(game, 1, Record(1, "RRR"), pw.Result(pw.Verdict.UNKNOWN, reason="time limit"))
+    assert (outcome.status, outcome.astray.move) == ("unknown", 1)
+
+
 def test_update_accepts_a_shortcut_but_not_a_broken_level(game):
     game.write_text(crates(CORRIDOR, AROUND, rules=f"{PUSH}\n{DIG}"))
     assert statuses(run("test", game, "--json", "--update")) == (0, ["ok", "shortcut"])

@@ -56,12 +56,12 @@ def test_explain_tells_what_fired_moved_and_was_blocked(replay):
     assert replay(source, "--moves", "RR", "--explain").stdout.splitlines()[:10] == [
         "move 1: right",
         f"  line {line_of(source, PUSH)}  {PUSH}",
-        "    at 0,0 1,0 right: crate 1,0 will move right",
+        "    at 0,0 1,0: crate 1,0 will move right",
         "  crate at 1,0 moves right",
         "  player at 0,0 moves right",
         "move 2: right",
         f"  line {line_of(source, PUSH)}  {PUSH}",
-        "    at 1,0 2,0 right: crate 2,0 will move right",
+        "    at 1,0 2,0: crate 2,0 will move right",
         "  player at 1,0 is blocked going right",
         "  crate at 2,0 is blocked going right",
     ]

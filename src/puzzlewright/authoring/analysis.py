@@ -1,7 +1,5 @@
 """A level's figures: its states, its dead ends, and what it needs."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 

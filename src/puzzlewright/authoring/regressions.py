@@ -1,20 +1,15 @@
 """Level tests: how each level stands against its record, and the records brought up to date."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from enum import StrEnum
-from typing import TYPE_CHECKING
 
 from puzzlewright.authoring.limits import Limits
 from puzzlewright.authoring.matching import layouts, match
 from puzzlewright.authoring.solutions import Record, Solutions
 from puzzlewright.authoring.trail import Astray, walk
-
-if TYPE_CHECKING:
-    from puzzlewright.engine import Game
-    from puzzlewright.search import Result
+from puzzlewright.engine import Game
+from puzzlewright.search import Result
 
 
 class Status(StrEnum):

@@ -1,7 +1,5 @@
 """Which parts a level needs: take one away, and solve again."""
 
-from __future__ import annotations
-
 import math
 import time
 from collections.abc import Callable, Sequence
@@ -12,7 +10,6 @@ from puzzlewright.authoring.limits import Limits
 from puzzlewright.authoring.parts import Part, without
 from puzzlewright.authoring.trail import walk
 from puzzlewright.engine import Game
-from puzzlewright.errors import LimitError
 
 SHORTEST_TRIAL_SECONDS = 0.25
 
@@ -84,12 +81,8 @@ def try_removals(
 def _try(baseline: Baseline, known: Removal, limits: Limits) -> Removal:
     definition = baseline.game.definition
     game = Game(without(definition, definition.levels[baseline.level - 1], known.part), baseline.game.name)
-    try:
-        result = limits.solve(game, 1, baseline.seed)
-        replayed = walk(game, 1, baseline.moves, baseline.seed)
-    except LimitError:
-        # A missing rule can leave the others running for ever.
-        return known
+    result = limits.solve(game, 1, baseline.seed)
+    replayed = walk(game, 1, baseline.moves, baseline.seed)
     found = [result.moves, known.moves, replayed.moves if replayed.won else None]
     moves = min((moves for moves in found if moves is not None), key=len, default=None)
     if moves is None:

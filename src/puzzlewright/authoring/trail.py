@@ -6,14 +6,11 @@ it, so that renaming an object or editing a far corner of the level does not mov
 with a checksum of the moves, and is ignored once an author has typed other moves.
 """
 
-from __future__ import annotations
-
 import zlib
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from puzzlewright.engine import Board, Game
+from puzzlewright.engine import Board, Game
+from puzzlewright.errors import LimitError
 
 
 @dataclass(frozen=True)
@@ -31,10 +28,12 @@ class Walk:
     """What came of pressing some moves from a level's start."""
 
     moves: str
-    """Those that were pressed: up to a win, or to a key that a player does not have."""
+    """Those that were pressed: up to a win, or to a move that cannot be made."""
     boards: tuple[Board, ...]
     """The start, and the board after each move."""
     won: bool
+    obstacle: str | None = None
+    """Why the next move could not be made, in the words of `Astray.reason`."""
 
     def trail(self) -> str:
         return f"{_signature(self.moves)}-{self._shapes().hex()}"
@@ -50,8 +49,8 @@ class Walk:
                 return Astray(index + 1, "changes nothing", after)
             if has_trail and differs:
                 return Astray(index + 1, "no longer does what it did", after)
-        if len(self.moves) < len(recorded):
-            return Astray(len(self.moves) + 1, "is a key that this game does not have", self.boards[-1])
+        if self.obstacle:
+            return Astray(min(len(self.moves) + 1, len(recorded)), self.obstacle, self.boards[-1])
         return Astray(len(recorded), "is the last, and the level is not won", self.boards[-1])
 
     def _shapes(self) -> bytes:
@@ -59,14 +58,24 @@ class Walk:
 
 
 def walk(game: Game, level: int, moves: str, seed: str = "1") -> Walk:
-    play = game.play(level, seed)
-    boards = [play.board]
+    try:
+        play = game.play(level, seed)
+    except LimitError:
+        return Walk("", (game.board(level),), False, "is not reached, as the level's start is past a limit")
+    boards, obstacle = [play.board], None
     for move in moves:
-        if play.won or (move in "XT" and move not in game.keys):
+        if play.won:
             break
-        play.press(move)
+        if move in "XT" and move not in game.keys:
+            obstacle = "is a key that this game does not have"
+            break
+        try:
+            play.press(move)
+        except LimitError:
+            obstacle = "needs more work than the engine allows"
+            break
         boards.append(play.board)
-    return Walk(moves[: len(boards) - 1], tuple(boards), play.won)
+    return Walk(moves[: len(boards) - 1], tuple(boards), play.won, obstacle)
 
 
 def _signature(moves: str) -> str:

@@ -27,11 +27,10 @@ def explain(turn: Turn, source: Sequence[str]) -> Iterator[Text]:
 
 def _describe(event: TraceEvent) -> Text:
     match event:
-        case Fired(_, direction, cells, changes, commands):
-            heading = f" {direction.name.lower()}" if len(cells) > 1 else ""
+        case Fired(_, _, cells, changes, commands):
             where = " ".join(f"{x},{y}" for x, y in cells)
-            effects = "; ".join([*map(_describe_change, changes), *commands])
-            return Text.assemble((f"  at {where}{heading}: ", "dim"), plain(effects))
+            effects = "; ".join([*map(_describe_change, _notable(changes)), *commands])
+            return Text.assemble((f"  at {where}: ", "dim"), plain(effects))
         case Moved(x, y, direction, objects):
             verb = "acts" if direction is Movement.ACTION else f"moves {direction.name.lower()}"
             return Text(plain(f"{' and '.join(objects)} at {x},{y} {verb}"))
@@ -44,6 +43,12 @@ def _describe(event: TraceEvent) -> Text:
             return Text(f"{group} could not move as one, so the turn starts over without it", "yellow")
         case Note(text):
             return Text(text, "yellow")
+
+
+def _notable(changes: Sequence[Change]) -> list[Change]:
+    """It goes without saying that an object that is removed will not move."""
+    gone = {(change.x, change.y, change.name) for change in changes if not change.added}
+    return [change for change in changes if change.added or (change.x, change.y, change.carrier) not in gone]
 
 
 def _describe_change(change: Change) -> str:
