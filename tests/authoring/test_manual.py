@@ -5,10 +5,10 @@ from pathlib import Path
 
 import click
 import pytest
+from support.crates import run
 
 from puzzlewright.authoring import parse_solutions
 from puzzlewright.cli import COMMANDS, main
-from support.crates import run
 
 DOCS = Path(__file__).parents[2] / "docs"
 
