@@ -16,7 +16,6 @@ from puzzlewright.env.memory import Order
 from puzzlewright.env.rendering import METADATA, Renderer
 from puzzlewright.env.task import GameArgument, LevelArgument, Observation, Task
 from puzzlewright.errors import InputError
-from puzzlewright.native.layout import MAX_LANES
 from puzzlewright.search import default_threads
 
 DEFAULT_EPISODE_STEPS = 200
@@ -63,7 +62,7 @@ class PuzzleScriptVectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
         self.single_action_space = task.action_space()
         self.observation_space = batch_space(self.single_observation_space, num_envs)
         self.action_space = batch_space(self.single_action_space, num_envs)
-        worthwhile = max(1, num_envs // MAX_LANES, num_envs * math.prod(task.shape) // BYTES_PER_THREAD)
+        worthwhile = max(1, num_envs * math.prod(task.shape) // BYTES_PER_THREAD)
         self._fleet = Fleet(task, num_envs, threads or min(default_threads(), worthwhile), step_limit)
         self._generators: list[np.random.Generator | None] = [None] * num_envs
         self._everyone = np.ones(num_envs, np.bool_)
