@@ -1,5 +1,9 @@
 """The stages of the compiler, in order."""
 
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from puzzlewright.language.colors import Palette, draw_sprite
 from puzzlewright.language.definition import Definition, Object, WinCondition
 from puzzlewright.language.dialects import refuse_dialects
@@ -22,7 +26,23 @@ def compile_game(text: str) -> Definition:
 
     Raises `CompileError`, and nothing else, if the game cannot run.
     """
-    source = clean_source(text)
+    with _collector_paused():
+        return _compile(clean_source(text))
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """The stages make millions of tuples and no garbage cycles; scanning them would double the time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+def _compile(source: str) -> Definition:
     report = Report()
     sections = lex(source, report)
     refuse_dialects(sections)

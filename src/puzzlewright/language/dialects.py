@@ -5,6 +5,7 @@ such a game would play a different one. Their settings that only change the look
 they are unknown settings like any other.
 """
 
+import functools
 import re
 from collections.abc import Iterator
 
@@ -30,11 +31,13 @@ _FEATURES = {
     "rules": (
         _HEADER,
         r"^ *(subroutine) ",
-        r"^[+\w ]*?\b(global|once)\b[\w ]*\[",
+        r"^(?=[+\w ]*\[)[+\w ]*?\b(global|once)\b",
         r"(?:\]|->) *(?:(?:again|cancel|checkpoint|restart|win|sfx\d+) +)*(goto|gosub|nosave)\b",
     ),
     "levels": (r"^ *(section|goto|link|level) +[^ ]",),
 }
+_LISTING_NAMES = ("sounds", "collisionlayers", "rules")
+"""Here a word may just be a name that the game has defined."""
 
 
 def refuse_dialects(sections: Sections) -> None:
@@ -49,15 +52,15 @@ def refuse_dialects(sections: Sections) -> None:
 
 
 def _features(sections: Sections) -> Iterator[Token]:
-    # A game is free to use any of these words as a name, and then lists or defines it.
-    declarations = " ".join(line.code for section in ("objects", "legend") for line in sections[section])
+    @functools.cache
+    def is_name(word: str) -> bool:
+        named = re.compile(rf"\b{word}\b")
+        return any(named.search(line.code) for line in sections["objects"] + sections["legend"])
+
     for section, patterns in _FEATURES.items():
         pattern = re.compile("|".join(patterns))
         for line in sections[section]:
-            found = pattern.search(line.code)
-            if found and not _is_name(word := found[found.lastindex or 0], section, declarations):
-                yield Token(word, line.number, found.start(found.lastindex or 0) + 1)
-
-
-def _is_name(word: str, section: str, declarations: str) -> bool:
-    return section in ("sounds", "collisionlayers", "rules") and bool(re.search(rf"\b{word}\b", declarations))
+            if found := pattern.search(line.code):
+                group = found.lastindex or 0
+                if not (section in _LISTING_NAMES and is_name(found[group])):
+                    yield Token(found[group], line.number, found.start(group) + 1)

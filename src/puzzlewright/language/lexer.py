@@ -112,7 +112,7 @@ class _Lexer:
         for number, (raw, text) in enumerate(zip(source.split("\n"), texts, strict=True), 1):
             if "(" in text or ")" in text:
                 line = self._line_with_parentheses(number, raw, text)
-            elif self._depth or (follows_blank and not text):
+            elif self._depth or (follows_blank and not text.strip(" ")):
                 continue
             else:
                 line = Line(number, raw, text, text if text.strip(" ") else "", len(text))

@@ -51,17 +51,35 @@ class CellTable:
     def __init__(self, names: Names) -> None:
         self._names = names
         self._known: dict[tuple[Terms, Terms | None], LoweredCell] = {}
+        self._as_written: dict[tuple[Terms, Terms | None, bool], LoweredCell] = {}
         self._targets: dict[str, _Target] = {}
 
     def lower(self, left: Terms, right: Terms | None, is_late: bool) -> LoweredCell:
-        if right and not is_late:
-            right = self._with_implied_stationary(left, right)
-        if (lowered := self._known.get((left, right))) is None:
-            lowered = self._known[left, right] = LoweredCell()
-            pattern, layers = self._match(left, lowered)
-            write = None if right is None else self._replace(right, pattern, layers, lowered)
-            lowered.cell = Cell(pattern, write)
+        key = (left, right, is_late)
+        if key not in self._as_written:
+            left, right = self._spelled_out(left), right and self._spelled_out(right)
+            if right and not is_late:
+                right = self._with_implied_stationary(left, right)
+            self._as_written[key] = self._known.get((left, right)) or self._lower(left, right)
+        return self._as_written[key]
+
+    def _lower(self, left: Terms, right: Terms | None) -> LoweredCell:
+        lowered = self._known[left, right] = LoweredCell()
+        pattern, layers = self._match(left, lowered)
+        write = None if right is None else self._replace(right, pattern, layers, lowered)
+        lowered.cell = Cell(pattern, write)
         return lowered
+
+    def _spelled_out(self, terms: Terms) -> Terms:
+        """`no` of a property becomes `no` of each member."""
+        symbols = self._names.symbols
+        return tuple(
+            (modifier, member)
+            for modifier, name in terms
+            for member in (
+                symbols[name].members if modifier == "no" and symbols[name].kind is Kind.PROPERTY else (name,)
+            )
+        )
 
     def _target(self, name: str) -> _Target:
         if name not in self._targets:

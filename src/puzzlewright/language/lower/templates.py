@@ -10,11 +10,8 @@ counted without being made.
 """
 
 from collections import defaultdict
-from itertools import takewhile
-from math import prod
 from typing import NamedTuple, TypeAlias
 
-from puzzlewright.language import limits
 from puzzlewright.language.lower.checks import is_ellipsis
 from puzzlewright.language.report import Report, quote
 from puzzlewright.language.resolve.names import Names
@@ -72,35 +69,8 @@ class Template(NamedTuple):
     choices: tuple[tuple[str, ...], ...]
 
 
-def make_templates(
-    rule: RuleSyntax, names: Names, count: limits.Budget, size: limits.Budget, report: Report
-) -> tuple[Template, ...]:
-    """One for each direction, or none if the right side asks for what the left does not supply."""
-    templates = []
-    for direction in _directions(rule):
-        template = _make_template(rule, direction, names, size, report)
-        if template is None:
-            return ()
-        templates.append(template)
-    for template in templates:
-        variants = _product([len(choice) for choice in template.choices])
-        count.spend(variants, rule.at.line)
-        size.spend(variants * len(template.cells), rule.at.line)
-        for cell in template.cells:
-            forms = prod(len(template.choices[number]) for number in cell.choices)
-            size.spend((forms - 1) * (len(cell.left) + len(cell.right or ())), rule.at.line)
-    return tuple(templates)
-
-
-def _product(factors: list[int]) -> int:
-    """Stops once it is past the limit, so that a long rule makes no huge number."""
-    product = 1
-    for factor in factors:
-        product = min(product * factor, limits.LOWERED_RULES.most + 1)
-    return product
-
-
-def _directions(rule: RuleSyntax) -> tuple[str, ...]:
+def directions(rule: RuleSyntax) -> tuple[str, ...]:
+    """Those that give the rule a template each."""
     brackets = rule.left + rule.right
     if any(len(bracket.cells) > 1 for bracket in brackets) or any(
         term.modifier in RELATIVE for bracket in brackets for term in bracket.cells[0]
@@ -110,24 +80,21 @@ def _directions(rule: RuleSyntax) -> tuple[str, ...]:
     return rule.directions[:1]
 
 
-def _make_template(
-    rule: RuleSyntax, direction: str, names: Names, size: limits.Budget, report: Report
-) -> Template | None:
-    has_ellipsis = any(is_ellipsis(cell) for bracket in rule.left for cell in bracket.cells)
-    is_mirrored = direction in _MIRRORED and not has_ellipsis
+def make_template(rule: RuleSyntax, direction: str, names: Names, report: Report) -> Template | None:
+    """None if the right side asks for what the left does not supply, which is so in every direction."""
+    gaps = [[is_ellipsis(cell) for cell in bracket.cells] for bracket in rule.left]
+    is_mirrored = direction in _MIRRORED and not any(map(any, gaps))
     cells = []
     shape = []
     for index, bracket in enumerate(rule.left):
         runs = [0]
         positions = range(len(bracket.cells))
         for position in reversed(positions) if is_mirrored else positions:
-            if is_ellipsis(bracket.cells[position]):
+            if gaps[index][position]:
                 runs.append(0)
                 continue
-            left = _open_terms(bracket.cells[position], direction, names, size)
-            right = (
-                _open_terms(rule.right[index].cells[position], direction, names, size) if rule.right else None
-            )
+            left = _open_terms(bracket.cells[position], direction, names)
+            right = _open_terms(rule.right[index].cells[position], direction, names) if rule.right else None
             cells.append(OpenCell(left, right))
             runs[-1] += 1
         shape.append(tuple(run for run in runs if run))
@@ -140,25 +107,19 @@ def _make_template(
     return Template(Movement[scan.upper()], tuple(chosen), tuple(shape), tuple(choices))
 
 
-def _open_terms(cell: CellSyntax, direction: str, names: Names, size: limits.Budget) -> tuple[OpenTerm, ...]:
-    """Makes arrows absolute, and leaves only the names of objects and of properties without `no`."""
-    in_place: list[tuple[str, str, Token]] = []
-    appended: list[tuple[str, str, Token]] = []
-    for written, at in takewhile(lambda term: term.name.text != ELLIPSIS, cell):
+def _open_terms(cell: CellSyntax, direction: str, names: Names) -> tuple[OpenTerm, ...]:
+    """Makes arrows absolute, and leaves only the names of objects and properties."""
+    terms = []
+    appended = []
+    for written, at in cell:
+        if at.text == ELLIPSIS:
+            break
         modifier = _ARROWS[direction].get(written, written)
         symbol = names.symbols[at.text]
-        first, *others = symbol.members if symbol.kind is Kind.AGGREGATE else (at.text,)
-        size.spend(len(others), at.line)
-        in_place.append((modifier, first, at))
-        appended += [(modifier, other, at) for other in others]
-    terms: list[OpenTerm] = []
-    for modifier, name, at in in_place + appended:
-        symbol = names.symbols[name]
-        is_resolved = symbol.kind is Kind.OBJECT or (symbol.kind is Kind.PROPERTY and modifier == "no")
-        members = symbol.members if is_resolved else (name,)
-        size.spend(len(members), at.line)
-        terms += [OpenTerm(modifier, member, at) for member in members]
-    return tuple(terms)
+        terms.append(OpenTerm(modifier, at.text if symbol.kind is Kind.PROPERTY else symbol.members[0], at))
+        if symbol.kind is Kind.AGGREGATE:
+            appended += [OpenTerm(modifier, member, at) for member in symbol.members[1:]]
+    return (*terms, *appended)
 
 
 def _choose_movements(

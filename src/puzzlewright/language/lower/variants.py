@@ -66,19 +66,22 @@ def expand(rule: RuleSyntax, templates: tuple[Template, ...], table: CellTable, 
 
 
 def _fill(template: Template, table: CellTable, is_late: bool) -> Iterator[tuple[LoweredCell, ...]]:
-    fillers = [_filler(cell, table, is_late) for cell in template.cells]
+    fillers = [
+        _filler(cell, cell.choices if template.choices else [], table, is_late) for cell in template.cells
+    ]
     for chosen in product(*template.choices):
         yield tuple([fill(chosen) for fill in fillers])
 
 
-def _filler(cell: OpenCell, table: CellTable, is_late: bool) -> Callable[[Chosen], LoweredCell]:
+def _filler(
+    cell: OpenCell, numbers: list[int], table: CellTable, is_late: bool
+) -> Callable[[Chosen], LoweredCell]:
     """A cell depends on few of its rule's choices, so it is lowered once for each value of those."""
 
     def lower(chosen: Chosen) -> LoweredCell:
         right = None if cell.right is None else _close(cell.right, chosen)
         return table.lower(_close(cell.left, chosen), right, is_late)
 
-    numbers = cell.choices
     if not numbers:
         fixed = lower(())
         return lambda _: fixed

@@ -2,6 +2,7 @@
 
 import re
 
+from puzzlewright.language import limits
 from puzzlewright.language.lexer import Line
 from puzzlewright.language.report import Report, quote
 from puzzlewright.language.syntax import BracketSyntax, CellSyntax, RuleSyntax, Term, Token
@@ -30,6 +31,8 @@ def parse_rules(
     lines: list[Line], names: frozenset[str], report: Report
 ) -> tuple[tuple[RuleSyntax, ...], tuple[Token, ...]]:
     """The rules that can be read, and the loop markers."""
+    arrows = [line for line in lines if "->" in line.code]
+    limits.LOWERED_RULES.check(len(arrows), arrows[-1].number if arrows else None)
     rules: list[RuleSyntax] = []
     markers: list[Token] = []
     for line in lines:
