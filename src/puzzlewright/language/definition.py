@@ -91,7 +91,7 @@ class Definition:
     """Bottom first. Each object is in exactly one."""
     player: Selector
     background: ObjectSet
-    """The default background."""
+    """The default background. Nothing in a faulty game whose background is in no layer."""
     glyphs: dict[str, ObjectSet]
     """What each character places in a level."""
     rules: Phase

@@ -86,6 +86,16 @@ def lex(source: str, report: Report) -> Sections:
     return _Lexer(report).sections(source)
 
 
+def warn_of_trailing_blank(blank: Line, ended: str, report: Report) -> None:
+    """For a blank line that cuts something short, in case it only looks like a comment."""
+    if ")" in blank.text:
+        report.warning(
+            Token(" ", blank.number, len(blank.text)),
+            f"The blank after this comment makes it a blank line, which ends the {ended}. "
+            "Remove the blank, and add an empty line if you want one.",
+        )
+
+
 class _Lexer:
     def __init__(self, report: Report) -> None:
         self._report = report

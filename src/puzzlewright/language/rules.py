@@ -91,6 +91,7 @@ class Variant(NamedTuple):
 
 class Group(NamedTuple):
     variants: tuple[Variant, ...]
+    """Empty if its rules ask for `randomdir`: such a group never fires, but counts in loops."""
     is_random: bool = False
     rigid_number: int = 0
     """Counts the normal groups that hold a rigid rule, from 1. Any other group has 0."""

@@ -1,6 +1,7 @@
 """A file as people have it becomes the text of a game."""
 
 import json
+import logging
 import os
 import re
 import sys
@@ -12,9 +13,12 @@ from puzzlewright.language.diagnostics import NotAGameError, sole_error
 
 _LARGEST_FILE = 4 * limits.SOURCE.most
 """Room for the largest source in UTF-16, or escaped inside an exported page."""
-_PAGE = re.compile(r"\s*(<!--.*?-->\s*)?<(!doctype|html)\b", re.IGNORECASE | re.DOTALL)
+_PAGE = re.compile(r"\s*<(!doctype|!--|html|head|meta|body|script)", re.IGNORECASE)
 _EXPORTED_SOURCE = re.compile(r'\bsourceCode\s*=\s*(?=")')
 _UNPADDED_LINE = re.compile(r"\S\n")
+
+# The decoder logs a line for an empty or binary file, which gets a better message here.
+logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())
 
 
 def read_source(path: str | os.PathLike[str]) -> str:
@@ -60,12 +64,11 @@ def clean_source(text: str) -> str:
 
 
 def _exported_source(page: str) -> str:
-    for found in _EXPORTED_SOURCE.finditer(page):
-        try:
-            source: str = json.JSONDecoder(strict=False).raw_decode(page, found.end())[0]
-        except json.JSONDecodeError:
-            break
-        if source:
-            return source
-    message = "This web page holds no game. Use the page that the editor's EXPORT saves, or the game's text."
-    raise NotAGameError(sole_error(message))
+    # The game comes after the engine and the page's title, either of which may hold the same words.
+    starts = [found.end() for found in _EXPORTED_SOURCE.finditer(page)]
+    try:
+        source: str = json.JSONDecoder(strict=False).raw_decode(page, starts[-1])[0]
+    except (IndexError, json.JSONDecodeError):
+        message = "This web page holds no game. Use the page that the editor exports, or the game's text."
+        raise NotAGameError(sole_error(message)) from None
+    return source

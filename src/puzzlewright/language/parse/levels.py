@@ -2,7 +2,7 @@
 
 import re
 
-from puzzlewright.language.lexer import Line
+from puzzlewright.language.lexer import Line, warn_of_trailing_blank
 from puzzlewright.language.report import Report
 from puzzlewright.language.syntax import LevelSyntax, MessageSyntax, Token
 
@@ -22,12 +22,8 @@ def parse_levels(lines: list[Line], report: Report) -> tuple[LevelSyntax | Messa
 
     for line, following in zip(lines, [*lines[1:], None], strict=False):
         if line.is_blank:
-            if rows and following and _splits_by_accident(line, following):
-                report.warning(
-                    Token(" ", line.number, len(line.text)),
-                    "The blank after this comment makes it a blank line, which ends the level. "
-                    "Remove the blank to join the rows, or add an empty line to keep them apart.",
-                )
+            if rows and following and not following.is_blank and not _MESSAGE.match(following.code):
+                warn_of_trailing_blank(line, "level", report)
             end_level()
         elif line.follows_stray:
             ignored.append(line.token())
@@ -44,7 +40,3 @@ def parse_levels(lines: list[Line], report: Report) -> tuple[LevelSyntax | Messa
                 ignored.append(line.token(line.comment))
     end_level()
     return tuple(screens)
-
-
-def _splits_by_accident(blank: Line, following: Line) -> bool:
-    return ")" in blank.text and not following.is_blank and not _MESSAGE.match(following.code)

@@ -6,7 +6,7 @@ from enum import Enum, auto
 
 from puzzlewright.language import limits
 from puzzlewright.language.colors import COLOR, COLOR_NAMES, MOST_COLORS, SPRITE_SIZE
-from puzzlewright.language.lexer import Line
+from puzzlewright.language.lexer import Line, warn_of_trailing_blank
 from puzzlewright.language.report import Report, quote
 from puzzlewright.language.syntax import Kind, LegendEntry, ObjectSyntax, Token
 
@@ -54,6 +54,8 @@ class _Parser:
     def read(self, line: Line) -> None:
         draft = self._current
         if line.is_blank:
+            if self._expect in (_Expect.COLORS, _Expect.SPRITE):
+                warn_of_trailing_blank(line, "object", self._report)
             self._expect = _Expect.NAME
         elif line.follows_stray and self._expect in (_Expect.NAME, _Expect.COLORS):
             self._aliases(line, 0)

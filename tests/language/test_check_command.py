@@ -1,0 +1,90 @@
+import json
+import subprocess
+import sys
+
+import pytest
+from click.testing import CliRunner
+from support.sources import source
+
+from puzzlewright.cli import main
+
+ALL_OBJECTS = "pabcxy"
+
+
+@pytest.fixture
+def check(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def run(text, *arguments, **options):
+        (tmp_path / "game.txt").write_text(text, encoding="utf-8")
+        return CliRunner().invoke(main, ["check", *arguments, "game.txt"], **options)
+
+    return run
+
+
+def test_a_clean_game(check):
+    result = check(source(levels=ALL_OBJECTS))
+    assert (result.exit_code, result.stdout) == (0, "game.txt: no problems\n")
+
+
+def test_an_error_is_shown_with_its_place_and_line(check):
+    result = check(source("[ Playr a ] -> [ b ]", levels=ALL_OBJECTS))
+    assert result.exit_code == 1
+    assert result.stdout.splitlines() == [
+        "game.txt:39:3: error: `playr` is not defined, so it is skipped. Did you mean `player`?",
+        "   39 | [ Playr a ] -> [ b ]",
+        "      |   ^^^^^",
+        "game.txt: 1 error; the game runs all the same",
+    ]
+
+
+def test_a_fatal_error_is_a_no(check):
+    result = check(source("[a|b] -> [a]"))
+    assert result.exit_code == 1
+    assert result.stdout.endswith("the game cannot run\n")
+
+
+def test_warnings_alone_are_a_yes_and_json_has_a_row_for_each(check):
+    result = check(source("[c] -> [a]", levels="pabxy"), "--json")
+    rows = [json.loads(line) for line in result.stdout.splitlines()]
+    assert result.exit_code == 0
+    assert [(row["game"], row["severity"], row["line"]) for row in rows] == [
+        ("game.txt", "warning", 15),
+        ("game.txt", "warning", 39),
+    ]
+    assert "`c` can never appear" in rows[0]["message"]
+
+
+def test_an_unusable_file_does_not_stop_the_others(check):
+    result = check(source(levels=ALL_OBJECTS), "missing.txt", "-", "add-man", input="")
+    assert result.exit_code == 2
+    assert result.stdout == "add-man: no problems\ngame.txt: no problems\n"
+    assert "missing.txt" in result.stderr
+    assert "The file is empty" in result.stderr
+
+
+def test_game_text_cannot_steer_the_terminal(check):
+    result = check(source(prelude="\x1b]0;title\x07 \x9b2J \u202e"), color=True)
+    assert "]0;title" in result.stdout
+    assert not any(control in result.stdout for control in ("\x1b]", "\x07", "\x9b", "\u202e"))
+
+
+def test_the_mark_lines_up_after_tabs_and_wide_characters(check):
+    result = check(source("\t[猫 oops] -> [b]", legend="猫 = a", levels=ALL_OBJECTS))
+    assert result.stdout.splitlines()[1:3] == ["   39 |  [猫 oops] -> [b]", "      |      ^^^^"]
+
+
+def test_a_long_line_is_cut_around_the_mark(check):
+    result = check(source("[" + "a|" * 500 + "oops" + "|a" * 500 + "] -> win", levels=ALL_OBJECTS * 200))
+    excerpt, mark = result.stdout.splitlines()[1:3]
+    assert len(excerpt) < 120
+    assert excerpt.index("oops") == mark.index("^^^^")
+
+
+def test_checking_loads_no_engine():
+    script = (
+        "import sys; from puzzlewright.cli import main; main(['check', 'add-man'], standalone_mode=False);"
+        "print(sorted({'numpy', 'numba', 'rich'} & set(sys.modules)))"
+    )
+    output = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
+    assert output.splitlines() == ["add-man: no problems", "[]"]
