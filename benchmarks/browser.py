@@ -2,9 +2,9 @@
 
     python benchmarks/browser.py [GAME ...] [--level N] [--presses N]
 
-Needs Playwright and `chromium` on PATH. All times but those of a save are taken inside the page. They
-run from the key event's own time stamp to the last stroke on the canvas ("drawn"), and on to the start
-of the frame that shows it ("frame"), which at 60 Hz comes up to 17 ms later whatever the page does.
+Needs Playwright and `chromium` on PATH. A key press is timed inside the page, from the key event's own
+time stamp to the last stroke on the canvas ("drawn"), and on to the start of the frame that shows it
+("frame"), which at 60 Hz comes up to 17 ms later whatever the page does.
 """
 
 import argparse
@@ -43,6 +43,19 @@ CanvasRenderingContext2D.prototype.drawImage = function (...parts) {
   return drawImage.apply(this, parts);
 };
 """
+
+VERDICT_WATCH = """() => {
+  const list = document.getElementById("verdicts");
+  let [wasStale, current] = [false, null];
+  window.refreshed = new Promise((resolve) => {
+    new MutationObserver(() => {
+      wasStale ||= Boolean(list.querySelector(".stale"));
+      if (!wasStale || list.querySelector(".stale[aria-current=true]")) return;
+      current ??= Date.now();
+      if (!list.querySelector(".stale")) resolve([current, Date.now()]);
+    }).observe(list, { subtree: true, attributes: true });
+  });
+}"""
 
 
 def run_server(path, listener):
@@ -87,14 +100,11 @@ def time_presses(page, key, presses):
 
 def time_save(page, path):
     """Seconds until the current level has a fresh verdict, and until all have had a first search."""
-    began = time.perf_counter()
+    page.evaluate(VERDICT_WATCH)
+    began = time.time()
     # A line at the top moves every rule, so nothing that was found before can be used again.
     path.write_bytes(b"(edited)\n" + path.read_bytes())
-    page.wait_for_selector("#verdicts .stale", state="attached")
-    page.wait_for_selector("#verdicts [aria-current=true]:not(.stale)")
-    current = time.perf_counter() - began
-    page.wait_for_function("() => !document.querySelector('#verdicts .stale')")
-    return current, time.perf_counter() - began
+    return [moment / 1000 - began for moment in page.evaluate("window.refreshed")]
 
 
 def measure(browser, name, level, presses):

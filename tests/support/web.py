@@ -22,6 +22,9 @@ def game_text(*levels, prelude="title Crates", rules=PUSH, sounds="", win="all T
     screens = "\n\n".join(
         level if level.startswith("message") else level.replace("/", "\n") for level in levels
     )
+    if "key_repeat_interval" not in prelude:
+        # On a busy machine, a key can stay down for long enough to repeat.
+        prelude += "\nkey_repeat_interval 600"
     return f"""{prelude}
 
 OBJECTS

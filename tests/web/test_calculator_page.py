@@ -4,6 +4,8 @@ import pytest
 from playwright.sync_api import expect
 from support.web import game_text
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def page(serve, visit):

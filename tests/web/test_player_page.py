@@ -2,20 +2,29 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 from support.page import expect_board, expect_screen, press, start
 from support.web import PUSH, game_text, open_room
 
 from puzzlewright import load, solve
 
+pytestmark = pytest.mark.slow
+
 ROOM = "...../P*.../...O."
 SLIDE = """right [ Flag Crate | no Wall ] -> [ > Flag > Crate | ] again
 [ > Player | Crate ] -> [ Player | Flag Crate ] again"""
+
+# On a busy machine, a key can stay down for long enough to repeat.
+RELEASE_AT_ONCE = """addEventListener("keydown", ({ code }) => {
+  setTimeout(() => dispatchEvent(new KeyboardEvent("keyup", { code })));
+});"""
 
 
 def test_a_level_of_each_bundled_game_is_won_by_keyboard_and_remembered(serve, visit):
     server = serve()
     page = visit(server)
+    page.add_init_script(RELEASE_AT_ONCE)
     for tabs, name in enumerate(["add-man", "swap-box"], 1):
         page.goto(server.url)
         expect(page.locator(".card")).to_have_count(3)
@@ -24,8 +33,14 @@ def test_a_level_of_each_bundled_game_is_won_by_keyboard_and_remembered(serve, v
         page.keyboard.press("Enter")
         start(page)
         expect(page.locator("#workbench")).to_be_hidden()
-        moves = solve(load(name), 1, threads=1).moves
-        press(page, moves)
+        game = load(name)
+        play, moves = game.play(1), solve(game, 1, threads=1).moves
+        for move in moves:
+            press(page, move)
+            for message in (message for turn in play.press(move) for message in turn.messages):
+                expect(page.locator("#message")).to_have_text(message)
+                press(page, "X")
+                expect(page.locator("#stage")).not_to_have_attribute("data-leaving", "")
         expect(page.locator("#level-name")).not_to_contain_text("Level 1 ")
         page.reload()
         expect(page.locator("#open-levels")).to_be_enabled()
@@ -82,6 +97,20 @@ def test_again_is_animated_and_real_time_ticks(serve, visit):
     expect(page.locator("#move-count")).to_have_text("0 moves")
 
 
+def test_a_chain_waits_for_its_interval_and_an_endless_one_can_be_undone(serve, visit):
+    # Once the flag is up, a crate behind the wall comes and goes for ever.
+    rules = """[ > Player | Crate ] -> [ Player | Flag ]
+right [ Flag | Wall | no Crate ] -> [ Flag | Wall | action Crate ] again
+right [ Flag | Wall | stationary Crate ] -> [ Flag | Wall | ] again"""
+    page = start(visit(serve(game_text("P*#.O", rules=rules, prelude="again_interval 600"))))
+    press(page, "R")
+    expect_board(page, "PF#*O")
+    page.keyboard.press("k")
+    expect(page.locator("#advice")).to_contain_text("You are stuck.")
+    press(page, "RZ")
+    expect_board(page, "P*#.O")
+
+
 def test_a_held_key_repeats_and_flags_are_obeyed(serve, visit):
     rules = "[ action Player ] -> [ Crate ]"
     prelude = "noaction\nnoundo\nnorestart\nkey_repeat_interval 0.02\nzoomscreen 3x1"
@@ -90,8 +119,10 @@ def test_a_held_key_repeats_and_flags_are_obeyed(serve, visit):
     page.keyboard.down("d")
     expect_board(page, "FP#")
     page.keyboard.up("d")
-    press(page, "XZSLL")
-    expect_board(page, ".PF")
+    press(page, "XZS")
+    page.keyboard.down("a")
+    expect_board(page, "P..")
+    expect(page.locator("#move-count")).to_have_text("16 moves")
     expect(page.get_by_role("button", name="Undo")).to_be_hidden()
 
 
@@ -145,6 +176,15 @@ def test_hint_stuck_and_solution(serve, visit):
     page.get_by_role("button", name="Undo them all").press("Enter")
     expect(advice).to_contain_text("Not stuck.")
     expect_board(page, "...../..P*./...O.")
+
+
+def test_a_hint_to_wait_comes_with_a_tick(serve, visit):
+    rules = "[ moving Player ] -> cancel\n[ stationary Crate ] -> [ right Crate ]"
+    page = start(visit(serve(game_text("P*..O", rules=rules, prelude="realtime_interval 600"))))
+    page.keyboard.press("h")
+    page.get_by_role("button", name="Tick").press("Enter")
+    expect_board(page, "P.*.O")
+    expect(page.locator("#advice")).to_contain_text("Wait for one tick.")
 
 
 def test_a_search_is_cancelled_by_escape_or_by_playing_on(serve, visit):

@@ -36,6 +36,7 @@ def test_two_tabs_and_two_servers_add_to_one_record(serve, tab):
     server, other = serve(text), serve(text)
     one, two, three = tab(server), tab(server), tab(other)
     win(one, 1, "RRR")
+    one.next("progress", levels=[{"best": 3}, None, None])
     win(three, 3, "RR")
     three.next("progress", levels=[{"best": 3}, None, {"best": 2}])
     win(two, 2, "R")

@@ -1,4 +1,4 @@
-from support.web import PUSH, game_text, open_room
+from support.web import PUSH, game_text, open_room, wait_until
 
 
 def findings(client, count):
@@ -34,8 +34,7 @@ def test_the_solutions_file_is_followed_too(serve, tab):
     client.ask("survey", first=1)
     client.next("finding", status=None)
     server.path.with_suffix(".solutions").write_text("nonsense")
-    client.next("solutions", fault=None)
-    assert "crates.solutions:1" in client.next("solutions")["fault"]
+    assert "crates.solutions:1" in wait_until(lambda: client.next("solutions")["fault"])
     server.path.with_suffix(".solutions").write_text("level 1: LR")
     assert client.next("finding", status="shortcut")
 
@@ -64,6 +63,17 @@ def test_a_broken_or_missing_file_leaves_the_last_good_version(serve, tab):
     draft.write_text(game_text("P*.O", prelude="title Mended"))
     draft.replace(server.path)
     assert client.next("game", title="Mended")
+
+
+def test_an_error_that_the_compiler_skips_is_tolerated_only_if_it_was_there(serve, tab):
+    slip = "\n[ Player Flg ] -> [ Player ]"
+    server = serve(game_text("P*O", rules=PUSH + slip))
+    client = tab(server)
+    assert not client.next("file")["is_broken"]
+    server.save(game_text("P*O", rules=PUSH + slip + slip.replace("Flg", "Wal")))
+    assert client.next("file")["is_broken"]
+    server.save(game_text("P*O", rules=PUSH + slip, prelude="title Again"))
+    assert client.next("game", title="Again")
 
 
 def test_a_game_that_is_broken_at_the_start_is_waited_for(serve, tab):

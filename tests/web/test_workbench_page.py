@@ -1,8 +1,11 @@
 """The workbench, in a real browser."""
 
+import pytest
 from playwright.sync_api import expect
 from support.page import expect_board, press, start
 from support.web import PUSH, game_text
+
+pytestmark = pytest.mark.slow
 
 
 def test_saving_replays_the_moves_and_changes_the_verdict(serve, visit):
@@ -32,7 +35,7 @@ def test_a_broken_save_shows_its_line_and_the_game_plays_on(serve, visit):
     expect(page.locator("#diagnostics li").first).to_contain_text(
         f"line {broken.splitlines().index(rule) + 1}"
     )
-    expect(page.locator("#diagnostics code").first).to_have_text(rule)
+    expect(page.locator("#diagnostics li > code").first).to_have_text(rule)
     press(page, "R")
     expect_board(page, ".P*.O")
     server.save(game_text("P*...O"))

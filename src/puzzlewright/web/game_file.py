@@ -1,4 +1,4 @@
-"""A game being served. It follows its file, and keeps the last version that compiled."""
+"""A game being served. It follows its file, and keeps the last good version."""
 
 import asyncio
 from collections.abc import Callable
@@ -47,6 +47,10 @@ def _failed(source: str, error: InputError) -> Reading:
     return Reading(source, (Diagnostic(Severity.ERROR, None, str(error)),))
 
 
+def _error_count(edition: Edition) -> int:
+    return sum(diagnostic.severity == Severity.ERROR for diagnostic in edition.definition.diagnostics)
+
+
 def _stamp(path: Path) -> Stamp:
     try:
         status = path.stat()
@@ -76,11 +80,16 @@ class GameFile:
         """All use of the store goes through this thread, so that changes are made in order."""
         self.listeners: set[Callable[[Change], None]] = set()
         self.edition: Edition | None = None
-        """The last version that compiled."""
+        """The last good version."""
         self.results: dict[str, tuple[float, Result]] = {}
         """By puzzle: the time limit of the longest search in the background, and its result."""
         self._stamps: dict[Change, Stamp] = self._look()
         self._accept(_compile(read_source(path), self.name))
+
+    @property
+    def is_broken(self) -> bool:
+        """Whether the file as it is now cannot be played."""
+        return self.edition is None or self.edition is not self.reading.edition
 
     def announce(self, change: Change) -> None:
         for listener in self.listeners:
@@ -117,6 +126,8 @@ class GameFile:
 
     def _accept(self, reading: Reading) -> None:
         self.reading = reading
-        if edition := reading.edition:
+        edition = reading.edition
+        # The compiler skips over a few errors, and some published games have them. A new one is a slip.
+        if edition and not (self.edition and _error_count(edition) > _error_count(self.edition)):
             self.edition = edition
             self.results = {key: found for key, found in self.results.items() if key in edition.puzzles}

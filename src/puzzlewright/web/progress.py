@@ -35,7 +35,9 @@ def _wins_of(level: int, progress: Progress, edition: Edition) -> list[Win]:
 
 
 def _present_count(win: Win, level: int, edition: Edition) -> int | None:
-    if win.puzzle == edition.puzzles[level - 1]:
+    # A later release may digest the same rules differently, but not the same source.
+    is_same_source = (win.position.revision, win.position.level) == (edition.revision, level)
+    if is_same_source or win.puzzle == edition.puzzles[level - 1]:
         return win.count
     if win.position.checkpoint:
         # Only the end of such a win is known, so it cannot be tried again.

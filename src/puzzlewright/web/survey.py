@@ -60,8 +60,9 @@ async def survey(
             is_final = reported[level] >= TIME_LIMITS[-1]
             finding = await asyncio.to_thread(_finding, edition, level, result, records, is_final)
         except InputError as error:
-            reported[level] = math.inf
             finding = Finding(level, Verdict.UNKNOWN, is_final=True, reason=str(error))
+        if finding.is_final:
+            reported[level] = math.inf
         yield finding
 
 

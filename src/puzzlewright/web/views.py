@@ -28,7 +28,7 @@ def file_view(file: GameFile) -> Fields:
     return {
         "name": file.name,
         "is_bundled": file.is_bundled,
-        "is_broken": file.reading.edition is None,
+        "is_broken": file.is_broken,
         "has_game": file.edition is not None,
         "diagnostics": [
             {**vars(diagnostic), "excerpt": lines.get(diagnostic.line or 0, "").strip()[:MAX_EXCERPT]}

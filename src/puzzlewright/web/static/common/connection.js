@@ -21,10 +21,14 @@ export class Connection extends Emitter {
     this.#connect(url);
   }
 
+  get isOpen() {
+    return this.#socket.readyState === WebSocket.OPEN;
+  }
+
   /** Resolves to the reply. Rejects with the server's reason, or with `Offline`. */
   request(type, fields = {}) {
     return new Promise((resolve, reject) => {
-      if (this.#socket.readyState !== WebSocket.OPEN) throw new Offline();
+      if (!this.isOpen) throw new Offline();
       this.#pending.set(++this.#lastId, { resolve, reject });
       this.#socket.send(JSON.stringify({ type, id: this.#lastId, ...fields }));
     });

@@ -3,7 +3,7 @@
 import { Offline } from "../common/connection.js";
 import { byId, element, fill, icon, plural } from "../common/dom.js";
 import { Emitter } from "../common/emitter.js";
-import { MOVE_NAMES, UNDO } from "./moves.js";
+import { MOVE_NAMES, TICK, UNDO } from "./moves.js";
 
 const INSTRUCTIONS = { X: "Press the action key.", T: "Wait for one tick." };
 
@@ -36,7 +36,10 @@ function wording(question, answer) {
   return [element("span", { class: "keycap" }, icon(name)), say("", INSTRUCTIONS[answer.move] ?? `Go ${name}.`)];
 }
 
-/** Emits `change` when it starts or stops being active, `solution` with one to show, and `undo` with a count. */
+/**
+ * Emits `change` when it starts or stops being active and `solution` with one to show. Its buttons emit
+ * `undo` with a count, and `tick`.
+ */
 export class Advice extends Emitter {
   /** Whether a search or its answer is showing. Either is about the present position only. */
   isActive = false;
@@ -65,7 +68,7 @@ export class Advice extends Emitter {
     else if (answer instanceof Error) this.notify(answer.message);
     else if (answer.frames) this.emit("solution", answer);
     else if (answer.way_back) this.#showStuck(answer.way_back);
-    else this.#show(true, wording(question, answer));
+    else this.#show(true, wording(question, answer), answer.move === TICK && this.#tickButton());
   }
 
   /** Advice is about one position, so a move ends it; but undos that it asked for are counted down. */
@@ -87,6 +90,11 @@ export class Advice extends Emitter {
     if (this.#search) this.#connection.tell("cancel");
     this.#search = this.#wayBack = null;
     if (this.#line.hasChildNodes()) this.#show(false);
+  }
+
+  /** The clock waits while a hint is showing, so a tick has to be asked for. */
+  #tickButton() {
+    return element("button", { onclick: () => this.emit("tick") }, "Tick, and hint again");
   }
 
   #showStuck(way) {

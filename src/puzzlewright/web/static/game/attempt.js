@@ -26,6 +26,7 @@ export class Attempt extends Emitter {
   #keys = [];
   #isOpen = false;
   #shouldOpen = false;
+  #isSuspended = false;
   #isBusy = false;
   #isPaused = false;
   #isOver = false;
@@ -46,6 +47,15 @@ export class Attempt extends Emitter {
     this.#game = game;
     this.#explain = explain;
     this.#shouldOpen = true;
+    this.#isSuspended = false;
+    this.#proceed();
+  }
+
+  /** The connection is lost, and with it the server's side of this attempt, until the next `open`. */
+  suspend() {
+    this.#isOpen = false;
+    this.#isSuspended = true;
+    this.#keys = [];
     this.#proceed();
   }
 
@@ -56,7 +66,8 @@ export class Attempt extends Emitter {
 
   press(move, isRepeat = false) {
     if (move === ACTION && this.#game.prelude.noaction) return;
-    if (!this.#isOpen && !this.#isBusy) return;
+    const isAboutToOpen = this.#isBusy || (this.#isSuspended && this.#connection.isOpen);
+    if (!this.#isOpen && !isAboutToOpen) return;
     // A held key must not run ahead of what the player can see.
     const isBehind = this.#isBusy || this.#keys.length > 0 || (this.#isAgainPending && !goesBack(move));
     if (isRepeat && isBehind) return;
@@ -115,7 +126,7 @@ export class Attempt extends Emitter {
       await request();
     } catch (error) {
       this.#keys = [];
-      if (error instanceof Offline) this.#isOpen = false;
+      if (error instanceof Offline) this.suspend();
       else if (!this.#isOver) this.emit("trouble", error.message);
     }
     this.#isBusy = false;

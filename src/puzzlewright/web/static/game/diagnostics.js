@@ -2,13 +2,18 @@
 
 import { byId, element, fill, plural } from "../common/dom.js";
 
+/** The compiler quotes names between backticks. */
+function withCode(message) {
+  return message.split(/`([^`]+)`/).map((part, index) => (index % 2 ? element("code", {}, part) : part));
+}
+
 function entry({ severity, line, message, excerpt }) {
   const place = line ? `${severity} on line ${line}` : severity;
   return element(
     "li",
     { class: severity },
     element("strong", {}, place[0].toUpperCase() + place.slice(1)),
-    element("p", {}, message),
+    element("p", {}, withCode(message)),
     excerpt && element("code", {}, excerpt),
   );
 }

@@ -94,6 +94,11 @@ advice.on("undo", (undos) => {
   stage.focus();
   for (let undone = 0; undone < undos; undone++) player.press(UNDO, false);
 });
+advice.on("tick", () => {
+  stage.focus();
+  player.press(TICK, false);
+  ask("hint");
+});
 advice.on("solution", (solution) => {
   advice.dismiss();
   viewer.open(player.attempt.scene.game, solution);
@@ -130,7 +135,8 @@ for (const dialog of document.querySelectorAll("dialog")) {
 }
 // After a click, Space and Enter belong to the game again and not to the button.
 addEventListener("click", (event) => {
-  if (event.detail > 0 && event.target.closest("button, label, input")) stage.focus({ preventScroll: true });
+  const isControl = event.composedPath().some((node) => node.matches?.("button, label, input"));
+  if (event.detail > 0 && isControl) stage.focus({ preventScroll: true });
 });
 document.addEventListener("visibilitychange", refresh);
 addEventListener("pagehide", () => player.game && sessionStorage.setItem(player.game.key, JSON.stringify(player.place)));

@@ -34,6 +34,7 @@ export class Player extends Emitter {
     super();
     this.#connection = connection;
     this.#speaker = speaker;
+    connection.on("close", () => this.attempt?.suspend());
   }
 
   get level() {

@@ -19,12 +19,12 @@ function mark(finding, earlier) {
   const { status, recorded } = finding;
   if (["new", "broken", "shortcut", "longer"].includes(status)) {
     const text = recorded === null ? status : `${status}, was ${recorded}`;
-    return element("span", { class: `mark ${status}`, title: "Compared with the solutions file" }, text);
+    return element("span", { class: `mark ${status}` }, text);
   }
   if (status || !earlier || !isProved(earlier) || !isProved(finding)) return null;
   if (headline(earlier) === headline(finding)) return null;
   const was = `was ${earlier.length ?? earlier.verdict}`;
-  return element("span", { class: "mark was", title: "Compared with the save before" }, was);
+  return element("span", { class: "mark was" }, was);
 }
 
 export class Verdicts {

@@ -17,7 +17,10 @@ export class Workbench {
   constructor(connection, player) {
     this.#connection = connection;
     this.#player = player;
-    this.#verdicts = new Verdicts((level) => player.startLevel(level));
+    this.#verdicts = new Verdicts((level) => {
+      byId("stage").focus();
+      player.startLevel(level);
+    });
     byId("toggle-workbench").addEventListener("click", () => this.toggle());
     connection.on("file", (file) => this.#onFile(file));
     connection.on("game", (game) => this.#verdicts.setGame(game));
