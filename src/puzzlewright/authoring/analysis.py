@@ -11,7 +11,7 @@ from puzzlewright.engine import Game
 from puzzlewright.engine.trace import Fired
 from puzzlewright.search import default_memory_limit
 
-DEFAULT_MEGABYTES = 1700
+DEFAULT_MEGABYTES = 1600
 """Keeps a report within 2 GB. Many a level has more states than any memory holds, and would fill it all."""
 
 

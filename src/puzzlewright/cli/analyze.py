@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 @level_option
 @output_option(".html", ".htm", help="Write the report as one HTML page.")
 @click.option("--no-removals", is_flag=True, help="Do not solve again without each piece and rule.")
-@partial(limit_options, default_memory="1700, or half of what is available if that is less")
+@partial(limit_options, default_memory="1600, or half of what is available if that is less")
 @seed_option
 @json_option
 def command(
