@@ -25,14 +25,14 @@ def parse_levels(lines: list[Line], report: Report) -> tuple[LevelSyntax | Messa
             if rows and following and not following.is_blank and not _MESSAGE.match(following.code):
                 warn_of_trailing_blank(line, "level", report)
             end_level()
-        elif line.follows_stray:
-            ignored.append(line.token())
         elif message := _MESSAGE.match(line.code):
             end_level()
             keyword = line.token(*message.span(1))
             if message[2]:
                 report.warning(keyword, "This line is read as a message. Put a space after `message`.")
             screens.append(MessageSyntax(keyword, line.original(message.end(1))))
+        elif line.follows_stray:
+            ignored.append(line.token())
         else:
             start = line.start
             rows.append(Token(line.text[start : line.comment].rstrip(" "), line.number, start + 1))

@@ -157,12 +157,11 @@ class _RuleParser:
                 token, f"{quote(token)} is no direction for a whole rule. Use up, down, left or right."
             )
         elif text in self._names or text in _WORDS or text in _PUNCTUATION:
-            is_found_twice = (starts_line and text in self._names) or text in MODIFIERS
             report.error(
                 token,
                 f"{quote(token)} cannot stand before a rule's first `[`, so it is skipped. "
                 "Only directions, `late`, `rigid` and `random` go there.",
-                weight=2 if is_found_twice else 1,
+                weight=2 if starts_line and text in self._names else 1,
             )
         else:
             self._skip_unknown(token)
