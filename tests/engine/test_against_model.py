@@ -4,10 +4,12 @@ from dataclasses import replace
 from random import Random
 
 import numpy as np
-from hypothesis import given, note, reject
+import pytest
+from hypothesis import given, reject
 from hypothesis import strategies as st
 from support.games import seeded, tiny_games
 from support.model import KEYS, STEPS, Model, TooSlowError
+from support.tiny import tiny as written
 
 import puzzlewright as pw
 from puzzlewright.engine.chance import seeded_generator
@@ -23,18 +25,13 @@ SEEDS = st.integers(1, 2**32)
 MOST_MODELS = 8
 
 
-def definition_of(tiny):
-    note(tiny.source)
-    return compile_game(tiny.source)
-
-
 def outcome(play, turns):
     sounds = [sound for turn in turns for sound in turn.sounds]
     return play.board.cells, play.won, sounds, [message for turn in turns for message in turn.messages]
 
 
 def check_walk(tiny, seed, length):
-    definition, moves = definition_of(tiny), Random(seed).choices("UUDDLLRRXXTZZS", k=length)
+    definition, moves = compile_game(tiny.source), Random(seed).choices("UUDDLLRRXXTZZS", k=length)
     try:
         model = Model(definition, seed=str(seed))
     except TooSlowError:
@@ -76,7 +73,7 @@ def placed(board):
 @seeded(100)
 @given(SMALL, st.sampled_from("UDLRXT"))
 def test_a_trace_accounts_for_every_change(tiny, move):
-    play = pw.Game(definition_of(replace(tiny, prelude=()))).play(explain=True)
+    play = replace(tiny, prelude=()).load().play(explain=True)
     before, turn = placed(play.board), play.begin(move)
     things = set(before)
     for event in turn.trace:
@@ -122,7 +119,7 @@ def deal_models(game, state, program, random, shares_generator):
 
 
 def check_lanes(tiny, seed, lanes, rounds):
-    game, random = pw.Game(definition_of(tiny)), Random(seed)
+    game, random = tiny.load(), Random(seed)
     program, shares_generator = game.program(game.board(1)), random.random() < 0.5
     state = new_state(program, lanes, shares_generator=shares_generator)
     models = deal_models(game, state, program, random, shares_generator)
@@ -162,3 +159,26 @@ def test_each_lane_follows_the_model(tiny, seed, lanes):
 @given(SEVERAL_WORDS, SEEDS, st.sampled_from([3, 13, 512]))
 def test_each_lane_follows_the_model_on_a_board_of_several_words(tiny, seed, lanes):
     check_lanes(tiny, seed, lanes, rounds=2)
+
+
+# Each of these goes wrong under one shortcut taken too far, which invented games seldom show.
+TRAPS = {
+    "row order": "right [a] [c] -> [b] []",
+    "a write that feeds a later match": "right [a | no abc] -> [ | a]; + down [a | no abc] -> [c | a]",
+    "two objects on a layer": "[c] -> [a b]; right [a | t] -> [ | c t]",
+    "a settled lane draws no more": "[c] -> [randomdir c]",
+    "a loop of dead rules": """
+        [c] -> [a]
+        startloop; [y] -> []; endloop
+        startloop; random [ab] -> [ab]; endloop
+        random [ab] -> [q]
+    """,
+}
+
+
+@pytest.mark.parametrize("trap", TRAPS)
+@pytest.mark.parametrize("seed", range(3))
+def test_a_trap_for_a_shortcut(trap, seed):
+    game = written(TRAPS[trap], "pa.ta/.ca.t/ab..c/a.t.a")
+    check_walk(game, seed, 6)
+    check_lanes(game, seed, 13, rounds=3)

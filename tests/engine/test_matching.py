@@ -121,3 +121,7 @@ def test_a_rule_does_nothing_unless_every_bracket_matches():
 
 def test_commands_are_queued_though_nothing_changed():
     assert played("[a] -> [a] win", "a").won
+
+
+def test_a_bracket_that_writes_nothing_is_checked_again_too():
+    assert after("[a] [t no b] -> [b] [t no b]", "Aa") == "(b t)a"
