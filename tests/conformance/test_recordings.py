@@ -12,7 +12,6 @@ pytestmark = pytest.mark.slow
 
 PARTS = 10
 RECORDED_SOUNDS = {"move", "cantmove", "action", "create", "destroy"}
-RESTS_ON_AN_OFFICIAL_DEFECT = "067_bug_exterminator.txt"
 
 
 @cache
@@ -54,7 +53,7 @@ def fault(case, folder):
 @pytest.mark.parametrize("index", ["invented", "suite", "games"])
 def test_plays_as_the_official_engine_did(shared, index, part):
     lines = (shared / "corpus" / f"{index}.jsonl").read_bytes().splitlines()[part::PARTS]
-    cases = [case for case in map(json.loads, lines) if case["file"] != RESTS_ON_AN_OFFICIAL_DEFECT]
+    cases = [json.loads(line) for line in lines]
     faults = [
         f"{case['file']}: {found}" for case in cases if (found := fault(case, shared / "corpus" / index))
     ]

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, reduce
+from operator import or_
 from typing import ClassVar
 
 import numpy as np
@@ -20,11 +21,30 @@ def _to_bits(numbers: Sequence[int], count: int) -> NDArray[np.uint8]:
     return np.unpackbits(packed.reshape(len(numbers), size), axis=1, count=count, bitorder="little")
 
 
-def _transpose(numbers: Sequence[int], count: int) -> tuple[int, ...]:
-    """Bit i of result j is bit j of number i."""
-    packed = np.packbits(_to_bits(numbers, count).T, axis=1, bitorder="little").tobytes()
-    size = -(-len(numbers) // 8)
-    return tuple([int.from_bytes(packed[at * size : (at + 1) * size], "little") for at in range(count)])
+# A big game has hundreds of objects and a level few of them, so both conversions skip the absent ones.
+
+
+def _to_bitboards(cells: Sequence[ObjectSet], count: int) -> tuple[int, ...]:
+    kinds = {cell: index for index, cell in enumerate(set(cells))}
+    kind_of_cell = np.array([kinds[cell] for cell in cells])
+    bitboards = [0] * count
+    for thing in members(reduce(or_, kinds)):
+        is_in_kind = np.array([kind >> thing & 1 for kind in kinds], np.uint8)
+        packed = np.packbits(is_in_kind[kind_of_cell], bitorder="little")
+        bitboards[thing] = int.from_bytes(packed.tobytes(), "little")
+    return tuple(bitboards)
+
+
+def _to_cells(bitboards: Sequence[int], count: int) -> tuple[ObjectSet, ...]:
+    present = [thing for thing, bitboard in enumerate(bitboards) if bitboard] or [0]
+    bits = _to_bits([bitboards[thing] for thing in present], count)
+    packed, size = np.packbits(bits.T, axis=1, bitorder="little").tobytes(), -(-len(present) // 8)
+    kinds = [packed[at : at + size] for at in range(0, len(packed), size)]
+    cells = {
+        kind: sum([1 << present[index] for index in members(int.from_bytes(kind, "little"))])
+        for kind in set(kinds)
+    }
+    return tuple([cells[kind] for kind in kinds])
 
 
 @dataclass(frozen=True)
@@ -46,12 +66,12 @@ class Board:
         count = len(definition.objects)
         if min(width, height) < 1 or len(cells) != width * height or min(cells) < 0 or max(cells) >> count:
             raise InputError("These cells do not make a board of this game.")
-        return cls(definition, width, height, _transpose(cells, count))
+        return cls(definition, width, height, _to_bitboards(cells, count))
 
     @cached_property
     def cells(self) -> tuple[ObjectSet, ...]:
         """In column order, so (x, y) is at `x * height + y`."""
-        return _transpose(self.bitboards, self.width * self.height)
+        return _to_cells(self.bitboards, self.width * self.height)
 
     @cached_property
     def rows(self) -> tuple[tuple[frozenset[str], ...], ...]:
