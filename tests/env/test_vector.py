@@ -26,7 +26,7 @@ SCATTER = crates(
 
 
 def pair(source, copies, mode=AutoresetMode.NEXT_STEP, threads=1, **options):
-    options = {"game": pw.loads(source), "level": "all", "max_episode_steps": 7} | options
+    options = {"game": pw.loads(source), "level": "all", "max_episode_steps": 7, "shaping": 0.25} | options
     native = gymnasium.make_vec(ID, copies, autoreset_mode=mode, threads=threads, **options)
     separate = gymnasium.make_vec(ID, copies, "sync", vector_kwargs={"autoreset_mode": mode}, **options)
     return native, separate
@@ -71,6 +71,10 @@ def test_is_what_make_vec_makes_and_truncates_after_200_steps():
 @pytest.mark.parametrize("source", [LEVELS, SCATTER], ids=["levels", "chance"])
 def test_matches_single_environments(source, mode):
     assert walk_together(*pair(source, 11, mode), steps=40)
+
+
+def test_matches_without_shaping():
+    assert walk_together(*pair(LEVELS, 11, shaping=0), steps=40)
 
 
 @pytest.mark.parametrize("copies, threads", [(1, 1), (2, 5), (70, 3), (515, 1)])

@@ -11,15 +11,12 @@ from puzzlewright.engine import machine
 from puzzlewright.engine.chance import seeded_generator
 from puzzlewright.engine.program import Program
 from puzzlewright.engine.state import GENERATOR_BYTES
+from puzzlewright.env.library import KERNELS
 from puzzlewright.env.memory import Fate, Order, Squad, Stage
+from puzzlewright.env.shaping import new_gauge
 from puzzlewright.env.task import Episode, Observation, Task
 from puzzlewright.errors import LimitError
 from puzzlewright.native.layout import MAX_LANES, Int32s, Int64s
-from puzzlewright.native.library import Library
-
-KERNELS = Library(
-    "puzzlewright.env.kernels", "environment", (*machine.ENGINE_SOURCES, "env/memory.py", "env/kernels.py")
-)
 
 
 class _Level(NamedTuple):
@@ -53,11 +50,12 @@ def _prepare(task: Task, level: int) -> _Level:
     return _Level(program, start, fate, not is_fixed, offsets.astype(np.int32).ravel())
 
 
-def _new_stage(level: _Level, lanes: int) -> Stage:
+def _new_stage(level: _Level, lanes: int, distances: Int64s) -> Stage:
     state = machine.new_state(level.program, lanes, has_restart_key=False)
     state.incoming = np.zeros_like(level.start)
     return Stage(
         state=state,
+        gauge=new_gauge(state, distances),
         start=level.start,
         fate_at_start=level.fate_at_start,
         runs_opening=level.runs_opening,
@@ -75,10 +73,10 @@ class _Unit(NamedTuple):
 class Fleet:
     """Set `orders` and `actions`, call `advance`, and read the other arrays. Each has a row per copy."""
 
-    def __init__(self, task: Task, size: int, threads: int, step_limit: int | None) -> None:
+    def __init__(self, task: Task, size: int, threads: int, step_limit: int | None, is_shaped: bool) -> None:
         if np.prod(task.shape) >= 1 << 31:
             raise LimitError(f"An observation of shape {task.shape} is past the limit of 2 GB.")
-        self._arguments = task, size, threads, step_limit
+        self._arguments = task, size, threads, step_limit, is_shaped
         self._uses_chance = task.game.uses_chance
         self._stage_of_level = {level: index for index, level in enumerate(dict.fromkeys(task.levels))}
         self.orders = np.full(size, Order.RESET, np.uint8)
@@ -86,6 +84,7 @@ class Fleet:
         self.levels = np.full(size, task.levels[0], np.int64)
         self.observations: Observation = np.zeros((size, *task.shape), np.uint8)
         self.won, self.terminated, self.truncated = np.zeros((3, size), np.bool_)
+        self.distances = np.zeros(size if is_shaped else 0, np.int64)
         self._stage_of, self._steps = np.zeros((2, size), np.int64)
         self._fates = np.zeros(size, np.uint8)
 
@@ -102,7 +101,7 @@ class Fleet:
         KERNELS.load()
 
     def _new_unit(self, task: Task, levels: list[_Level], copies: slice, step_limit: int | None) -> _Unit:
-        stages = [_new_stage(level, copies.stop - copies.start) for level in levels]
+        stages = [_new_stage(level, copies.stop - copies.start, self.distances[copies]) for level in levels]
         squad = Squad(
             **{name: machine.KERNELS.address(name) for name in ("load_board", "play_move", "play_opening")},
             stages=np.array([stage._as_parameter_.value for stage in stages], np.int64),

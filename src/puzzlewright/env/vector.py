@@ -52,7 +52,7 @@ class PuzzleScriptVectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
         self.game = task.game
         self.object_names = task.object_names
         self.moves = task.game.keys
-        self.shaping = shaping
+        self._shaping = shaping
         self.num_envs = num_envs
         self.render_mode = render_mode
         self.autoreset_mode = AutoresetMode(autoreset_mode)
@@ -63,7 +63,8 @@ class PuzzleScriptVectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
         self.observation_space = batch_space(self.single_observation_space, num_envs)
         self.action_space = batch_space(self.single_action_space, num_envs)
         worthwhile = max(1, num_envs * math.prod(task.shape) // BYTES_PER_THREAD)
-        self._fleet = Fleet(task, num_envs, threads or min(default_threads(), worthwhile), step_limit)
+        threads = threads or min(default_threads(), worthwhile)
+        self._fleet = Fleet(task, num_envs, threads, step_limit, is_shaped=bool(shaping))
         self._generators: list[np.random.Generator | None] = [None] * num_envs
         self._everyone = np.ones(num_envs, np.bool_)
         self._has_started = False
@@ -93,8 +94,11 @@ class PuzzleScriptVectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
             raise ResetNeeded(f"copy {ended.argmax()} has ended, and autoreset is disabled")
         self._draw_episodes(ended, {})
         fleet.orders[:] = ended  # True is Order.RESET, and False is Order.STEP.
+        before = fleet.distances.copy()
         observations = fleet.advance(copy=self.copy)
         rewards = fleet.won.astype(np.float64)
+        if self._shaping:
+            rewards += self._shaping * np.where(ended, 0, before - fleet.distances * ~fleet.won)
         terminated, truncated = fleet.terminated.copy(), fleet.truncated.copy()
         final = {}
         if self.autoreset_mode is AutoresetMode.SAME_STEP and (ended := terminated | truncated).any():
