@@ -1,5 +1,6 @@
 """SWAP BOX boards as text, in the glyphs of the game's own legend, and variations of the game."""
 
+import re
 from dataclasses import replace
 from functools import cache
 
@@ -13,6 +14,7 @@ EXTRA_GLYPHS = {
     "U": "swimbody crown",
     "V": "swimmer crown sea",
     "E": "sparkbody",
+    "D": "sipbody",
 }
 
 # A cell is written as the first of these that it holds.
@@ -27,7 +29,7 @@ APPEARANCES = """
     * star  s slackspring  S readyspring  - stopsign  o bullseye  / switch  / pressedswitch
     ─ laseracross  │ laserdown
     ~ sea  = platform  : fallingtile  , sand  x incinerator  X warmincinerator  a algae  r rockshore
-""".split()
+"""
 
 
 @cache
@@ -63,7 +65,7 @@ def play(text, moves="", *, tile="grasstile", under=None):
 
 def show(board):
     def glyph(cell):
-        pairs = zip(APPEARANCES[::2], APPEARANCES[1::2], strict=True)
+        pairs = re.findall(r"(\S) (\S+)", APPEARANCES)
         return next((glyph for glyph, names in pairs if cell.issuperset(names.split("+"))), ".")
 
     return " ".join("".join(map(glyph, row)) for row in board.rows)

@@ -276,7 +276,7 @@ def test_undo_reverses_a_death():
 
 
 def test_body_revives_a_corpse_with_a_potion():
-    assert after("pq%.", "R") == ".p&."
+    assert after("pqD.", "R") == ".p&."
 
 
 def test_sokobot_revives_the_main_body_with_a_potion():
