@@ -65,7 +65,7 @@ def perform(task: Task, lease: Lease, listener: Listener) -> Outcome:
             limit=task.settings.limit,
             time_limit=lease.time_limit,
             memory_limit=lease.memory_limit,
-            threads=lease.threads,
+            threads=lambda: lease.threads,
             stop=lease.stop,
             progress=listener,
         )

@@ -21,6 +21,7 @@ from puzzlewright.native.layout import Table
 class Program:
     """Read-only, so any number of machines can share it."""
 
+    facts: Facts
     start: Board
     planes: Planes
     tables: Tables
@@ -173,7 +174,9 @@ class _Assembler:
             conditions=Table(conditions),
         )
         variants, groups = tuple(self.variants), tuple(self.source_groups)
-        return Program(start, planes, tables, variants, groups, "restart" in self.commands, self.most_matches)
+        return Program(
+            self.facts, start, planes, tables, variants, groups, "restart" in self.commands, self.most_matches
+        )
 
     def _first_movement_plane(self, thing: int) -> int:
         up = self.facts.movement(self.facts.layer_of(thing), Movement.UP)

@@ -104,6 +104,12 @@ def lowest_bit(bits: int) -> int:
     raise NotImplementedError
 
 
+@_instruction(lambda builder, bits: builder.sub(WORD(63), builder.ctlz(bits, cgutils.false_bit)))
+def highest_bit(bits: int) -> int:
+    """The position of the highest set bit."""
+    raise NotImplementedError
+
+
 @_instruction(lambda builder, bits: builder.ctpop(bits))
 def count_bits(bits: int) -> int:
     raise NotImplementedError

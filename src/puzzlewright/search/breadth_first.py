@@ -3,6 +3,7 @@
 import numpy as np
 
 from puzzlewright.search.graph import Graph
+from puzzlewright.search.memory import MAX_NODES
 from puzzlewright.search.problem import Problem
 
 CUT = "a move needed more work than the engine's bound allows"
@@ -40,13 +41,14 @@ class BreadthFirst:
         """Every node from which a shortest solution could end has been expanded."""
         return self.solution is not None and self.depth >= len(self.solution)
 
-    def step(self) -> None:
-        end = min(self._next + self.graph.round_size, self.layers[-1])
-        outcome = self.graph.expand(np.arange(self._next, end, dtype=np.int32))
-        if outcome.has_cut and self.first_cut is None:
+    def step(self, enough: int = MAX_NODES) -> None:
+        """Expands whole batches within one layer, so nodes get the same numbers for any round size."""
+        graph, lanes = self.graph, self.graph.problem.lanes
+        end = min(self._next + min(graph.round_size, -(-enough // lanes) * lanes), self.layers[-1])
+        solution = graph.expand(np.arange(self._next, end, dtype=np.int32))
+        if graph.has_cut and self.first_cut is None:
             self.first_cut = self.depth + 1
-        if self.solution is None:
-            self.solution = outcome.solution
+        self.solution = self.solution or solution
         self._next = end
         if end == self.layers[-1]:
             self.layers.append(len(self.graph))

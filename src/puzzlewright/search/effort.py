@@ -20,9 +20,12 @@ from puzzlewright.search.results import Progress
 DEFAULT_TIME_LIMIT = 60.0
 MEGABYTE = 1 << 20
 MAX_THREADS = 1 << SHARD_BITS
+MEMORY_LIMIT = "memory limit"
 _POLL_SECONDS = 0.05
 
 Answer = TypeVar("Answer")
+Threads = int | Callable[[], int] | None
+"""A number, or a function that gives the number to use at present."""
 
 
 class Halted(Exception):
@@ -31,7 +34,7 @@ class Halted(Exception):
 
 class OutOfRoom(Halted):
     def __init__(self) -> None:
-        super().__init__("memory limit")
+        super().__init__(MEMORY_LIMIT)
 
 
 def default_memory_limit() -> int:
@@ -48,21 +51,26 @@ def default_threads() -> int:
 
 
 class Effort:
-    def __init__(self, time_limit: float | None, memory_limit: float | None, threads: int | None) -> None:
-        for name, value in (("time limit", time_limit), ("memory limit", memory_limit), ("threads", threads)):
+    def __init__(self, time_limit: float | None, memory_limit: float | None, threads: Threads) -> None:
+        number = threads() if callable(threads) else threads
+        for name, value in (("time limit", time_limit), ("memory limit", memory_limit), ("threads", number)):
             if value is not None and not value > 0:
                 raise InputError(f"The {name} must be more than 0, not {value}.")
         self._began = time.perf_counter()
         self.time_limit = time_limit or math.inf
         self.memory_limit = int(min(memory_limit or default_memory_limit(), 1 << 24) * MEGABYTE)
-        self.threads = min(threads or default_threads(), MAX_THREADS)
+        self._threads = threads or default_threads()
         self.stop = np.zeros(1, np.int64)
         """The kernels watch this."""
         self.expanded = self.states = self.at_least = 0
         self.best: str | None = None
         self._claims: dict[object, int] = {}
         self._reason = ""
-        self._helpers = ThreadPoolExecutor(self.threads, "search")
+        self._helpers = ThreadPoolExecutor(MAX_THREADS, "search")
+
+    @property
+    def threads(self) -> int:
+        return min(self._threads() if callable(self._threads) else self._threads, MAX_THREADS)
 
     @property
     def seconds(self) -> float:
@@ -118,6 +126,8 @@ class Effort:
             finally:
                 self._halt("interrupted")
                 wait([future])
+                # The owners refer back to this, and would hold their memory until a collection.
+                self._claims.clear()
         return future.result()
 
     def _halt(self, reason: str) -> None:

@@ -75,7 +75,7 @@ def _explore(problem: Problem) -> Exploration:
 def _winnable(graph: Graph) -> Bytes:
     """Sweeps down and up the nodes until no more lead to a win. Reversed edges would double the memory."""
     effort, size, nothing = graph.problem.effort, len(graph), np.zeros(0, np.int32)
-    walk = Walk(marks=np.zeros(size, np.uint8), parents=nothing, queue=nothing)
+    walk = Walk(marks=np.zeros(size, np.uint8), parents=nothing, queue=nothing, stop=effort.stop)
     slices = [(first, min(first + _SLICE, size)) for first in range(0, size, _SLICE)]
     sweeps = [(end - 1, first - 1, -1) for first, end in reversed(slices)]
     sweeps += [(first, end, 1) for first, end in slices]

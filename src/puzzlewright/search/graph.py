@@ -1,12 +1,10 @@
 """The states that a search has seen, and the one way to see more: expanding a list of nodes."""
 
-from typing import NamedTuple
-
 import numpy as np
 
 from puzzlewright.engine.machine import KERNELS as ENGINE
 from puzzlewright.native.layout import MAX_LANES, VECTOR_BYTES, VECTOR_WORDS, Int32s, Int64s, LaneArray
-from puzzlewright.search.effort import MEGABYTE, OutOfRoom
+from puzzlewright.search.effort import MEGABYTE, MEMORY_LIMIT, Halted, OutOfRoom
 from puzzlewright.search.library import KERNELS
 from puzzlewright.search.memory import (
     KEY_SHIFT,
@@ -33,14 +31,7 @@ _SLICE_WORDS = 1 << 24
 """Long jobs are done in slices of this much, with a look at the clock between them."""
 
 
-class Outcome(NamedTuple):
-    solution: str | None
-    """The round's first."""
-    has_cut: bool
-    """A bound stopped some move, so nothing is known of where it leads."""
-
-
-def _reserve(size: int) -> Int64s:
+def reserve(size: int) -> Int64s:
     """Address space, which costs nothing until it is written. Records then never have to move."""
     while True:
         try:
@@ -54,13 +45,16 @@ class Graph:
 
     def __init__(self, problem: Problem, *, keeps_edges: bool = False) -> None:
         self.problem = problem
+        self.expanded = 0
+        self.has_cut = False
+        """A bound stopped some move, so nothing is known of where it leads."""
         self._effort = problem.effort
         self._workers: list[Worker] = []
         self._batches = 0
         tables, keys = problem.program.tables, problem.keys
         state_start = 1 + (-(-len(keys) // 2) if keeps_edges else 0)
         draw_words = int(bool(tables.uses_chance))
-        records = _reserve(max(self._effort.memory_limit, MEGABYTE))
+        records = reserve(max(self._effort.memory_limit, MEGABYTE))
         nothing, no_lanes = np.zeros(0, np.int64), LaneArray(0)
         self.store = Store(
             codebook=Codebook(
@@ -129,8 +123,11 @@ class Graph:
             node = header & LOW_HALF
         return "".join(reversed(moves))
 
-    def expand(self, nodes: Int32s) -> Outcome:
-        """Tries every key on the nodes. New nodes are numbered on from the last. Raises `Halted`."""
+    def expand(self, nodes: Int32s) -> str | None:
+        """Tries every key on the nodes, and returns the first solution. New nodes are numbered on.
+
+        Raises `Halted`. After `OutOfRoom` the graph is whole, and the round can be tried again.
+        """
         store, effort, lanes = self.store, self._effort, self.problem.lanes
         batches = -(-len(nodes) // lanes)
         threads = min(effort.threads, max(1, batches // 2))
@@ -144,27 +141,32 @@ class Graph:
                 break
             self._widen()
         KERNELS.call("survey", store, min(batches, int(store.shared[Shared.NEXT_BATCH])))
-        solution, expanded = None, len(nodes)
+        self.has_cut |= bool(store.has_cut)
+        solution = None
         if store.first_win >= 0:
             block, lane = divmod(store.first_win, MAX_LANES)
             batch, key = divmod(block, len(self.problem.keys))
             solution = self.path(int(nodes[batch * lanes + lane])) + self.problem.keys[key]
             if not store.keeps_edges:
-                effort.expanded += min(expanded, (batch + 1) * lanes)
-                return Outcome(solution, bool(store.has_cut))
+                self._count(min(len(nodes), (batch + 1) * lanes), 0)
+                return solution
         before = store.size
         effort.share(
             lambda thread: KERNELS.call("sift", store, self._workers[thread], thread, threads), threads
         )
         if store.shared[Shared.IS_TABLE_FULL]:
-            raise OutOfRoom
+            raise Halted(MEMORY_LIMIT)
         KERNELS.call("tally", store, threads)
         effort.share(
             lambda thread: KERNELS.call("file", store, self._workers[thread], thread, threads), threads
         )
-        effort.expanded += expanded
-        effort.states += store.size - before
-        return Outcome(solution, bool(store.has_cut))
+        self._count(len(nodes), store.size - before)
+        return solution
+
+    def _count(self, expanded: int, states: int) -> None:
+        self.expanded += expanded
+        self._effort.expanded += expanded
+        self._effort.states += states
 
     def _expand_share(self, thread: int) -> None:
         if KERNELS.call("expand", self.store, self._workers[thread]):
@@ -204,15 +206,16 @@ class Graph:
         blocks = batches * len(self.problem.keys)
         states = [worker.state for worker in self._workers]
         states += [self.problem.new_state() for _ in range(threads - len(states))]
-        self._batches, self._workers = 0, []
+        self._batches = 0
         store.tiles = LaneArray(blocks * (store.state_words + 1) * TILE)
         store.tile_words = store.tiles.memory.view(np.int64)
         store.kept, store.won, store.cut = LaneArray(blocks), LaneArray(blocks), LaneArray(blocks)
         store.first_node = np.empty(blocks * VECTOR_WORDS, np.int32)
         store.fresh = np.empty(threads * blocks * VECTOR_WORDS, np.int64)
+        workers = []
         for state in states:
             parents = LaneArray(store.state_words * TILE)
-            self._workers.append(
+            workers.append(
                 Worker(
                     state=state,
                     parents=parents,
@@ -222,7 +225,7 @@ class Graph:
                     answers=np.empty(blocks * MAX_LANES, np.int64),
                 )
             )
-        self._batches = batches
+        self._batches, self._workers = batches, workers
 
     def _grow_table(self, nodes: int) -> None:
         store, effort = self.store, self._effort

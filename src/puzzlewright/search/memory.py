@@ -127,3 +127,4 @@ class Walk(Struct):
     marks: Bytes
     parents: Int32s
     queue: Int32s
+    stop: Int64s

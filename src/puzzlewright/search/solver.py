@@ -8,25 +8,26 @@ from typing import Literal, TypedDict, Unpack
 
 from puzzlewright.engine import Game, Play
 from puzzlewright.errors import InputError, LimitError
-from puzzlewright.search.breadth_first import CUT, BreadthFirst
+from puzzlewright.search.breadth_first import CUT
 from puzzlewright.search.counting import ShortestSolutions
-from puzzlewright.search.effort import DEFAULT_TIME_LIMIT, Effort, Halted
+from puzzlewright.search.effort import DEFAULT_TIME_LIMIT, Effort, Halted, Threads
 from puzzlewright.search.problem import Problem, prepare
 from puzzlewright.search.results import Progress, Result, Verdict
+from puzzlewright.search.strategy import Strategy, Want
 
 DEFAULT_LIMIT = 1000
 
 
 class Options(TypedDict, total=False):
-    want: Literal["shortest", "any", "all"]
+    want: Want
     """`any` stops at the first solution; `all` counts the shortest ones and lists up to `limit`."""
     strategy: Literal["auto", "bfs"]
     time_limit: float | None
     """In seconds: 60, or None for no limit."""
     memory_limit: float | None
     """In MB: half of what is available."""
-    threads: int | None
-    """One per core."""
+    threads: Threads
+    """One per core. A function is asked again as the search goes."""
     limit: int
     """1,000, or 0 for no limit."""
     progress: Callable[[Progress], None] | None
@@ -82,40 +83,32 @@ def _solve(start: Callable[[], Play], seed: str | None, options: Options) -> Res
 
 
 def _search(problem: Problem, options: Options) -> Result:
-    effort, wants_all = problem.effort, options.get("want") == "all"
-    search = BreadthFirst(problem, keeps_edges=wants_all)
-    reason = count = None
-    solutions: tuple[str, ...] = ()
+    effort, want = problem.effort, options.get("want", "shortest")
+    strategy = Strategy(problem, want, scouts=options.get("strategy", "auto") == "auto")
+    reason, count, solutions = None, None, tuple[str, ...]()
     try:
-        while not (search.is_exhausted or (search.has_all_shortest if wants_all else search.solution)):
-            search.step()
-            effort.best = search.solution
-        if wants_all and search.first_cut is None:
-            count = 0
-            if search.solution:
-                every = ShortestSolutions(search)
-                count, solutions = (
-                    every.count,
-                    tuple(islice(every, options.get("limit", DEFAULT_LIMIT) or None)),
-                )
-        if search.first_cut is not None:
-            reason = CUT
+        strategy.run()
+        proof = strategy.proof
+        if want == "all" and proof and proof.solution and not proof.graph.has_cut:
+            every = ShortestSolutions(proof)
+            solutions = tuple(islice(every, options.get("limit", DEFAULT_LIMIT) or None))
+            count = every.count
     except Halted as limit:
         reason = str(limit)
-    if effort.best is None:
-        return Result(
-            Verdict.UNKNOWN if reason else Verdict.UNSOLVABLE,
-            reason=reason,
-            at_least=search.at_least,
-            count=count,
-        )
-    problem.confirm(effort.best)
+    best, at_least = effort.best, effort.at_least
+    if strategy.is_unsolvable:
+        return Result(Verdict.UNSOLVABLE, at_least=at_least, count=0 if want == "all" else None)
+    if best is None:
+        return Result(Verdict.UNKNOWN, reason=reason or CUT, at_least=at_least)
+    problem.confirm(best)
+    shortest = len(best) == at_least
+    is_complete = {"any": True, "shortest": shortest, "all": count is not None}[want]
     return Result(
         Verdict.SOLVED,
-        effort.best,
-        len(effort.best) == search.at_least,
-        reason=reason,
-        at_least=search.at_least,
+        best,
+        shortest,
+        reason=None if is_complete else reason or CUT,
+        at_least=at_least,
         count=count,
         solutions=solutions,
     )

@@ -10,7 +10,22 @@ are compared whole; a hash only says where to look.
 """
 
 from puzzlewright.search.kernels.expansion import expand
+from puzzlewright.search.kernels.frontier import admit, begin_admission, choose_nodes, score_nodes
 from puzzlewright.search.kernels.paths import find_nearest_win, spread_wins
 from puzzlewright.search.kernels.visited import file, rehash, sift, survey, tally, widen
 
-ENTRY_POINTS = (expand, survey, sift, tally, file, rehash, widen, spread_wins, find_nearest_win)
+ENTRY_POINTS = (
+    expand,
+    survey,
+    sift,
+    tally,
+    file,
+    rehash,
+    widen,
+    spread_wins,
+    find_nearest_win,
+    begin_admission,
+    score_nodes,
+    admit,
+    choose_nodes,
+)

@@ -33,7 +33,7 @@ def find_nearest_win(store: Store, walk: Walk) -> int:
     """
     walk.queue[0], walk.marks[0] = 0, 1
     head, tail = 0, 1
-    while head < tail:
+    while head < tail and not walk.stop[0]:
         node: int = walk.queue[head]
         head += 1
         for key in range(len(store.movements)):

@@ -1,0 +1,94 @@
+"""Best-first search, which finds some solution long before breadth-first search would."""
+
+import numpy as np
+
+from puzzlewright.native.layout import MAX_LANES, Table
+from puzzlewright.search.graph import Graph, reserve
+from puzzlewright.search.guide import guide_bytes, new_guide
+from puzzlewright.search.guide_memory import PRIORITIES, TALLY_BITS, Frontier, Guide, Ranking, Score
+from puzzlewright.search.library import KERNELS
+from puzzlewright.search.problem import Problem
+
+RANKINGS = (
+    Ranking(depth=1, unmet=4, distance=4, approach=1),
+    Ranking(staleness=200, unmet=4, distance=2, approach=1),
+    Ranking(crowding=200, unmet=4, distance=2, approach=1),
+)
+
+_ROUNDS_TO_DOUBLE = 256
+"""Short rounds follow a good lead soonest; long ones suit threads. So they grow with the search."""
+_MAX_BATCHES = 64
+_NODES_A_THREAD = 2048
+"""Fewer new nodes than this are not worth handing to another thread."""
+
+
+class BestFirst:
+    """Several queues, each with its own idea of "best", take turns over one set of nodes.
+
+    No node is ever dropped, so running out of them proves that there is no solution.
+    """
+
+    def __init__(self, problem: Problem) -> None:
+        self.graph = Graph(problem)
+        self.solution: str | None = None
+        self.is_exhausted = False
+        self._admitted = 0
+        self._guides: list[Guide] = [new_guide(problem.program)]
+        tables, watched = problem.program.tables, self._guides[0].watched
+        watch_of_plane = np.full(tables.plane_count, -1, np.int32)
+        watch_of_plane[watched] = range(len(watched))
+        room = problem.effort.memory_limit
+        self._frontier = Frontier(
+            rankings=Table(RANKINGS),
+            heads=np.zeros(len(RANKINGS) * PRIORITIES, np.int32),
+            tails=np.zeros(len(RANKINGS) * PRIORITIES, np.int32),
+            lowest=np.full(len(RANKINGS), PRIORITIES, np.int32),
+            links=reserve(room).view(np.int32),
+            is_taken=reserve(room // 16).view(np.uint8),
+            chosen=np.empty(_MAX_BATCHES * MAX_LANES, np.int32),
+            scores=np.empty(_MAX_BATCHES * MAX_LANES * len(problem.keys) * len(Score), np.int32),
+            origin=problem.origin.reshape(-1, tables.words)[watched].reshape(-1),
+            stop=problem.effort.stop,
+            span=tables.span,
+            watch_of_plane=watch_of_plane,
+            board_bit=np.empty(tables.lasting_slots, np.int32),
+            sightings=np.zeros(1 << TALLY_BITS, np.int32),
+            crowds=np.zeros(1 << TALLY_BITS, np.int32),
+        )
+
+    @property
+    def is_finished(self) -> bool:
+        return self.is_exhausted or self.solution is not None
+
+    def step(self) -> None:
+        self._admit_new_nodes()
+        graph, lanes = self.graph, self.graph.problem.lanes
+        batches = min(1 + graph.expanded // (_ROUNDS_TO_DOUBLE * lanes), _MAX_BATCHES)
+        if count := KERNELS.call("choose_nodes", self._frontier, batches * lanes):
+            self.solution = graph.expand(self._frontier.chosen[:count])
+        else:
+            self.is_exhausted = True
+
+    def close(self) -> None:
+        self.graph.close()
+        self.graph.problem.effort.release(self)
+
+    def _admit_new_nodes(self) -> None:
+        graph, frontier, guides = self.graph, self._frontier, self._guides
+        effort, first, end = graph.problem.effort, self._admitted, len(graph)
+        threads = max(1, min(effort.threads, (end - first) // _NODES_A_THREAD))
+        guides += [new_guide(graph.problem.program) for _ in range(threads - len(guides))]
+        if end * len(RANKINGS) > len(frontier.links) or end > len(frontier.is_taken):
+            raise MemoryError
+        tallies = frontier.sightings.nbytes + frontier.crowds.nbytes
+        effort.claim(self, end * (4 * len(RANKINGS) + 1) + tallies + sum(map(guide_bytes, guides)))
+        KERNELS.call("begin_admission", graph.store, frontier, first)
+
+        def score(thread: int) -> None:
+            share = (first + (end - first) * part // threads for part in (thread, thread + 1))
+            KERNELS.call("score_nodes", graph.store, frontier, guides[thread], *share)
+
+        effort.share(score, threads)
+        effort.check()
+        KERNELS.call("admit", graph.store, frontier, end)
+        self._admitted = end

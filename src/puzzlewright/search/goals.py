@@ -1,0 +1,118 @@
+"""Guesses, from a level's rules, what a win looks like and how things get there.
+
+Nothing here is a proof. It only decides which states are tried first.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from puzzlewright.engine.facts import CellFacts, Facts, cells_of
+from puzzlewright.engine.program import Program
+from puzzlewright.engine.tables import Quantifier
+from puzzlewright.language.definition import Selector
+from puzzlewright.language.rules import Movement, ObjectSet, Variant, members
+
+_MAX_RULE_GOALS = 4
+_OPPOSITE = (Movement.DOWN, Movement.UP, Movement.RIGHT, Movement.LEFT)
+
+
+class Goal(NamedTuple):
+    """A win condition, or the nearest thing to one that a rule suggests."""
+
+    quantifier: Quantifier
+    subject: Selector
+    on: Selector | None
+
+
+class Habits:
+    """What the rules that can fire do to each object."""
+
+    def __init__(self, program: Program) -> None:
+        self._program = program
+        self._facts: Facts = program.facts
+        self._definition = definition = program.start.definition
+        self.live = sum(1 << thing for thing in program.planes.objects)
+        self.player = definition.player.objects & self.live
+        self.mobile = self.player
+        """Moved, made or removed by some rule."""
+        self._pushed = self._moved_otherwise = self._stopping = 0
+        for variant in program.variants:
+            for bracket in variant.brackets:
+                for run in bracket:
+                    self._study(variant, [self._facts.of(cell) for cell in run])
+
+    def walls(self, movers: ObjectSet) -> ObjectSet:
+        """The objects that never change, and that seem to be in the way of these."""
+        in_the_way = self._stopping
+        for thing in members(movers & self.live):
+            in_the_way |= self._facts.rivals(thing)
+        return in_the_way & self.live & ~self.mobile & ~movers
+
+    def is_pushed(self, movers: ObjectSet) -> bool:
+        """They seem to move only when something behind them does."""
+        return bool(movers & self._pushed) and not movers & (self._moved_otherwise | self.player)
+
+    def goals(self) -> list[Goal]:
+        goals = []
+        flags = 0
+        for quantifier, subject, on, _ in self._definition.win_conditions:
+            goal = Goal(Quantifier[quantifier.upper()], subject, on)
+            if subject.objects & self.live and (on or goal.quantifier is not Quantifier.ALL):
+                goals.append(goal)
+                flags |= subject.objects if goal.quantifier is Quantifier.SOME and not on else 0
+        sources = [
+            variant
+            for variant in self._program.variants
+            if "win" in variant.commands or self._makes(variant, flags)
+        ]
+        for variant in list(sources):
+            terms = list(self._terms(variant))
+            if len(terms) == 1:
+                sources += [other for other in self._program.variants if self._makes(other, terms[0])]
+        meetings = dict.fromkeys(filter(None, map(self._meeting, sources)))
+        return goals + list(meetings)[:_MAX_RULE_GOALS]
+
+    def _makes(self, variant: Variant, things: ObjectSet) -> bool:
+        return any(cell.sets & things & ~cell.needs for cell in map(self._facts.of, cells_of(variant)))
+
+    def _terms(self, variant: Variant) -> Iterator[ObjectSet]:
+        for cell in map(self._facts.of, cells_of(variant)):
+            yield from (1 << thing for thing in members(cell.needs & self.live))
+            yield from (choice & self.live for choice in cell.choices)
+
+    def _meeting(self, variant: Variant) -> Goal | None:
+        """The rule's likeliest traveller has to reach the rarest of its other objects."""
+        bitboards = self._program.start.bitboards
+
+        def count(things: ObjectSet) -> int:
+            return sum(bitboards[thing].bit_count() for thing in members(things))
+
+        for bracket in variant.brackets:
+            terms = sorted(filter(count, self._terms(variant._replace(brackets=(bracket,)))), key=count)
+            travellers = [term for term in terms if term & self.player] or [
+                t for t in terms if t & self.mobile
+            ]
+            places = [term for term in terms if travellers and not term & travellers[0]]
+            if places:
+                return Goal(Quantifier.SOME, Selector(travellers[0]), Selector(places[0]))
+        return None
+
+    def _study(self, variant: Variant, run: list[CellFacts]) -> None:
+        facts = self._facts
+        for index, cell in enumerate(run):
+            wanted = cell.wants & self.live
+            self.mobile |= (cell.may_set & ~cell.needs | cell.clears & wanted) & self.live
+            for fact in members((cell.may_set & ~cell.needs) >> facts.object_count):
+                layer, movement = divmod(fact, len(Movement))
+                things = (wanted | cell.sets) & self._definition.layers[layer]
+                if movement != Movement.ACTION:
+                    self.mobile |= things
+                    behind = {variant.direction: index - 1, _OPPOSITE[variant.direction]: index + 1}
+                    if 0 <= behind.get(Movement(movement), -1) < len(run):
+                        self._pushed |= things
+                    else:
+                        self._moved_otherwise |= things
+            is_moving_player = cell.wants & self.player and cell.needs >> facts.object_count
+            is_stopped = "cancel" in variant.commands or (cell.clears & cell.needs) >> facts.object_count
+            if is_moving_player and is_stopped and len(run) == 2 and not cell.clears & wanted:
+                self._stopping |= run[1 - index].wants & self.live

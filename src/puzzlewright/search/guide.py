@@ -1,0 +1,95 @@
+"""Lays a level's goals out as tables, from which the kernels estimate how far a board is from a win."""
+
+import numpy as np
+
+from puzzlewright.engine.program import Program
+from puzzlewright.engine.tables import Quantifier
+from puzzlewright.engine.tables import Selector as SelectorRow
+from puzzlewright.language.definition import Selector
+from puzzlewright.language.rules import ObjectSet, members
+from puzzlewright.native.layout import Table
+from puzzlewright.search.goals import Goal, Habits
+from puzzlewright.search.guide_memory import MAX_MAPPED_CELLS, GoalRow, Guide, Terrain
+
+
+class _Layout:
+    def __init__(self, program: Program) -> None:
+        self.program = program
+        self.habits = Habits(program)
+        self.watched: dict[int, int] = {}
+        self.planes: list[int] = []
+        self.selectors: dict[Selector, int] = {}
+        self.rows: list[SelectorRow] = []
+        self.terrains: dict[tuple[int, bool], int] = {}
+
+    def selector(self, selector: Selector) -> int:
+        if selector not in self.selectors:
+            first, live = len(self.planes), self.habits.live
+            is_impossible = selector.needs_all and selector.objects & ~live
+            for thing in members(0 if is_impossible else selector.objects & live):
+                plane = self.program.planes.of_fact[thing]
+                self.planes.append(self.watched.setdefault(plane, len(self.watched)))
+            self.selectors[selector] = len(self.rows)
+            self.rows.append(SelectorRow(first, len(self.planes), selector.needs_all and not is_impossible))
+        return self.selectors[selector]
+
+    def terrain(self, movers: ObjectSet) -> int:
+        walls = 0
+        for thing in members(self.habits.walls(movers)):
+            walls |= self.program.start.bitboards[thing]
+        return self.terrains.setdefault((walls, self.habits.is_pushed(movers)), len(self.terrains))
+
+    def goal(self, goal: Goal) -> GoalRow:
+        habits, subject = self.habits, goal.subject.objects
+        on = goal.on.objects if goal.on else 0
+        # Of two things that must meet, the player travels; else the one that can.
+        subject_travels = bool(
+            subject & habits.player or (subject & habits.mobile and not on & habits.player)
+        )
+        if on & habits.mobile and habits.is_pushed(on):
+            subject_travels = False
+        movers = subject if subject_travels else on
+        return GoalRow(
+            goal.quantifier,
+            self.selector(goal.subject),
+            self.selector(goal.on) if goal.on else -1,
+            subject_travels,
+            goal.quantifier is not Quantifier.NO and bool(movers & habits.player),
+            self.terrain(movers & habits.mobile or habits.player),
+        )
+
+
+def new_guide(program: Program) -> Guide:
+    layout, tables = _Layout(program), program.tables
+    player = layout.selector(Selector(layout.habits.player))
+    player_terrain = layout.terrain(layout.habits.player)
+    goals = [layout.goal(goal) for goal in layout.habits.goals()]
+    cells = tables.width * tables.height
+    maps = len(layout.terrains) * cells if cells <= MAX_MAPPED_CELLS else 0
+    places = np.arange(cells, dtype=np.int32)
+    return Guide(
+        tables=tables,
+        watched=np.array(list(layout.watched), np.int32),
+        planes=np.array(layout.planes, np.int32),
+        selectors=Table(layout.rows),
+        goals=Table(goals),
+        player=player,
+        player_terrain=player_terrain,
+        terrains=Table([Terrain(is_pushed) for _, is_pushed in layout.terrains]),
+        walls=program.planes.to_words([walls for walls, _ in layout.terrains]),
+        columns=places // np.int32(tables.height),
+        rows=places % np.int32(tables.height),
+        distances=np.empty(maps * cells, np.uint8),
+        is_mapped=np.zeros(maps, np.uint8),
+        board=np.zeros(len(layout.watched) * tables.words, np.int64),
+        selected=np.zeros(len(layout.rows) * tables.words, np.int64),
+        travellers=np.empty(cells, np.int32),
+        places=np.empty(cells, np.int32),
+        players=np.empty(cells, np.int32),
+        wave=np.empty(cells, np.int32),
+    )
+
+
+def guide_bytes(guide: Guide) -> int:
+    """The maps take memory only once they are made."""
+    return len(guide.rows) * (6 * 4 + guide.map_count)
