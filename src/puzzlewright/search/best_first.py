@@ -43,7 +43,7 @@ class BestFirst:
             heads=np.zeros(len(RANKINGS) * PRIORITIES, np.int32),
             tails=np.zeros(len(RANKINGS) * PRIORITIES, np.int32),
             lowest=np.full(len(RANKINGS), PRIORITIES, np.int32),
-            links=reserve(room).view(np.int32),
+            links=reserve(room // 2).view(np.int32),
             is_taken=reserve(room // 16).view(np.uint8),
             chosen=np.empty(_MAX_BATCHES * MAX_LANES, np.int32),
             scores=np.empty(_MAX_BATCHES * MAX_LANES * len(problem.keys) * len(Score), np.int32),

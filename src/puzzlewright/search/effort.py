@@ -43,6 +43,9 @@ def default_memory_limit() -> int:
     # A container sees its host's memory, but is killed at its own limit.
     with contextlib.suppress(OSError, ValueError):
         available = min(available, int(Path("/sys/fs/cgroup/memory.max").read_text()))
+    # Searches reserve several times the address space that they may write to.
+    if hasattr(psutil, "RLIMIT_AS") and (cap := psutil.Process().rlimit(psutil.RLIMIT_AS)[0]) > 0:
+        available = min(available, (cap - psutil.Process().memory_info().vms) // 3)
     return max(1, int(available) // 2 // MEGABYTE)
 
 

@@ -1,5 +1,7 @@
 """The states that a search has seen, and the one way to see more: expanding a list of nodes."""
 
+from functools import partial
+
 import numpy as np
 
 from puzzlewright.engine.machine import KERNELS as ENGINE
@@ -14,7 +16,7 @@ from puzzlewright.search.memory import (
     TILE,
     Codebook,
     Edge,
-    OldTable,
+    OldShard,
     Shared,
     Store,
     Worker,
@@ -23,7 +25,9 @@ from puzzlewright.search.problem import Problem
 
 ROOT = 0
 
-_FIRST_TABLE_BITS = 16
+_FIRST_TABLE_BITS = 15
+_SHARED_TABLE = 1 << 18
+"""A table with more slots than this is worth moving on several threads."""
 _USUAL_LOAD, _MOST_LOAD = 0.6, 0.85
 _ROUND_BYTES = 2 * MEGABYTE
 """Of successors, on one thread. Several threads take longer rounds, since they meet three times in each."""
@@ -32,10 +36,10 @@ _SLICE_WORDS = 1 << 24
 
 
 def reserve(size: int) -> Int64s:
-    """Address space, which costs nothing until it is written. Records then never have to move."""
+    """Zeroed address space, which costs nothing until it is written. What grows in it need not move."""
     while True:
         try:
-            return np.empty(size // 8, np.int64)
+            return np.zeros(size // 8, np.int64)
         except MemoryError:
             size //= 4
 
@@ -55,6 +59,7 @@ class Graph:
         state_start = 1 + (-(-len(keys) // 2) if keeps_edges else 0)
         draw_words = int(bool(tables.uses_chance))
         records = reserve(max(self._effort.memory_limit, MEGABYTE))
+        self._table_room = reserve(max(self._effort.memory_limit // 2, MEGABYTE))
         nothing, no_lanes = np.zeros(0, np.int64), LaneArray(0)
         self.store = Store(
             codebook=Codebook(
@@ -74,7 +79,7 @@ class Graph:
             draw_words=draw_words,
             state_words=draw_words + 1,
             record_words=state_start + draw_words + 1,
-            table=np.zeros(1 << _FIRST_TABLE_BITS, np.int64),
+            table=self._table_room[: 1 << _FIRST_TABLE_BITS],
             table_bits=_FIRST_TABLE_BITS,
             nodes=np.zeros(0, np.int32),
             tiles=no_lanes,
@@ -86,7 +91,6 @@ class Graph:
             first_node=np.zeros(0, np.int32),
         )
         # The root differs from the origin in nothing, so its state and its hash are all zeros.
-        records[: self.store.record_words] = 0
         self.store.edges[2 : 2 * state_start] = Edge.UNKNOWN
         self.store.table[0] = ROOT + 1
 
@@ -214,12 +218,14 @@ class Graph:
         store.fresh = np.empty(threads * blocks * VECTOR_WORDS, np.int64)
         workers = []
         for state in states:
-            parents = LaneArray(store.state_words * TILE)
+            parents, grandparents = LaneArray(store.state_words * TILE), LaneArray(store.state_words * TILE)
             workers.append(
                 Worker(
                     state=state,
                     parents=parents,
                     parent_words=parents.memory.view(np.int64),
+                    grandparents=grandparents,
+                    grandparent_words=grandparents.memory.view(np.int64),
                     draws=np.zeros(MAX_LANES, np.int64),
                     queue=np.empty(blocks * MAX_LANES, np.int64),
                     answers=np.empty(blocks * MAX_LANES, np.int64),
@@ -228,20 +234,26 @@ class Graph:
         self._batches, self._workers = batches, workers
 
     def _grow_table(self, nodes: int) -> None:
-        store, effort = self.store, self._effort
-        old = OldTable(table=store.table)
-        self._claim(nodes, store.record_words, 3 * len(old.table))
-        store.table = np.zeros(2 * len(old.table), np.int64)
+        """Doubles it in place. Shard `s` moves to where `2s` and `2s + 1` were, so the last go first."""
+        store, effort, slots = self.store, self._effort, len(self.store.table)
+        if 2 * slots > len(self._table_room):
+            raise OutOfRoom
+        self._claim(nodes, store.record_words, 2 * slots)
+        shards = list(store.table.reshape(1 << SHARD_BITS, -1))
+        first_shard, shards[0] = shards[0], shards[0].copy()
+        first_shard[:] = 0
+        store.table = self._table_room[: 2 * slots]
         store.table_bits += 1
-        threads = effort.threads if len(old.table) > 1 << 18 else 1
 
-        def rehash(thread: int) -> None:
-            shards = 1 << SHARD_BITS
-            for shard in range(shards * thread // threads, shards * (thread + 1) // threads):
+        def move(wave: list[Int64s], threads: int, thread: int) -> None:
+            for shard in wave[thread::threads]:
                 effort.check()
-                KERNELS.call("rehash", store, old, shard)
+                KERNELS.call("rehash", store, OldShard(entries=shard))
 
-        effort.share(rehash, threads)
+        for bits in range(SHARD_BITS, -1, -1):
+            wave = shards[1 << bits >> 1 : 1 << bits]
+            threads = min(effort.threads, len(wave)) if slots > _SHARED_TABLE else 1
+            effort.share(partial(move, wave, threads), threads)
 
     def _widen(self) -> None:
         store, old_words = self.store, self.store.record_words

@@ -109,6 +109,8 @@ class Worker(Struct):
     parents: LaneArray
     parent_words: Int64s
     """The same memory as `parents`."""
+    grandparents: LaneArray
+    grandparent_words: Int64s
     draws: Int64s
     queue: Int64s
     """Its share of the candidates, each under its hash."""
@@ -117,8 +119,8 @@ class Worker(Struct):
     """For each: the table entry of its state, or minus one minus the place where it was entered."""
 
 
-class OldTable(Struct):
-    table: Int64s
+class OldShard(Struct):
+    entries: Int64s
 
 
 class Walk(Struct):

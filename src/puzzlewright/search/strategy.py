@@ -5,6 +5,7 @@ that shortens it. They take ever longer turns. A proved solution is always the p
 depend on how the turns fell.
 """
 
+import math
 from typing import Literal
 
 from puzzlewright.search.best_first import BestFirst
@@ -18,10 +19,11 @@ Want = Literal["shortest", "any", "all"]
 _FIRST_TURN = 1 << 12
 """Nodes. The proof has this head start, which finishes small levels."""
 _ANY_SHARE = 4.0
-"""The scout's nodes for each of the proof's, when any solution will do."""
-_EARLY_SHARE, _MIDDLE_SHARE, _LATE_SHARE = 1 / 4, 1 / 32, 1.0
-_EARLY_SECONDS, _LATE_SECONDS = 0.25, 8.0
+"""The scout's work for each unit of the proof's, when any solution will do."""
+_EARLY_SHARE, _MIDDLE_SHARE, _LATE_SHARE = 1 / 6, 1 / 40, 1.0
+_EARLY_SECONDS, _LATE_SECONDS = 0.2, 8.0
 """Otherwise the scout looks for a quick answer, then keeps out of the way of a proof that may soon end."""
+_SETTING_UP_SECONDS = 0.004
 
 
 class Strategy:
@@ -46,8 +48,7 @@ class Strategy:
         assert self.proof
         self.proof.graph.close()
         self.proof, self._may_scout = None, True
-        while self._may_scout and not self._is_answered:
-            self._scout_for(_FIRST_TURN)
+        self._scout_for(math.inf)
         if not self._is_answered:
             raise OutOfRoom
 
@@ -64,18 +65,23 @@ class Strategy:
     def _take_turns(self) -> None:
         proof = self.proof
         assert proof
-        owed = 0.0
+        owed = 0.0 if self._want == "any" else -_SETTING_UP_SECONDS
         while True:
-            turn = max(_FIRST_TURN, proof.graph.expanded // 4)
-            self._prove_until(proof.graph.expanded + turn)
+            before = self._work
+            self._prove_until(proof.graph.expanded + max(_FIRST_TURN, proof.graph.expanded // 8))
             if self._is_proof_over:
                 self.is_unsolvable = proof.solution is None and not proof.graph.has_cut
                 return
-            owed += turn * self._share
+            owed += (self._work - before) * self._share
             if self._may_scout and owed > 0 and not proof.solution:
                 owed -= self._scout_for(owed)
             if self._is_answered:
                 return
+
+    @property
+    def _work(self) -> float:
+        """Where the scout's solution is the answer, turns are counted in nodes, so that every run agrees."""
+        return self._effort.expanded if self._want == "any" else self._effort.seconds
 
     @property
     def _share(self) -> float:
@@ -100,15 +106,15 @@ class Strategy:
             if proof.solution:
                 self._effort.best = proof.solution
 
-    def _scout_for(self, nodes: float) -> int:
-        """Returns how many nodes it expanded."""
-        effort, first = self._effort, self._effort.expanded
+    def _scout_for(self, work: float) -> float:
+        """Returns the work that it did."""
+        before = self._work
         try:
-            while self._may_scout and effort.expanded - first < nodes and not self._is_answered:
+            while self._may_scout and self._work - before < work and not self._is_answered:
                 self._scout_once()
         except (OutOfRoom, MemoryError):
             self._dismiss_scout()
-        return effort.expanded - first
+        return self._work - before
 
     def _scout_once(self) -> None:
         best = self._effort.best

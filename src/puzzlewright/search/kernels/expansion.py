@@ -3,7 +3,7 @@
 from puzzlewright.engine.kernels.slots import differing, roll_back
 from puzzlewright.native.kernel import call, fetch_add, kernel, no_lanes, one_lane, word_of
 from puzzlewright.native.layout import Lanes
-from puzzlewright.search.kernels.packing import pack, unpack
+from puzzlewright.search.kernels.packing import going_on, note_grandparents, pack, unpack
 from puzzlewright.search.memory import Edge, Shared, Store, Worker
 
 
@@ -32,6 +32,7 @@ def _expand_batch(store: Store, worker: Worker, batch: int) -> int:
     count = min(store.lanes, store.node_count - first)
     lanes = state.lanes if count == store.lanes else _first_lanes(count)
     unpack(store, worker, first, count)
+    note_grandparents(store, worker, first, count)
     for key in range(keys):
         for movement in range(len(state.pressed)):
             state.pressed[movement] = lanes if movement == store.movements[key] else no_lanes()
@@ -49,6 +50,8 @@ def _expand_batch(store: Store, worker: Worker, batch: int) -> int:
         store.kept[block], store.won[block], store.cut[block] = kept, state.won, state.cut
         if kept:
             pack(store, state, block, kept)
+            if not store.keeps_edges:
+                store.kept[block] = kept & going_on(store, worker, block)
         if store.keeps_edges:
             _note_edges(store, first, count, key, state.won, state.cut)
         elif state.won:

@@ -9,7 +9,7 @@ from puzzlewright.engine.kernels.slots import flip_unrecorded, read
 from puzzlewright.engine.state import State
 from puzzlewright.native.kernel import exchange, inlined, kernel, no_lanes, repeated
 from puzzlewright.native.layout import VECTOR_WORDS, LaneArray, Lanes
-from puzzlewright.search.memory import TILE, Shared, Store, Worker
+from puzzlewright.search.memory import LOW_HALF, TILE, Shared, Store, Worker
 
 # Odd numbers with well-mixed bits, as signed 64-bit integers.
 _SPREAD = 0x9E3779B97F4A7C15 - (1 << 64)
@@ -91,6 +91,31 @@ def unpack(store: Store, worker: Worker, first: int, count: int) -> None:
         slot = store.codebook.slot_of_bit[bit]
         wanted = worker.parents[bit + (bit >> 6)] ^ _origin(store, slot)
         flip_unrecorded(state, slot, (read(state, slot) ^ wanted) & state.lanes)
+
+
+@kernel
+def note_grandparents(store: Store, worker: Worker, first: int, count: int) -> None:
+    """Lays out the states that these nodes came from, as `pack` lays out their successors."""
+    for lane in range(count):
+        parent = store.records[store.nodes[first + lane] * store.record_words] & LOW_HALF
+        record, place = parent * store.record_words + store.state_start, place_in_tile(lane)
+        for word in range(store.state_words):
+            worker.grandparent_words[word * TILE * VECTOR_WORDS + place] = store.records[record + word]
+
+
+@kernel
+def going_on(store: Store, worker: Worker, block: int) -> Lanes:
+    """The lanes of a packed block that did not just step back.
+
+    About a third of all moves do, and this spares each of them two reads from main memory.
+    """
+    lanes, tile = no_lanes(), first_tile(store, block)
+    for row in range(64):
+        difference = no_lanes()
+        for word in range(store.state_words):
+            difference |= store.tiles[tile + word * TILE + row] ^ worker.grandparents[word * TILE + row]
+        lanes |= (difference | difference * -1) >> 63 << row
+    return lanes
 
 
 @kernel

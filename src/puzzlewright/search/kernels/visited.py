@@ -20,7 +20,7 @@ from puzzlewright.search.memory import (
     SHARD_BITS,
     TILE,
     Edge,
-    OldTable,
+    OldShard,
     Shared,
     Store,
     Worker,
@@ -190,11 +190,11 @@ def file(store: Store, worker: Worker, thread: int, threads: int) -> None:
 
 
 @kernel
-def rehash(store: Store, old: OldTable, shard: int) -> None:
+def rehash(store: Store, old: OldShard) -> None:
     """Entries lie nearly in the order of their hashes, so both tables are walked in one direction."""
-    size = len(old.table) >> SHARD_BITS
-    for index in range(shard * size, (shard + 1) * size):
-        entry = old.table[index]
+    for index in range(len(old.entries)):
+        entry = old.entries[index]
+        old.entries[index] = 0
         if entry:
             place = _home(store, entry)
             while store.table[place]:
