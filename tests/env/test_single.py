@@ -11,7 +11,6 @@ from support.tiny import tiny
 
 import puzzlewright as pw
 from puzzlewright.env import ID
-from puzzlewright.env.shaping import distance
 
 UP, DOWN, LEFT, RIGHT = range(4)
 TWO_SIZES = crates("p*.o", "p. *. o.")
@@ -53,24 +52,7 @@ def test_a_win_is_rewarded_once_and_terminates():
 def test_shaping_pays_for_coming_closer():
     env = make(crates("p*..o"), shaping=0.5)
     env.reset()
-    assert [env.step(action)[1] for action in (LEFT, RIGHT, RIGHT, RIGHT)] == [0, 0.5, 0.5, 1.5]
-
-
-@pytest.mark.parametrize(
-    "wins, board, expected",
-    [
-        ("all a on t", "a..t/p.../A..a", 2 + 2),
-        ("all a on t", "p..t/..../.a..", 4),
-        ("all a on t", "apa", 4 + 4),
-        ("some a on t", "t..../.p.../a...a", 2),
-        ("some a on t", "t./p./.a", 3),
-        ("some b", "p.a", 4),
-        ("no a on t", "ApAa", 2),
-        ("no a; all p on t", "apa.t", 2 + 3),
-    ],
-)
-def test_the_distance_is_read_from_the_win_conditions(wins, board, expected):
-    assert distance(tiny("", board, wins=wins).load().play()) == expected
+    assert [env.step(action)[1] for action in (LEFT, RIGHT, RIGHT, RIGHT)] == [0, 0.5, 0.5, 1 + 1.5]
 
 
 def test_truncates_after_200_steps_without_terminating():

@@ -13,10 +13,11 @@ from puzzlewright.engine.program import Program
 from puzzlewright.engine.state import GENERATOR_BYTES
 from puzzlewright.env.library import KERNELS
 from puzzlewright.env.memory import Fate, Order, Squad, Stage
-from puzzlewright.env.shaping import new_gauge
 from puzzlewright.env.task import Episode, Observation, Task
 from puzzlewright.errors import LimitError
 from puzzlewright.native.layout import MAX_LANES, Int32s, Int64s
+from puzzlewright.search.guide import measure, new_guide
+from puzzlewright.search.guide_memory import Gauge
 
 
 class _Level(NamedTuple):
@@ -50,12 +51,11 @@ def _prepare(task: Task, level: int) -> _Level:
     return _Level(program, start, fate, not is_fixed, offsets.astype(np.int32).ravel())
 
 
-def _new_stage(level: _Level, lanes: int, distances: Int64s) -> Stage:
+def _new_stage(level: _Level, lanes: int) -> Stage:
     state = machine.new_state(level.program, lanes, has_restart_key=False)
     state.incoming = np.zeros_like(level.start)
     return Stage(
         state=state,
-        gauge=new_gauge(state, distances),
         start=level.start,
         fate_at_start=level.fate_at_start,
         runs_opening=level.runs_opening,
@@ -68,6 +68,8 @@ class _Unit(NamedTuple):
     copies: slice
     squad: Squad
     stages: list[Stage]
+    gauges: list[Gauge]
+    """One for each stage, with shaping."""
 
 
 class Fleet:
@@ -101,7 +103,12 @@ class Fleet:
         KERNELS.load()
 
     def _new_unit(self, task: Task, levels: list[_Level], copies: slice, step_limit: int | None) -> _Unit:
-        stages = [_new_stage(level, copies.stop - copies.start, self.distances[copies]) for level in levels]
+        stages = [_new_stage(level, copies.stop - copies.start) for level in levels]
+        gauges = [
+            Gauge(guide=new_guide(level.program), state=stage.state, distances=self.distances[copies])
+            for level, stage in zip(levels, stages, strict=True)
+            if len(self.distances)
+        ]
         squad = Squad(
             **{name: machine.KERNELS.address(name) for name in ("load_board", "play_move", "play_opening")},
             stages=np.array([stage._as_parameter_.value for stage in stages], np.int64),
@@ -120,7 +127,7 @@ class Fleet:
             terminated=self.terminated[copies].view(np.uint8),
             truncated=self.truncated[copies].view(np.uint8),
         )
-        return _Unit(copies, squad, stages)
+        return _Unit(copies, squad, stages, gauges)
 
     def assign(self, copy: int, episode: Episode) -> None:
         """Chooses what a copy plays from its reset, which the next `advance` must order."""
@@ -146,8 +153,10 @@ class Fleet:
         self._helpers.shutdown()
 
     def _work(self, shift: list[_Unit], target: Observation) -> None:
-        for copies, squad, _ in shift:
+        for copies, squad, stages, gauges in shift:
             KERNELS.call("advance", squad)
+            for stage, gauge in zip(stages, gauges, strict=False):
+                measure(gauge, stage.members)
             if target is not self.observations:
                 target[copies] = self.observations[copies]
 

@@ -7,7 +7,7 @@ A *squad* is up to 512 copies that one thread steps together. It has a *stage* f
 from enum import IntEnum
 
 from puzzlewright.engine.state import State
-from puzzlewright.native.layout import Bytes, Constant, Int32s, Int64s, LaneArray, Lanes, Struct
+from puzzlewright.native.layout import Bytes, Constant, Int32s, Int64s, Lanes, Struct
 
 
 class Order(IntEnum):
@@ -25,23 +25,8 @@ class Fate(IntEnum):
     """A move, or the opening, never ended."""
 
 
-class Gauge(Struct):
-    """Measures how far the boards of a state are from a win."""
-
-    state: State
-    lanes: Lanes = 0
-    distances: Int64s
-    """One for each lane. Empty without shaping."""
-
-    # Scratch space.
-    waiting: LaneArray
-    wave: LaneArray
-    column: LaneArray
-
-
 class Stage(Struct):
     state: State
-    gauge: Gauge
     start: Int64s
     """The bitboards that an episode starts from."""
     fate_at_start: Constant

@@ -1,31 +1,30 @@
-"""The distance from a win, whose fall is the shaped reward."""
+"""The solver's estimate of the distance from a win, whose fall is the shaped reward."""
+
+from typing import Any
 
 import numpy as np
 
 from puzzlewright.engine import Play
 from puzzlewright.engine.machine import load_bitboards, new_state
-from puzzlewright.engine.state import State
-from puzzlewright.env.library import KERNELS
-from puzzlewright.env.memory import Gauge
-from puzzlewright.native.layout import Int64s, LaneArray
+from puzzlewright.search.guide import measure, new_guide
+from puzzlewright.search.guide_memory import Gauge
 
 
-def new_gauge(state: State, distances: Int64s) -> Gauge:
-    """With no `distances` to fill, it takes no room."""
-    cells = state.tables.width * state.tables.height if len(distances) else 0
-    return Gauge(
-        state=state,
-        distances=distances,
-        waiting=LaneArray(cells),
-        wave=LaneArray(cells),
-        column=LaneArray(state.tables.height),
-    )
+class Distances:
+    """Measures the plays of one game."""
 
+    def __init__(self) -> None:
+        self._gauges: dict[int, Gauge] = {}
 
-def distance(play: Play) -> int:
-    state = new_state(play.program, 1)
-    load_bitboards(state, play.position.bitboards, 1)
-    gauge = new_gauge(state, np.zeros(1, np.int64))
-    gauge.lanes = 1
-    KERNELS.call("measure", gauge)
-    return int(gauge.distances[0])
+    def of(self, play: Play) -> int:
+        if play.level not in self._gauges:
+            guide, state = new_guide(play.program), new_state(play.program, 1)
+            self._gauges[play.level] = Gauge(guide=guide, state=state, distances=np.zeros(1, np.int64))
+        gauge = self._gauges[play.level]
+        load_bitboards(gauge.state, play.position.bitboards, 1)
+        measure(gauge, 1)
+        return int(gauge.distances[0])
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Structs hold addresses, so a twin builds its own."""
+        return Distances, ()

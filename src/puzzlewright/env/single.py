@@ -7,7 +7,7 @@ import numpy as np
 
 from puzzlewright.engine import Board, Play
 from puzzlewright.env.rendering import METADATA, Renderer
-from puzzlewright.env.shaping import distance
+from puzzlewright.env.shaping import Distances
 from puzzlewright.env.task import GameArgument, LevelArgument, Observation, Task
 from puzzlewright.errors import InputError, LimitError
 
@@ -33,7 +33,7 @@ class PuzzleScriptEnv(gymnasium.Env[Observation, Any]):
         self.moves = self.game.keys
         """One for each action."""
         self._shaping = shaping
-        self._distance = 0
+        self._distances, self._distance = Distances(), 0
         self.render_mode = render_mode
         self.observation_space = self._task.observation_space()
         self.action_space = self._task.action_space()
@@ -52,7 +52,7 @@ class PuzzleScriptEnv(gymnasium.Env[Observation, Any]):
         self.play = self._task.begin(episode)
         self._board = self.play.board if self.play else self.game.board(episode.level)
         self._level, self._is_over = episode.level, False
-        self._distance = distance(self.play) if self._shaping and self.play else 0
+        self._distance = self._distances.of(self.play) if self._shaping and self.play else 0
         return self._task.observe(self._board), {"level": self._level, "won": False}
 
     def step(self, action: Any) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
@@ -63,7 +63,8 @@ class PuzzleScriptEnv(gymnasium.Env[Observation, Any]):
         reward, play = 0.0, self.play
         if play and not self._is_over and _ends(play, self.moves[int(action)]):
             self._board, self._is_over = play.board, play.won
-            before, self._distance = self._distance, distance(play) if self._shaping and not play.won else 0
+            before = self._distance
+            self._distance = self._distances.of(play) if self._shaping and not play.won else 0
             reward = float(play.won + self._shaping * (before - self._distance))
         else:
             self._is_over = True

@@ -7,9 +7,10 @@ from puzzlewright.engine.tables import Quantifier
 from puzzlewright.engine.tables import Selector as SelectorRow
 from puzzlewright.language.definition import Selector
 from puzzlewright.language.rules import ObjectSet, members
-from puzzlewright.native.layout import Table
+from puzzlewright.native.layout import Lanes, Table
 from puzzlewright.search.goals import Goal, Habits
-from puzzlewright.search.guide_memory import MAX_MAPPED_CELLS, GoalRow, Guide, Terrain
+from puzzlewright.search.guide_memory import MAX_MAPPED_CELLS, Gauge, GoalRow, Guide, Terrain
+from puzzlewright.search.library import KERNELS
 
 
 class _Layout:
@@ -93,3 +94,9 @@ def new_guide(program: Program) -> Guide:
 def guide_bytes(guide: Guide) -> int:
     """The maps take memory only once they are made."""
     return len(guide.rows) * (6 * 4 + guide.map_count)
+
+
+def measure(gauge: Gauge, lanes: Lanes) -> None:
+    """Sets a guess at the moves left in each of these lanes. It is 0 where the goals are met."""
+    gauge.lanes = lanes
+    KERNELS.call("measure", gauge)

@@ -3,8 +3,9 @@
 from enum import IntEnum
 from typing import NamedTuple
 
+from puzzlewright.engine.state import State
 from puzzlewright.engine.tables import Selector, Tables
-from puzzlewright.native.layout import Bytes, Constant, Int32s, Int64s, Struct, Table
+from puzzlewright.native.layout import Bytes, Constant, Int32s, Int64s, Lanes, Struct, Table
 
 MAX_MAPPED_CELLS = 4096
 """In a larger level, distances ignore walls."""
@@ -63,6 +64,16 @@ class Guide(Struct):
     players: Int32s
     player_count: int = 0
     wave: Int32s
+
+
+class Gauge(Struct):
+    """Measures how far the boards of an engine's state are from a win."""
+
+    guide: Guide
+    state: State
+    lanes: Lanes = 0
+    distances: Int64s
+    """One for each lane."""
 
 
 class Ranking(NamedTuple):

@@ -13,7 +13,6 @@ from numba.extending import intrinsic
 
 from puzzlewright.engine.kernels.slots import occupied_word, read, roll_back
 from puzzlewright.engine.state import GENERATOR_BYTES, State
-from puzzlewright.env.kernels.distance import measure
 from puzzlewright.env.memory import Fate, Order, Squad, Stage
 from puzzlewright.native.kernel import (
     call,
@@ -221,8 +220,5 @@ def advance(squad: Squad) -> None:
             stage.members ^= leaving
         if stage.entering:
             _start_episodes(squad, stage)
-        stage.gauge.lanes = stage.stepping | stage.entering
-        if stage.gauge.lanes and len(stage.gauge.distances):
-            measure(stage.gauge)
         stage.stepping = stage.entering = no_lanes()
     _report(squad)
