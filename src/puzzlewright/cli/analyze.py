@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from puzzlewright.cli.loading import load_game
 from puzzlewright.cli.options import (
     chosen_levels,
     level_option,
@@ -17,7 +18,7 @@ from puzzlewright.cli.options import (
     save,
     seed_option,
 )
-from puzzlewright.cli.terminal import json_option, load_game, plain, print_json_row, progress_bar, results
+from puzzlewright.cli.terminal import json_option, plain, print_json_row, progress_bar, results
 
 if TYPE_CHECKING:
     from puzzlewright.authoring import Analysis

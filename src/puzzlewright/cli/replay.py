@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, TypeAlias
 
 import click
 
+from puzzlewright.cli.loading import load_game
 from puzzlewright.cli.options import output_option, save, seed_option
 from puzzlewright.cli.terminal import (
     counted,
     json_option,
-    load_game,
     notices,
     plain,
     print_board,

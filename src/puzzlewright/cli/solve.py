@@ -12,8 +12,9 @@ from typing import TYPE_CHECKING, Literal
 
 import click
 
+from puzzlewright.cli.loading import load_game
 from puzzlewright.cli.options import chosen_levels, level_option, limit_options, output_option, seed_option
-from puzzlewright.cli.terminal import counted, json_option, load_game, plain, print_json_row
+from puzzlewright.cli.terminal import counted, json_option, plain, print_json_row
 from puzzlewright.errors import InputError
 
 if TYPE_CHECKING:

@@ -1,6 +1,6 @@
-"""What the commands share: safe text, the two consoles, JSON rows and loading a game.
+"""What the commands share: safe text, the two consoles, boards and JSON rows.
 
-Rich and the engine are imported on first use, so that a command pays only for what it needs.
+Rich and the pictures are imported on first use, so that a command pays only for what it needs.
 """
 
 from __future__ import annotations
@@ -8,19 +8,16 @@ from __future__ import annotations
 import io
 import json
 import sys
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 import click
 
-from puzzlewright.errors import InputError
-
 if TYPE_CHECKING:
     from rich.console import Console
 
-    from puzzlewright.engine import Board, Game
-    from puzzlewright.language import Diagnostic
+    from puzzlewright.engine import Board
 
 _CONTROLS = [*range(0x20), *range(0x7F, 0xA0), *range(0x202A, 0x202F), *range(0x2066, 0x206A)]
 _HARMLESS = dict.fromkeys(_CONTROLS) | {ord("\t"): " ", ord("\n"): " "}
@@ -92,31 +89,3 @@ def progress_bar(label: str, done: int, total: int) -> Iterator[Callable[[str, f
 def counted(number: int, noun: str) -> str:
     """`1 move`, `1,200 moves`."""
     return f"{number:,} {noun}" + ("" if number == 1 else "s")
-
-
-def load_game(argument: str) -> Game:
-    """The game that a GAME argument names. Its errors go to standard error; warnings are left to `check`.
-
-    Raises InputError if it cannot run or has no level.
-    """
-    from puzzlewright.cli.diagnostics import show_diagnostics
-    from puzzlewright.games import locate
-    from puzzlewright.language import CompileError, compile_game, read_source
-
-    source = read_source(locate(argument))
-    try:
-        definition = compile_game(source)
-    except CompileError as refusal:
-        show_diagnostics(argument, source, _errors(refusal.diagnostics))
-        raise InputError(f"{plain(argument)} cannot run") from refusal
-    show_diagnostics(argument, source, _errors(definition.diagnostics))
-    if not definition.levels:
-        raise InputError(f"{plain(argument)} has no levels")
-
-    from puzzlewright.engine import Game
-
-    return Game(definition, argument)
-
-
-def _errors(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
-    return [found for found in diagnostics if found.severity == "error"]

@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING
 
 import click
 
+from puzzlewright.cli.loading import load_game
 from puzzlewright.cli.options import chosen_levels, level_option, limit_options
 from puzzlewright.cli.terminal import (
     counted,
     json_option,
-    load_game,
     notices,
     plain,
     print_board,
