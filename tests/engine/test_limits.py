@@ -102,6 +102,11 @@ def test_a_rule_that_writes_nothing_does_not_walk_its_tuples(little_work):
     assert played(f"{'[a] ' * 12} -> win", square(40, "a")).won
 
 
+def test_a_rule_that_has_used_up_a_bracket_leaves_its_other_tuples(little_work):
+    play = played(f"[action p] {'[no q] ' * 6} -> [q] {'[no q] ' * 6}", square(40, "a"), "X")
+    assert not any("p" in cell for row in play.board.rows for cell in row)
+
+
 def test_the_largest_level_plays():
     play = played("[> p | a] -> [> p | > a]", square(500, ".").replace(".", "a", 1), "RRD")
     assert [row[:4] for row in show(play.board).split("/")[:2]] == ["...a", "..p."]

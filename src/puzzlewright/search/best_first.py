@@ -11,8 +11,8 @@ from puzzlewright.search.problem import Problem
 
 RANKINGS = (
     Ranking(depth=1, unmet=4, distance=4, approach=1),
-    Ranking(staleness=200, unmet=4, distance=2, approach=1),
-    Ranking(crowding=200, unmet=4, distance=2, approach=1),
+    Ranking(staleness=14, unmet=4, distance=2, approach=1),
+    Ranking(crowding=14, unmet=4, distance=2, approach=1),
 )
 
 _ROUNDS_TO_DOUBLE = 256

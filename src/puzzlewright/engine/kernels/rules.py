@@ -5,7 +5,7 @@ from puzzlewright.engine.kernels.matching import candidates, collect_all, matchi
 from puzzlewright.engine.kernels.slots import is_exhausted
 from puzzlewright.engine.kernels.writing import write
 from puzzlewright.engine.state import RUNS_PER_MATCH, Event, State
-from puzzlewright.engine.tables import Command, Plan, Rule
+from puzzlewright.engine.tables import Bracket, Command, Plan, Rule
 from puzzlewright.native.kernel import inlined, kernel, lowest_bit, no_lanes
 from puzzlewright.native.layout import Lanes
 
@@ -45,17 +45,22 @@ def queue_commands(state: State, rule_index: int, lanes: Lanes) -> None:
         state.output |= lanes
 
 
+@inlined
+def _rechecked(state: State, bracket: Bracket, match: int, lanes: Lanes) -> Lanes:
+    """Those of the lanes in which a listed match still holds."""
+    cells = RUNS_PER_MATCH * match - bracket.runs
+    for run in range(bracket.runs, bracket.runs if bracket.is_witness else bracket.runs_end):
+        lanes = matching(state, state.tables.runs[run], state.match_cells[cells + run], lanes)
+    return lanes
+
+
 @kernel
 def write_tuple(state: State, rule_index: int, lanes: Lanes) -> Lanes:
     """Re-checks and writes the matches at the `cursors`. Returns the lanes that changed."""
     tables = state.tables
     rule = tables.rules[rule_index]
     for index in range(rule.brackets_end - rule.brackets):
-        bracket = tables.brackets[rule.brackets + index]
-        if not bracket.is_witness:
-            cells = RUNS_PER_MATCH * state.cursors[index] - bracket.runs
-            for run in range(bracket.runs, bracket.runs_end):
-                lanes = matching(state, tables.runs[run], state.match_cells[cells + run], lanes)
+        lanes = _rechecked(state, tables.brackets[rule.brackets + index], state.cursors[index], lanes)
     changed = no_lanes()
     if not lanes:
         return changed
@@ -71,6 +76,21 @@ def write_tuple(state: State, rule_index: int, lanes: Lanes) -> Lanes:
 
 
 @kernel
+def _drop_spent_lanes(state: State, rule: Rule) -> None:
+    """A lane in which some bracket has lost all its matches writes no more, so it never gets one back."""
+    brackets = rule.brackets_end - rule.brackets
+    lanes = state.tuple_lanes[brackets - 1]
+    for index in range(brackets):
+        bracket, holding = state.tables.brackets[rule.brackets + index], no_lanes()
+        for match in range(state.bracket_ends[index], state.bracket_ends[index + 1]):
+            holding |= _rechecked(state, bracket, match, lanes & state.match_lanes[match])
+        lanes = holding
+    for index in range(brackets):
+        state.tuple_lanes[index] &= lanes
+    state.work += state.bracket_ends[brackets]
+
+
+@kernel
 def _write_tuples(state: State, rule_index: int, lanes: Lanes) -> Lanes:
     """Walks the tuples like an odometer whose first bracket turns fastest.
 
@@ -82,7 +102,7 @@ def _write_tuples(state: State, rule_index: int, lanes: Lanes) -> Lanes:
     depth = outermost
     state.tuple_lanes[depth] = lanes
     state.cursors[depth] = state.bracket_ends[depth]
-    changed = no_lanes()
+    changed, idle = no_lanes(), 0
     while depth <= outermost and not is_exhausted(state):
         outer, match, end = state.tuple_lanes[depth], state.cursors[depth], state.bracket_ends[depth + 1]
         while match < end and not outer & state.match_lanes[match]:
@@ -97,8 +117,14 @@ def _write_tuples(state: State, rule_index: int, lanes: Lanes) -> Lanes:
             state.tuple_lanes[depth] = outer & state.match_lanes[match]
             state.cursors[depth] = state.bracket_ends[depth]
         else:
-            changed |= write_tuple(state, rule_index, outer & state.match_lanes[match])
+            written = write_tuple(state, rule_index, outer & state.match_lanes[match])
+            changed |= written
             state.cursors[0] += 1
+            idle += 0 if written else 1
+            # As many idle tuples as there are matches pay for one look at all of those.
+            if idle > state.bracket_ends[outermost + 1]:
+                _drop_spent_lanes(state, rule)
+                idle = 0
     return changed
 
 
