@@ -57,6 +57,14 @@ def test_a_limit_gives_unknown_and_is_named(want, limits, reason):
     assert (result.verdict, result.reason, result.count) == ("unknown", reason, None)
 
 
+def test_a_stop_reaches_the_laying_out_of_a_level():
+    stop, unprepared = threading.Event(), game("p*o")
+    stop.set()
+    assert pw.solve(unprepared, stop=stop).at_least == 0
+    assert pw.explore(unprepared, stop=stop).states == 0
+    assert pw.solve(unprepared).moves == "R"
+
+
 def test_stopping_keeps_the_best_so_far():
     stop, seen = threading.Event(), []
 

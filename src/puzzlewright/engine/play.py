@@ -10,6 +10,7 @@ import numpy as np
 
 from puzzlewright.engine.board import Board
 from puzzlewright.engine.chance import seeded_generator
+from puzzlewright.engine.interruption import allow_interruption
 from puzzlewright.engine.machine import KERNELS, lasting_bitboards, load_bitboards, new_state
 from puzzlewright.engine.moves import Move, parse_move
 from puzzlewright.engine.report import Push, Report, Turn
@@ -188,6 +189,7 @@ class Play:
         turns: list[Turn] = []
         mark = None
         while self.again:
+            allow_interruption()
             if len(turns) == MAX_CHAIN_TURNS:
                 raise LimitError(
                     f"An again chain in level {self.level} went on past {MAX_CHAIN_TURNS:,} turns. "

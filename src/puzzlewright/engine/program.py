@@ -9,6 +9,7 @@ import numpy as np
 from puzzlewright.engine import tables as rows
 from puzzlewright.engine.board import Board
 from puzzlewright.engine.facts import DIRECTIONS, CellFacts, Facts
+from puzzlewright.engine.interruption import allow_interruption
 from puzzlewright.engine.planes import Planes
 from puzzlewright.engine.shortcuts import Reduced, Reducer, RunFacts
 from puzzlewright.engine.tables import FULL_BIN, NO_BIN, Command, Quantifier, Range, Tables
@@ -221,6 +222,7 @@ class _Assembler:
             self.blocks.append(rows.Block(first, len(self.groups), is_loop))
 
     def _add_rule(self, variant: Variant, rule: Reduced, group: Group) -> None:
+        allow_interruption()
         width, height, direction = self.start.width, self.start.height, variant.direction
         step, is_vertical = _step(direction, height), direction in (Movement.UP, Movement.DOWN)
         lengths = [sum(map(len, bracket)) for bracket in rule.brackets]

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple, TypeAlias
 
 from puzzlewright.engine.facts import CellFacts, Facts, FactSet
+from puzzlewright.engine.interruption import allow_interruption
 from puzzlewright.engine.tables import Plan
 from puzzlewright.language.rules import Variant, members
 
@@ -36,6 +37,7 @@ class Reducer:
         self._reduced: dict[tuple[CellFacts, bool, FactSet, FactSet], tuple[CellFacts, FactSet]] = {}
 
     def reduce(self, variant: Variant) -> Reduced:
+        allow_interruption()
         # Brackets can land on one cell, so what a bracket's match proves about the cell is only good
         # for as long as no earlier bracket may have written over it.
         may_be_cleared = may_be_set = 0

@@ -8,6 +8,7 @@ from itertools import pairwise
 import numpy as np
 
 from puzzlewright.engine import Game
+from puzzlewright.engine.interruption import interruptible
 from puzzlewright.errors import LimitError
 from puzzlewright.native.layout import Bytes
 from puzzlewright.search.breadth_first import CUT, BreadthFirst
@@ -36,15 +37,20 @@ def explore(
     """Visits every state that can be reached without winning. The limits are those of `solve`."""
     prepare()
     effort = Effort(time_limit, memory_limit, threads)
-    try:
-        play = game.play(level, seed)
+
+    def begin() -> Exploration:
+        with interruptible(effort.check):
+            play = game.play(level, seed)
         if play.won:
             return Exploration(True, dead_states=0, shortest=0, shortest_count=1, moves="")
         if play.again:
             return Exploration(True, states=1, dead_states=1, shortest_count=0, states_per_depth=(1,))
-        return effort.supervise(lambda: _explore(Problem(play, effort)), progress, stop)
-    except LimitError as error:
-        return Exploration(False, str(error))
+        return _explore(Problem(play, effort))
+
+    try:
+        return effort.supervise(begin, progress, stop)
+    except (LimitError, Halted) as limit:
+        return Exploration(False, str(limit))
 
 
 def _explore(problem: Problem) -> Exploration:

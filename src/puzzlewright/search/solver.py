@@ -7,6 +7,7 @@ from itertools import islice
 from typing import Literal, TypedDict, Unpack
 
 from puzzlewright.engine import Game, Play
+from puzzlewright.engine.interruption import interruptible
 from puzzlewright.errors import InputError, LimitError
 from puzzlewright.search.breadth_first import CUT
 from puzzlewright.search.counting import ShortestSolutions
@@ -38,7 +39,7 @@ class Options(TypedDict, total=False):
 
 def solve(game: Game, level: int = 1, *, seed: str = "1", **options: Unpack[Options]) -> Result:
     """Searches a level from its start. No verdict is a guess: at a limit it is `UNKNOWN`."""
-    return _solve(lambda: game.play(level, seed), str(seed) if game.uses_chance else None, options)
+    return _solve(game, lambda: game.play(level, seed), str(seed), options)
 
 
 def solve_from(play: Play, **options: Unpack[Options]) -> Result:
@@ -49,37 +50,47 @@ def solve_from(play: Play, **options: Unpack[Options]) -> Result:
         twin.settle()
         return twin
 
-    return _solve(settled, play.seed if play.game.uses_chance else None, options)
+    return _solve(play.game, settled, play.seed, options)
 
 
-def _solve(start: Callable[[], Play], seed: str | None, options: Options) -> Result:
+def _solve(game: Game, start: Callable[[], Play], seed: str, options: Options) -> Result:
     if unknown := options.keys() - Options.__annotations__.keys():
         raise TypeError(f"unknown option {min(unknown)!r}")
     want, strategy = options.get("want", "shortest"), options.get("strategy", "auto")
     if want not in ("shortest", "any", "all") or strategy not in ("auto", "bfs"):
         raise InputError("`want` is 'shortest', 'any' or 'all', and `strategy` is 'auto' or 'bfs'.")
     prepare()
+    # This studies the whole game, once, so it is no part of a level's time.
+    verdict_seed = seed if game.uses_chance else None
     effort = Effort(
         options.get("time_limit", DEFAULT_TIME_LIMIT), options.get("memory_limit"), options.get("threads")
     )
-    keys = 0
+    result = effort.supervise(
+        lambda: _answer(start, effort, options), options.get("progress"), options.get("stop")
+    )
+    return replace(
+        result,
+        expanded=effort.expanded,
+        generated=len(game.keys) * effort.expanded,
+        seconds=effort.seconds,
+        seed=verdict_seed,
+    )
+
+
+def _answer(start: Callable[[], Play], effort: Effort, options: Options) -> Result:
+    wants_all = options.get("want") == "all"
     try:
-        play = start()
-        keys = len(play.game.keys)
-        if play.won:
-            result = Result(Verdict.SOLVED, "", shortest=True)
-            if want == "all":
-                result = replace(result, count=1, solutions=("",))
-        elif play.again:
-            result = Result(Verdict.UNSOLVABLE, count=0 if want == "all" else None)
-        else:
-            result = effort.supervise(
-                lambda: _search(Problem(play, effort), options), options.get("progress"), options.get("stop")
-            )
-    except LimitError as error:
-        result = Result(Verdict.UNKNOWN, reason=str(error))
-    expanded = effort.expanded
-    return replace(result, expanded=expanded, generated=keys * expanded, seconds=effort.seconds, seed=seed)
+        with interruptible(effort.check):
+            play = start()
+            if play.won:
+                result = Result(Verdict.SOLVED, "", shortest=True)
+                return replace(result, count=1, solutions=("",)) if wants_all else result
+            if play.again:
+                return Result(Verdict.UNSOLVABLE, count=0 if wants_all else None)
+            problem = Problem(play, effort)
+        return _search(problem, options)
+    except (LimitError, Halted) as limit:
+        return Result(Verdict.UNKNOWN, reason=str(limit))
 
 
 def _search(problem: Problem, options: Options) -> Result:
