@@ -9,9 +9,10 @@ from support.swap_box import objects, swap_box, with_level
 import puzzlewright as pw
 from puzzlewright.authoring import Status, judge, read_solutions, solutions_path
 from puzzlewright.games import locate
+from puzzlewright.language.analysis import check_game
 from puzzlewright.language.definition import Level, Message
 
-LEVELS = range(1, 41)
+LEVELS = range(1, 42)
 WORLDS = {"grasstile": "GRASS", "seatile": "SEA", "frosttile": "FROST", "towertile": "TOWER"}
 SOKOBOTS = "botup botdown botleft botright"
 TOTEMS = "totemup totemdown totemleft totemright"
@@ -110,7 +111,7 @@ def visit(number):
 
 
 def test_the_game_compiles_cleanly():
-    assert not swap_box().diagnostics
+    assert not check_game(swap_box().definition)
     assert len(swap_box().levels) == len(LEVELS)
 
 
