@@ -13,7 +13,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-from puzzlewright.native.layout import MAX_LANES, Lanes, Struct
+from puzzlewright.native.layout import MAX_LANES, VECTOR_WORDS, Lanes, Struct
 from puzzlewright.native.lowering import ADDRESS, INT32, VECTOR, WORD, element_pointer, numba_type, splat
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -98,6 +98,16 @@ def first_lane(lanes: Lanes) -> int:
     raise NotImplementedError
 
 
+@_instruction(
+    lambda builder, lanes: builder.zext(
+        builder.bitcast(builder.icmp_unsigned("==", lanes, VECTOR(None)), ir.IntType(VECTOR_WORDS)), WORD
+    )
+)
+def zero_words(lanes: Lanes) -> int:
+    """A bit for each of the vector's words that is 0."""
+    raise NotImplementedError
+
+
 @_instruction(lambda builder, bits: builder.cttz(bits, cgutils.false_bit))
 def lowest_bit(bits: int) -> int:
     """The position of the lowest set bit."""
@@ -149,6 +159,14 @@ def _type_prefetch(context: Any, array: Any, index: Any) -> Any:
     return types.void(array, types.int64), emit
 
 
+def _type_vector_at(context: Any, array: Any, index: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        pointer = element_pointer(context, builder, array, *values)
+        return builder.load(builder.bitcast(pointer, VECTOR.as_pointer()), align=8)
+
+    return numba_type(Lanes)(array, types.int64), emit
+
+
 def _atomic(operation: str) -> Any:
     def typer(context: Any, array: Any, index: Any, value: Any) -> Any:
         def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
@@ -165,6 +183,9 @@ call: Callable[[int, Struct], int] = intrinsic(_type_call)
 
 prefetch: Callable[[Any, int], None] = intrinsic(_type_prefetch)
 """Starts to bring `array[index]` into the cache."""
+
+vector_at: Callable[[Any, int], Lanes] = intrinsic(_type_vector_at)
+"""The eight 64-bit integers from `array[index]` on."""
 
 exchange: Callable[[Any, int, int], int] = _atomic("xchg")
 """Atomically stores a value in an array of 64-bit integers, and returns the old one."""

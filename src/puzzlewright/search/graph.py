@@ -5,7 +5,15 @@ from functools import partial
 import numpy as np
 
 from puzzlewright.engine.machine import KERNELS as ENGINE
-from puzzlewright.native.layout import MAX_LANES, VECTOR_BYTES, VECTOR_WORDS, Int32s, Int64s, LaneArray
+from puzzlewright.native.layout import (
+    MAX_LANES,
+    VECTOR_BYTES,
+    VECTOR_WORDS,
+    Int32s,
+    Int64s,
+    LaneArray,
+    aligned_zeros,
+)
 from puzzlewright.search.effort import MEGABYTE, MEMORY_LIMIT, Halted, OutOfRoom
 from puzzlewright.search.library import KERNELS
 from puzzlewright.search.memory import (
@@ -39,7 +47,7 @@ def reserve(size: int) -> Int64s:
     """Zeroed address space, which costs nothing until it is written. What grows in it need not move."""
     while True:
         try:
-            return np.zeros(size // 8, np.int64)
+            return aligned_zeros(size // 8 * 8).view(np.int64)
         except MemoryError:
             size //= 4
 
@@ -178,7 +186,7 @@ class Graph:
 
     @property
     def _batch_bytes(self) -> int:
-        return len(self.problem.keys) * (self.store.state_words + 3) * TILE * VECTOR_BYTES
+        return len(self.problem.keys) * (self.store.state_words + 5) * TILE * VECTOR_BYTES
 
     def _claim(self, nodes: int, record_words: int, table_slots: int) -> None:
         if nodes > MAX_NODES or nodes * record_words > len(self.store.records):
@@ -229,6 +237,9 @@ class Graph:
                     draws=np.zeros(MAX_LANES, np.int64),
                     queue=np.empty(blocks * MAX_LANES, np.int64),
                     answers=np.empty(blocks * MAX_LANES, np.int64),
+                    like_nodes=np.empty(blocks * MAX_LANES, np.int32),
+                    like_candidates=np.empty(blocks * MAX_LANES, np.int32),
+                    places=np.empty(blocks * MAX_LANES, np.int64),
                 )
             )
         self._batches, self._workers = batches, workers
@@ -248,7 +259,8 @@ class Graph:
         def move(wave: list[Int64s], threads: int, thread: int) -> None:
             for shard in wave[thread::threads]:
                 effort.check()
-                KERNELS.call("rehash", store, OldShard(entries=shard))
+                filled = np.zeros(2 * len(shard) // VECTOR_WORDS, np.uint8)
+                KERNELS.call("rehash", store, OldShard(entries=shard, filled=filled))
 
         for bits in range(SHARD_BITS, -1, -1):
             wave = shards[1 << bits >> 1 : 1 << bits]

@@ -22,6 +22,9 @@ SHARD_BITS = 6
 PROVISIONAL = 1 << 31
 """Marks a table entry that names a candidate of this round instead of a node."""
 
+LEAD = 16
+"""How many candidates ahead memory is fetched."""
+
 TILE = 65
 """Vectors from one word of a block's states to the next: 64, and one to spread them over the cache."""
 
@@ -80,7 +83,7 @@ class Store(Struct):
     state_words: Constant
     record_words: Constant
     table: Int64s
-    """Open addressing. An entry is 32 bits of hash over `node + 1`, or 0."""
+    """Open addressing, from the start of a bucket. An entry is 32 bits of hash over `node + 1`, or 0."""
     table_bits: Constant
 
     nodes: Int32s
@@ -116,11 +119,19 @@ class Worker(Struct):
     """Its share of the candidates, each under its hash."""
     queued: int = 0
     answers: Int64s
-    """For each: the table entry of its state, or minus one minus the place where it was entered."""
+    """For each: the low half of the table entry of its state."""
+    like_nodes: Int32s
+    like_candidates: Int32s
+    """Indexes of `queue`: those whose hash a node has, and those whose hash an earlier candidate has."""
+    places: Int64s
+    """In the table, of the candidates that it entered."""
+    entered: int = 0
 
 
 class OldShard(Struct):
     entries: Int64s
+    filled: Bytes
+    """For each bucket of the new shard, how many entries it has been given."""
 
 
 class Walk(Struct):

@@ -13,7 +13,8 @@ from puzzlewright.search.kernels.expansion import expand
 from puzzlewright.search.kernels.frontier import admit, begin_admission, choose_nodes, score_nodes
 from puzzlewright.search.kernels.gauge import measure
 from puzzlewright.search.kernels.paths import find_nearest_win, spread_wins
-from puzzlewright.search.kernels.visited import file, rehash, sift, survey, tally, widen
+from puzzlewright.search.kernels.records import file, survey, tally, widen
+from puzzlewright.search.kernels.visited import rehash, sift
 
 ENTRY_POINTS = (
     expand,

@@ -7,9 +7,12 @@ side by side.
 
 from puzzlewright.engine.kernels.slots import flip_unrecorded, read
 from puzzlewright.engine.state import State
-from puzzlewright.native.kernel import exchange, inlined, kernel, no_lanes, repeated
+from puzzlewright.native.kernel import exchange, inlined, kernel, no_lanes, prefetch, repeated
 from puzzlewright.native.layout import VECTOR_WORDS, LaneArray, Lanes
-from puzzlewright.search.memory import LOW_HALF, TILE, Shared, Store, Worker
+from puzzlewright.search.memory import LEAD, LOW_HALF, TILE, Shared, Store, Worker
+
+WORD_STRIDE = TILE * VECTOR_WORDS
+"""In `tile_words`, from one word of a candidate's state to the next."""
 
 # Odd numbers with well-mixed bits, as signed 64-bit integers.
 _SPREAD = 0x9E3779B97F4A7C15 - (1 << 64)
@@ -52,6 +55,16 @@ def first_tile(store: Store, block: int) -> int:
 
 
 @inlined
+def block_count(store: Store) -> int:
+    return (store.node_count + store.lanes - 1) // store.lanes * len(store.movements)
+
+
+@inlined
+def first_word(store: Store, candidate: int) -> int:
+    return first_tile(store, candidate >> 9) * VECTOR_WORDS + place_in_tile(candidate & 511)
+
+
+@inlined
 def _origin(store: Store, slot: int) -> Lanes:
     return repeated(-(store.codebook.origin[slot >> 6] >> (slot & 63) & 1))
 
@@ -77,6 +90,7 @@ def unpack(store: Store, worker: Worker, first: int, count: int) -> None:
     for index in range(words * TILE if count < 64 * VECTOR_WORDS else 0):
         worker.parents[index] = no_lanes()
     for lane in range(count):
+        prefetch(store.records, store.nodes[first + min(lane + 2 * LEAD, count - 1)] * store.record_words)
         record = store.nodes[first + lane] * store.record_words + store.state_start
         if store.draw_words:
             worker.draws[lane] = store.records[record]
@@ -93,12 +107,18 @@ def unpack(store: Store, worker: Worker, first: int, count: int) -> None:
         flip_unrecorded(state, slot, (read(state, slot) ^ wanted) & state.lanes)
 
 
+@inlined
+def _parent_state(store: Store, index: int) -> int:
+    parent: int = store.records[store.nodes[index] * store.record_words] & LOW_HALF
+    return parent * store.record_words + store.state_start
+
+
 @kernel
 def note_grandparents(store: Store, worker: Worker, first: int, count: int) -> None:
     """Lays out the states that these nodes came from, as `pack` lays out their successors."""
     for lane in range(count):
-        parent = store.records[store.nodes[first + lane] * store.record_words] & LOW_HALF
-        record, place = parent * store.record_words + store.state_start, place_in_tile(lane)
+        prefetch(store.records, _parent_state(store, first + min(lane + 2 * LEAD, count - 1)))
+        record, place = _parent_state(store, first + lane), place_in_tile(lane)
         for word in range(store.state_words):
             worker.grandparent_words[word * TILE * VECTOR_WORDS + place] = store.records[record + word]
 

@@ -1,77 +1,86 @@
-"""The set of states seen, and the records of its nodes."""
+"""The table of the states seen.
+
+A lookup is bound by main memory, and only runs at its full speed while the processor can guess every
+branch. So the table is made of buckets, each one cache line that one instruction searches, and a lookup
+has two passes. The first takes an entry with the right hash on trust, and enters a candidate that has none.
+The second compares the states that were trusted. The few that differ are then looked up in the plain way.
+Equal candidates all meet the same entry first, so the earliest of them is still the one to be entered.
+"""
 
 from puzzlewright.native.kernel import (
     count_bits,
-    first_lane,
     inlined,
     kernel,
     lowest_bit,
     prefetch,
     shift_down,
+    vector_at,
     word_of,
+    zero_words,
 )
-from puzzlewright.native.layout import MAX_LANES, VECTOR_WORDS
-from puzzlewright.search.kernels.packing import first_tile, place_in_tile
+from puzzlewright.native.layout import MAX_LANES, VECTOR_WORDS, Int32s
+from puzzlewright.search.kernels.packing import WORD_STRIDE, block_count, first_tile, first_word
 from puzzlewright.search.memory import (
-    DEPTH_SHIFT,
-    KEY_SHIFT,
+    LEAD,
     LOW_HALF,
     PROVISIONAL,
     SHARD_BITS,
     TILE,
-    Edge,
     OldShard,
     Shared,
     Store,
     Worker,
 )
 
-_WORD_STRIDE = TILE * VECTOR_WORDS
-_LEAD = 16
-"""How many candidates ahead a record is fetched. Its table entry is fetched twice as far ahead."""
-
-
-@inlined
-def _block_count(store: Store) -> int:
-    return (store.node_count + store.lanes - 1) // store.lanes * len(store.movements)
+_DOUBTED = 0
+"""An answer that no entry can be."""
 
 
 @inlined
 def _home(store: Store, entry: int) -> int:
-    return shift_down(entry, 64 - store.table_bits)
+    return shift_down(entry, 64 - store.table_bits) & -VECTOR_WORDS
 
 
 @inlined
-def _after(store: Store, place: int) -> int:
+def _beyond(store: Store, place: int, distance: int) -> int:
     """Probing wraps around within a shard."""
     within = (1 << store.table_bits - SHARD_BITS) - 1
-    return place & ~within | place + 1 & within
+    return place & ~within | place + distance & within
 
 
 @inlined
-def _first_word(store: Store, candidate: int) -> int:
-    return first_tile(store, candidate >> 9) * VECTOR_WORDS + place_in_tile(candidate & 511)
+def _first_likely(store: Store, item: int) -> int:
+    """The first place that is empty or has the item's hash, or -1 in a full shard."""
+    bucket = home = _home(store, item)
+    while True:
+        entries = vector_at(store.table, bucket)
+        likely = zero_words(entries) | zero_words((entries ^ item) >> 32)
+        if likely:
+            return bucket + lowest_bit(likely)
+        bucket = _beyond(store, bucket, VECTOR_WORDS)
+        if bucket == home:
+            return -1
 
 
 @inlined
 def _is_same(store: Store, candidate: int, entry: int) -> bool:
-    mine, difference = _first_word(store, candidate), 0
+    mine, difference = first_word(store, candidate), 0
     if entry & PROVISIONAL:
-        other = _first_word(store, entry & PROVISIONAL - 1)
+        other = first_word(store, entry & PROVISIONAL - 1)
         for word in range(store.state_words):
-            at = word * _WORD_STRIDE
+            at = word * WORD_STRIDE
             difference |= store.tile_words[mine + at] ^ store.tile_words[other + at]
     else:
         other = ((entry & LOW_HALF) - 1) * store.record_words + store.state_start
         for word in range(store.state_words):
-            difference |= store.tile_words[mine + word * _WORD_STRIDE] ^ store.records[other + word]
+            difference |= store.tile_words[mine + word * WORD_STRIDE] ^ store.records[other + word]
     return not difference
 
 
 @kernel
 def _queue_share(store: Store, worker: Worker, thread: int, threads: int) -> None:
     count = 0
-    for block in range(_block_count(store)):
+    for block in range(block_count(store)):
         hashes = (first_tile(store, block) + store.state_words * TILE) * VECTOR_WORDS
         for word in range(VECTOR_WORDS):
             store.fresh[(block * VECTOR_WORDS + word) + thread * len(store.first_node)] = 0
@@ -86,126 +95,84 @@ def _queue_share(store: Store, worker: Worker, thread: int, threads: int) -> Non
 
 
 @inlined
-def _prefetch_record(store: Store, item: int) -> None:
-    place = _home(store, item)
-    entry, second = store.table[place], store.table[_after(store, place)]
-    entry = second if (entry ^ item) >> 32 else entry
-    # Without a branch, which could not be predicted: a miss fetches the first record.
-    node = 0 if (entry ^ item) >> 31 != 0 or not entry else (entry & LOW_HALF) - 1
-    record = node * store.record_words
-    prefetch(store.records, record + store.state_start)
-    prefetch(store.records, record + store.record_words - 1)
+def _answer(store: Store, worker: Worker, index: int, place: int, thread: int, entered: int) -> int:
+    """Answers a candidate with the entry at a place, entering it there if that is empty. Returns 1 if so."""
+    item, entry = worker.queue[index], store.table[place]
+    is_new, candidate = int(entry == 0), item & LOW_HALF
+    entry |= (item | PROVISIONAL) & -is_new
+    store.table[place], worker.answers[index], worker.places[entered] = entry, entry & LOW_HALF, place
+    store.fresh[thread * len(store.first_node) + (candidate >> 6)] |= is_new << (candidate & 63)
+    return is_new
+
+
+@kernel
+def _check_trusted(store: Store, worker: Worker, trusted: Int32s, count: int) -> int:
+    """Returns how many answers it doubts."""
+    doubts = 0
+    for position in range(count):
+        ahead = trusted[min(position + LEAD, count - 1)]
+        prefetch(store.tile_words, first_word(store, worker.queue[ahead] & LOW_HALF))
+        if not worker.answers[ahead] & PROVISIONAL:
+            record = (worker.answers[ahead] - 1) * store.record_words
+            prefetch(store.records, record + store.state_start)
+            prefetch(store.records, record + store.record_words - 1)
+        index = trusted[position]
+        if not _is_same(store, worker.queue[index] & LOW_HALF, worker.answers[index]):
+            worker.answers[index] = _DOUBTED
+            doubts += 1
+    return doubts
+
+
+@kernel
+def _look_up(store: Store, item: int) -> int:
+    """The place of a candidate's state, or the empty one where it belongs, or -1 in a full shard."""
+    place = home = _home(store, item)
+    while store.table[place]:
+        entry = store.table[place]
+        if not (entry ^ item) >> 32 and _is_same(store, item & LOW_HALF, entry):
+            break
+        place = _beyond(store, place, 1)
+        if place == home:
+            return -1
+    return place
 
 
 @kernel
 def sift(store: Store, worker: Worker, thread: int, threads: int) -> None:
     _queue_share(store, worker, thread, threads)
-    count, fresh = worker.queued, thread * len(store.first_node)
+    count, entered, old, twins = worker.queued, 0, 0, 0
     for index in range(count):
-        prefetch(store.table, _home(store, worker.queue[min(index + 2 * _LEAD, count - 1)]))
-        _prefetch_record(store, worker.queue[min(index + _LEAD, count - 1)])
-        item = worker.queue[index]
-        candidate, home = item & LOW_HALF, _home(store, item)
-        place = home
-        while True:
-            entry = store.table[place]
-            if not entry:
-                store.table[place] = item | PROVISIONAL
-                store.fresh[fresh + (candidate >> 6)] |= 1 << (candidate & 63)
-                worker.answers[index] = -1 - place
-                break
-            if not (entry ^ item) >> 32 and _is_same(store, candidate, entry):
-                worker.answers[index] = entry & LOW_HALF
-                break
-            place = _after(store, place)
-            if place == home:
+        prefetch(store.table, _home(store, worker.queue[min(index + 2 * LEAD, count - 1)]))
+        place = _first_likely(store, worker.queue[index])
+        if place < 0:
+            store.shared[Shared.IS_TABLE_FULL.value] = 1
+            return
+        is_new = _answer(store, worker, index, place, thread, entered)
+        is_in_round = worker.answers[index] >> 31
+        worker.like_nodes[old] = worker.like_candidates[twins] = index
+        entered, old, twins = entered + is_new, old + 1 - is_in_round, twins + is_in_round - is_new
+    doubts = _check_trusted(store, worker, worker.like_nodes, old)
+    doubts += _check_trusted(store, worker, worker.like_candidates, twins)
+    for index in range(count if doubts else 0):
+        if worker.answers[index] == _DOUBTED:
+            place = _look_up(store, worker.queue[index])
+            if place < 0:
                 store.shared[Shared.IS_TABLE_FULL.value] = 1
                 return
-
-
-@kernel
-def survey(store: Store, batches: int) -> None:
-    """Finds the first win in the round's first batches, and whether a bound cut any move."""
-    store.first_win, store.has_cut = -1, 0
-    for block in range(batches * len(store.movements)):
-        if store.cut[block]:
-            store.has_cut = 1
-        if store.won[block] and store.first_win < 0:
-            store.first_win = block * MAX_LANES + first_lane(store.won[block])
-
-
-@kernel
-def tally(store: Store, threads: int) -> None:
-    """Gathers all threads' `fresh` bits into the first's."""
-    for word in range(_block_count(store) * VECTOR_WORDS):
-        for thread in range(1, threads):
-            store.fresh[word] |= store.fresh[word + thread * len(store.first_node)]
-        store.first_node[word] = store.size
-        store.size += count_bits(store.fresh[word])
-
-
-@inlined
-def _node_of(store: Store, candidate: int) -> int:
-    earlier = store.fresh[candidate >> 6] & (1 << (candidate & 63)) - 1
-    return int(store.first_node[candidate >> 6] + count_bits(earlier))
-
-
-@kernel
-def _write_records(store: Store, block: int) -> None:
-    keys = len(store.movements)
-    parents, key = block // keys * store.lanes, block % keys
-    for word in range(VECTOR_WORDS):
-        lanes = store.fresh[block * VECTOR_WORDS + word]
-        record = store.first_node[block * VECTOR_WORDS + word] * store.record_words
-        while lanes:
-            lane = 64 * word + lowest_bit(lanes)
-            lanes &= lanes - 1
-            parent = store.nodes[parents + lane]
-            depth = shift_down(store.records[parent * store.record_words], DEPTH_SHIFT) + 1
-            store.records[record] = depth << DEPTH_SHIFT | key << KEY_SHIFT | parent
-            for edge in range(2, 2 * store.state_start):
-                store.edges[2 * record + edge] = Edge.UNKNOWN.value
-            source = _first_word(store, block * MAX_LANES + lane)
-            for at in range(store.state_words):
-                store.records[record + store.state_start + at] = store.tile_words[source + at * _WORD_STRIDE]
-            record += store.record_words
-
-
-@kernel
-def file(store: Store, worker: Worker, thread: int, threads: int) -> None:
-    blocks, keys = _block_count(store), len(store.movements)
-    for block in range(blocks * thread // threads, blocks * (thread + 1) // threads):
-        _write_records(store, block)
-    for index in range(worker.queued):
-        item, answer = worker.queue[index], worker.answers[index]
-        candidate = item & LOW_HALF
-        if answer < 0:
-            answer = _node_of(store, candidate) + 1
-            store.table[-1 - worker.answers[index]] = item & ~LOW_HALF | answer
-        if store.keeps_edges:
-            node = _node_of(store, answer ^ PROVISIONAL) if answer & PROVISIONAL else answer - 1
-            block = candidate >> 9
-            parent = store.nodes[block // keys * store.lanes + (candidate & 511)]
-            store.edges[2 * (parent * store.record_words + 1) + block % keys] = node
+            entered += _answer(store, worker, index, place, thread, entered)
+    worker.entered = entered
 
 
 @kernel
 def rehash(store: Store, old: OldShard) -> None:
-    """Entries lie nearly in the order of their hashes, so both tables are walked in one direction."""
-    for index in range(len(old.entries)):
-        entry = old.entries[index]
-        old.entries[index] = 0
-        if entry:
-            place = _home(store, entry)
-            while store.table[place]:
-                place = _after(store, place)
-            store.table[place] = entry
-
-
-@kernel
-def widen(store: Store, old_words: int, first: int, end: int) -> None:
-    """Spreads records out to their new width, in place, from the last one down."""
-    for node in range(end - 1, first - 1, -1):
-        for word in range(store.record_words - 1, -1, -1):
-            value = store.records[node * old_words + word] if word < old_words else 0
-            store.records[node * store.record_words + word] = value
+    """Empties a shard into a table of twice the size. Both are walked in the order of the hashes."""
+    for first in range(0, len(old.entries), VECTOR_WORDS):
+        empty = zero_words(vector_at(old.entries, first))
+        for index in range(first, first + VECTOR_WORDS - count_bits(empty)):
+            entry, old.entries[index] = old.entries[index], 0
+            bucket = _home(store, entry)
+            while old.filled[bucket >> 3 & len(old.filled) - 1] == VECTOR_WORDS:
+                bucket = _beyond(store, bucket, VECTOR_WORDS)
+            count = old.filled[bucket >> 3 & len(old.filled) - 1]
+            store.table[bucket + count] = entry
+            old.filled[bucket >> 3 & len(old.filled) - 1] = count + 1
