@@ -9,7 +9,7 @@ from support.crates import PULL, PUSH, crates, json_rows, line_of, run
 
 import puzzlewright as pw
 from puzzlewright import authoring
-from puzzlewright.authoring import parts
+from puzzlewright.authoring import findings, parts
 from puzzlewright.language import compile_game
 
 IDLE = "[ Target | Target | Target ] -> [ | | ]"
@@ -45,6 +45,13 @@ def test_what_a_level_needs():
         f"line {line_of(source, PUSH)}": "unsolvable",
         f"line {line_of(source, IDLE)}": "same",
     }
+
+
+def test_many_rules_that_cannot_fire_are_counted_instead_of_listed():
+    source = crates("p*o", rules="\n".join([PUSH, *["[ Wall ] -> [ ]"] * 9]))
+    analysis = authoring.analyze(pw.loads(source))
+    assert dict(findings.needs(analysis))["Not needed"] == "9 lines that cannot fire in this level"
+    assert list(effects(analysis).values()).count("same") == 9
 
 
 def test_a_rule_that_only_saves_moves():

@@ -12,6 +12,8 @@ REMOVAL_HEADINGS = {
     Effect.UNSOLVABLE: "Unsolvable without",
     Effect.UNKNOWN: "Left open by a limit",
 }
+_MOST_IDLE_LINES = 8
+"""In a game of many mechanics, a list of those that a level lacks would bury the findings."""
 
 
 def figures(analysis: Analysis) -> list[tuple[str, str]]:
@@ -66,6 +68,10 @@ def _shortest(analysis: Analysis) -> str:
 def _parts(removals: list[Removal], *, with_lengths: bool) -> str:
     if with_lengths:
         return "; ".join(f"{removal.part} ({len(removal.moves or '')})" for removal in removals)
+    idle = sum(removal.is_idle for removal in removals)
+    if idle > _MOST_IDLE_LINES:
+        others = _parts([removal for removal in removals if not removal.is_idle], with_lengths=False)
+        return "; ".join(filter(None, [others, f"{idle} lines that cannot fire in this level"]))
     parts = [removal.part for removal in removals]
     pieces = [str(part) for part in parts if not isinstance(part, Rule)]
     return _listed(pieces, [part.line for part in parts if isinstance(part, Rule)])

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from puzzlewright.authoring.limits import Limits
-from puzzlewright.authoring.parts import Part, without
+from puzzlewright.authoring.parts import Part, Rule, without
 from puzzlewright.authoring.trail import walk
 from puzzlewright.engine import Game
 
@@ -37,6 +37,8 @@ class Removal:
     effect: Effect = Effect.UNKNOWN
     moves: str | None = None
     """The best solution found without the part."""
+    is_idle: bool = False
+    """It is a rule that cannot fire in this level, which needs no search."""
 
 
 @dataclass(frozen=True)
@@ -59,9 +61,16 @@ def try_removals(
     time, and those that ran out of it then share what is left.
     """
     deadline = time.monotonic() + limits.time_limit
-    removals = [Removal(part) for part in parts]
+    program = baseline.game.program(baseline.game.board(baseline.level))
+    live_lines = {variant.line for variant in program.variants}
+    removals = [
+        Removal(part, Effect.SAME, baseline.moves, is_idle=True)
+        if isinstance(part, Rule) and part.line not in live_lines
+        else Removal(part)
+        for part in parts
+    ]
     # The share that a part must be offered before another try can get further.
-    wanted = [0.0] * len(parts)
+    wanted = [math.inf if removal.is_idle else 0.0 for removal in removals]
     for _ in range(2):
         waiting = [index for index, seconds in enumerate(wanted) if seconds < math.inf]
         for done, index in enumerate(waiting):
