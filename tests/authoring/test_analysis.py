@@ -50,8 +50,11 @@ def test_what_a_level_needs():
 def test_many_rules_that_cannot_fire_are_counted_instead_of_listed():
     source = crates("p*o", rules="\n".join([PUSH, *["[ Wall ] -> [ ]"] * 9]))
     analysis = authoring.analyze(pw.loads(source))
-    assert dict(findings.needs(analysis))["Not needed"] == "9 lines that cannot fire in this level"
-    assert list(effects(analysis).values()).count("same") == 9
+    assert (
+        dict(findings.needs(analysis))["Not needed"]
+        == "target at 2,0; 9 lines that cannot fire in this level"
+    )
+    assert list(effects(analysis).values()).count("same") == 1 + 9
 
 
 def test_a_rule_that_only_saves_moves():
