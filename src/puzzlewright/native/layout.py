@@ -1,6 +1,8 @@
 """Data that Python and the kernels both read, declared once with named fields."""
 
+import contextlib
 import ctypes
+import mmap
 from collections.abc import Sequence
 from enum import Enum, auto
 from itertools import chain
@@ -23,6 +25,9 @@ from numpy.typing import NDArray
 MAX_LANES = 512
 VECTOR_BYTES = MAX_LANES // 8
 VECTOR_WORDS = MAX_LANES // 64
+
+_OWN_MAPPING_BYTES = 1 << 19
+_HUGE_PAGE_BYTES = 2 << 20
 
 
 class Kind(Enum):
@@ -49,8 +54,23 @@ Int64s: TypeAlias = Annotated[NDArray[np.int64], np.int64]
 Row = TypeVar("Row", bound=tuple[int, ...])
 
 
+def _mapped(size: int) -> Bytes:
+    """Straight from the system, since `malloc` would keep what is freed and so overrun a memory limit."""
+    try:
+        mapping = mmap.mmap(-1, size, access=mmap.ACCESS_COPY)
+    except OSError as error:
+        raise MemoryError from error
+    # A small search touches only the start, and should not wait for a huge page to be cleared.
+    if size > _HUGE_PAGE_BYTES and hasattr(mmap, "MADV_HUGEPAGE"):
+        with contextlib.suppress(OSError):
+            mapping.madvise(mmap.MADV_HUGEPAGE, _HUGE_PAGE_BYTES)
+    return np.frombuffer(mapping, np.uint8)
+
+
 def aligned_zeros(size: int) -> Bytes:
-    """Zeroed bytes that start on a cache line."""
+    """Zeroed bytes that start on a cache line. Many of them take no memory until they are written."""
+    if size >= _OWN_MAPPING_BYTES:
+        return _mapped(size)
     memory = np.zeros(size + VECTOR_BYTES, np.uint8)
     start = -memory.ctypes.data % VECTOR_BYTES
     return memory[start : start + size]

@@ -235,11 +235,11 @@ class Graph:
                     grandparents=grandparents,
                     grandparent_words=grandparents.memory.view(np.int64),
                     draws=np.zeros(MAX_LANES, np.int64),
-                    queue=np.empty(blocks * MAX_LANES, np.int64),
-                    answers=np.empty(blocks * MAX_LANES, np.int64),
-                    like_nodes=np.empty(blocks * MAX_LANES, np.int32),
-                    like_candidates=np.empty(blocks * MAX_LANES, np.int32),
-                    places=np.empty(blocks * MAX_LANES, np.int64),
+                    queue=aligned_zeros(8 * blocks * MAX_LANES).view(np.int64),
+                    answers=aligned_zeros(8 * blocks * MAX_LANES).view(np.int64),
+                    like_nodes=aligned_zeros(4 * blocks * MAX_LANES).view(np.int32),
+                    like_candidates=aligned_zeros(4 * blocks * MAX_LANES).view(np.int32),
+                    places=aligned_zeros(8 * blocks * MAX_LANES).view(np.int64),
                 )
             )
         self._batches, self._workers = batches, workers
