@@ -99,7 +99,7 @@ class Fleet:
         ]
         self._seats = [(unit, lane) for unit in self._units for lane in range(len(unit.squad.orders))]
         self._shifts = [self._units[thread::threads] for thread in range(min(threads, count))]
-        self._helpers = ThreadPoolExecutor(threads, "environment")
+        self._pool = ThreadPoolExecutor(threads, "environment")
         KERNELS.load()
 
     def _new_unit(self, task: Task, levels: list[_Level], copies: slice, step_limit: int | None) -> _Unit:
@@ -141,7 +141,7 @@ class Fleet:
     def advance(self, *, copy: bool) -> Observation:
         """Returns the observations: with `copy` in an array of their own."""
         target = np.empty_like(self.observations) if copy else self.observations
-        others = [self._helpers.submit(self._work, shift, target) for shift in self._shifts[1:]]
+        others = [self._pool.submit(self._work, shift, target) for shift in self._shifts[1:]]
         try:
             self._work(self._shifts[0], target)
         finally:
@@ -150,7 +150,7 @@ class Fleet:
         return target
 
     def close(self) -> None:
-        self._helpers.shutdown()
+        self._pool.shutdown()
 
     def _work(self, shift: list[_Unit], target: Observation) -> None:
         for copies, squad, stages, gauges in shift:

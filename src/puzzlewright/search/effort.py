@@ -69,7 +69,7 @@ class Effort:
         self.best: str | None = None
         self._claims: dict[object, int] = {}
         self._reason = ""
-        self._helpers = ThreadPoolExecutor(MAX_THREADS, "search")
+        self._pool = ThreadPoolExecutor(MAX_THREADS, "search")
 
     @property
     def threads(self) -> int:
@@ -100,7 +100,7 @@ class Effort:
 
     def share(self, task: Callable[[int], object], threads: int) -> None:
         """Runs `task(0)` to `task(threads - 1)` side by side."""
-        others = [self._helpers.submit(task, thread) for thread in range(1, threads)]
+        others = [self._pool.submit(task, thread) for thread in range(1, threads)]
         try:
             task(0)
         finally:
@@ -114,10 +114,10 @@ class Effort:
         stop: threading.Event | None,
     ) -> Answer:
         """Runs a search in another thread, so that this one stays free for the clock and for Ctrl-C."""
-        with self._helpers:
+        with self._pool:
             if stop and stop.is_set():
                 self._halt("interrupted")
-            future = self._helpers.submit(search)
+            future = self._pool.submit(search)
             try:
                 while not wait([future], max(0.001, min(_POLL_SECONDS, self.time_limit - self.seconds))).done:
                     if self.seconds >= self.time_limit:

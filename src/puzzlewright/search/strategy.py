@@ -57,6 +57,13 @@ class Strategy:
         return self.is_unsolvable or (self._want == "any" and self._effort.best is not None)
 
     @property
+    def _can_improve(self) -> bool:
+        best = self._effort.best
+        return (
+            self._may_scout and not self._is_answered and (best is None or len(best) > self._effort.at_least)
+        )
+
+    @property
     def _is_proof_over(self) -> bool:
         proof = self.proof
         assert proof
@@ -73,7 +80,7 @@ class Strategy:
                 self.is_unsolvable = proof.solution is None and not proof.graph.has_cut
                 return
             owed += (self._work - before) * self._share
-            if self._may_scout and owed > 0 and not proof.solution:
+            if not proof.solution:
                 owed -= self._scout_for(owed)
             if self._is_answered:
                 return
@@ -110,7 +117,7 @@ class Strategy:
         """Returns the work that it did."""
         before = self._work
         try:
-            while self._may_scout and self._work - before < work and not self._is_answered:
+            while self._can_improve and self._work - before < work:
                 self._scout_once()
         except (OutOfRoom, MemoryError):
             self._dismiss_scout()
