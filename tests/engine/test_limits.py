@@ -1,22 +1,12 @@
 """Runaway turns and chains end in a `LimitError` that leaves the play as it was."""
 
 import pytest
-from support.tiny import played, show, tiny
+from support.tiny import COUNTER, played, show, tiny
 
 from puzzlewright.engine import machine, trace
 from puzzlewright.engine import play as play_module
 from puzzlewright.engine.trace import Fired, Note
 from puzzlewright.errors import LimitError
-
-# Counts in binary, a turn at a time, so it repeats only after 2**n turns.
-COUNTER = """
-    right [q | a] -> [q | c] again
-    right [q | b] -> [q | wall] again
-    right [wall | b] -> [wall | wall]
-    right [wall | a] -> [wall | c]
-    [wall] -> [a]
-    [c] -> [b]
-"""
 
 
 @pytest.fixture

@@ -7,6 +7,7 @@ import pytest
 from support.crates import crates
 
 import puzzlewright as pw
+from puzzlewright.authoring.trail import walk
 from puzzlewright.search.effort import Effort
 from puzzlewright.search.problem import Problem
 from puzzlewright.search.shortening import Shortening
@@ -23,10 +24,7 @@ def game(level):
 
 
 def wins(level, moves):
-    play = game(level).play()
-    for move in moves:
-        play.press(move)
-    return play.won
+    return walk(game(level), 1, moves, "1").won
 
 
 def test_any_solution_is_found_where_breadth_first_search_is_lost():

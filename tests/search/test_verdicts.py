@@ -4,20 +4,12 @@ from math import comb
 
 import pytest
 from support.crates import crates
-from support.tiny import played, tiny
+from support.tiny import COUNTER, played, tiny
 
 import puzzlewright as pw
 from puzzlewright.engine import machine
 
 ON_TARGET = "some p on t"
-COUNTER = """
-    right [q | a] -> [q | c] again
-    right [q | b] -> [q | wall] again
-    right [wall | b] -> [wall | wall]
-    right [wall | a] -> [wall | c]
-    [wall] -> [a]
-    [c] -> [b]
-"""
 
 
 def solved(rules, board, *, wins=ON_TARGET, prelude="", **options):

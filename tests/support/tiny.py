@@ -21,6 +21,16 @@ _SPELLING = {"A": "à", "C": "ç", "P": "þ"}
 _GLYPHS = {frozenset(): ".", frozenset(["wall"]): "#"}
 _GLYPHS |= {frozenset(names.split()): glyph for glyph, names in AGGREGATES.items() if len(glyph) == 1}
 
+# Counts in binary, a turn at a time, so it repeats only after 2**n turns.
+COUNTER = """
+    right [q | a] -> [q | c] again
+    right [q | b] -> [q | wall] again
+    right [wall | b] -> [wall | wall]
+    right [wall | a] -> [wall | c]
+    [wall] -> [a]
+    [c] -> [b]
+"""
+
 
 @dataclass(frozen=True)
 class TinyGame:

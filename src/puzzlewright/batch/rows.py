@@ -5,8 +5,7 @@ from typing import Any
 
 from puzzlewright.search import Verdict
 
-# The reasons that a run acts on. The first two are the search's own.
-MEMORY_LIMIT = "memory limit"
+# The reasons that a run acts on, besides the search's `MEMORY_LIMIT`. The first is the search's too.
 INTERRUPTED = "interrupted"
 UNUSABLE = "unusable"
 CRASH = "crash"

@@ -8,14 +8,14 @@ from typing import Literal, NamedTuple, TypeAlias
 from puzzlewright.batch.rows import CRASH, UNUSABLE, Row
 from puzzlewright.batch.sources import Source
 from puzzlewright.errors import InputError
-from puzzlewright.search import Progress, solve
+from puzzlewright.search import Progress, Want, solve
 
 
 @dataclass(frozen=True)
 class Settings:
     """The question that is put to every level, as arguments of `solve`."""
 
-    want: Literal["shortest", "any", "all"] = "shortest"
+    want: Want = "shortest"
     strategy: Literal["auto", "bfs"] = "auto"
     time_limit: float = 60.0
     seed: str = "1"

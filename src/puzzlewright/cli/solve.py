@@ -19,6 +19,7 @@ from puzzlewright.errors import InputError
 
 if TYPE_CHECKING:
     from puzzlewright.batch import Pool, Row, Run, Source
+    from puzzlewright.search import Want
 
 
 @click.command("solve")
@@ -72,7 +73,7 @@ def command(
         raise InputError("--cluster needs Dask: install the extra puzzlewright[cluster]")
     from puzzlewright import batch
 
-    want: Literal["shortest", "any", "all"] = "any" if wants_any else "all" if wants_all else "shortest"
+    want: Want = "any" if wants_any else "all" if wants_all else "shortest"
     settings = batch.Settings(want, strategy, time_limit, seed, limit)
     is_collection = len(games) > 1 or batch.is_folder(games[0])
     sources = batch.gather(games) if is_collection else [_one_game(games[0], levels)]

@@ -3,6 +3,7 @@
 import numpy as np
 
 from puzzlewright.native.layout import MAX_LANES, Table
+from puzzlewright.search.effort import OutOfRoom
 from puzzlewright.search.graph import Graph, reserve
 from puzzlewright.search.guide import guide_bytes, new_guide
 from puzzlewright.search.guide_memory import PRIORITIES, TALLY_BITS, Frontier, Guide, Ranking, Score
@@ -15,7 +16,7 @@ RANKINGS = (
     Ranking(crowding=14, unmet=4, distance=2, approach=1),
 )
 
-_ROUNDS_TO_DOUBLE = 256
+_BATCHES_TO_GROW = 256
 """Short rounds follow a good lead soonest; long ones suit threads. So they grow with the search."""
 _MAX_BATCHES = 64
 _NODES_A_THREAD = 2048
@@ -63,7 +64,7 @@ class BestFirst:
     def step(self) -> None:
         self._admit_new_nodes()
         graph, lanes = self.graph, self.graph.problem.lanes
-        batches = min(1 + graph.expanded // (_ROUNDS_TO_DOUBLE * lanes), _MAX_BATCHES)
+        batches = min(1 + graph.expanded // (_BATCHES_TO_GROW * lanes), _MAX_BATCHES)
         if count := KERNELS.call("choose_nodes", self._frontier, batches * lanes):
             self.solution = graph.expand(self._frontier.chosen[:count])
         else:
@@ -79,7 +80,7 @@ class BestFirst:
         threads = max(1, min(effort.threads, (end - first) // _NODES_A_THREAD))
         guides += [new_guide(graph.problem.program) for _ in range(threads - len(guides))]
         if end * len(RANKINGS) > len(frontier.links) or end > len(frontier.is_taken):
-            raise MemoryError
+            raise OutOfRoom
         tallies = frontier.sightings.nbytes + frontier.crowds.nbytes
         effort.claim(self, end * (4 * len(RANKINGS) + 1) + tallies + sum(map(guide_bytes, guides)))
         KERNELS.call("begin_admission", graph.store, frontier, first)

@@ -1,8 +1,8 @@
 """Shares one level's time and memory between the search that proves and the search that guesses.
 
 The *proof* is breadth-first. Beside it runs a *scout*: best-first until there is a solution, and then one
-that shortens it. They take ever longer turns. A proved solution is always the proof's own, so it does not
-depend on how the turns fell.
+that shortens it. They take ever longer turns. Unless a limit stops it, the proof goes on to a solution of its
+own, so that one does not depend on how the turns fell.
 """
 
 import math

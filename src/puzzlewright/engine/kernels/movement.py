@@ -4,7 +4,7 @@ from puzzlewright.engine.kernels.log import log, log_slot
 from puzzlewright.engine.kernels.slots import flip, is_exhausted, is_occupied, occupied_word, read
 from puzzlewright.engine.kernels.writing import marked
 from puzzlewright.engine.state import Event, State
-from puzzlewright.engine.tables import Layer
+from puzzlewright.engine.tables import Layer, Tables
 from puzzlewright.language.rules import Movement
 from puzzlewright.native.kernel import inlined, kernel, lowest_bit, no_lanes
 from puzzlewright.native.layout import Lanes
@@ -21,15 +21,15 @@ def _moving_cells(state: State, layer: Layer, word: int) -> int:
 
 
 @inlined
-def _step(state: State, movement: int) -> int:
-    distance = 1 if movement < Movement.LEFT.value else state.tables.height
+def step(tables: Tables, movement: int) -> int:
+    distance = 1 if movement < Movement.LEFT.value else tables.height
     return distance if movement & 1 else -distance
 
 
 @inlined
 def _move(state: State, residents: int, cell: int, movement: int, sweep: int, lanes: Lanes) -> Lanes:
     """Moves a layer's contents one cell in those of the lanes where there is room, and returns them."""
-    target = cell + _step(state, movement)
+    target = cell + step(state.tables, movement)
     is_action = movement == Movement.ACTION.value
     if not is_action:
         for index in range(residents):

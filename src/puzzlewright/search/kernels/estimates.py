@@ -1,5 +1,6 @@
 """Assesses one board against a level's goals. These are guesses, and may be too high or too low."""
 
+from puzzlewright.engine.kernels.movement import step
 from puzzlewright.engine.tables import Quantifier
 from puzzlewright.native.kernel import count_bits, inlined, kernel, lowest_bit
 from puzzlewright.native.layout import Int32s
@@ -24,7 +25,7 @@ def _open_neighbour(guide: Guide, terrain: int, cell: int, direction: int) -> in
     tables = guide.tables
     if cell < 0 or not tables.fits[direction * tables.words + (cell >> 6)] >> (cell & 63) & 1:
         return -1
-    cell += (1 if direction < 2 else tables.height) * (1 if direction & 1 else -1)
+    cell += step(tables, direction)
     return -1 if guide.walls[terrain * tables.words + (cell >> 6)] >> (cell & 63) & 1 else cell
 
 

@@ -32,7 +32,8 @@ def _expand_batch(store: Store, worker: Worker, batch: int) -> int:
     count = min(store.lanes, store.node_count - first)
     lanes = state.lanes if count == store.lanes else _first_lanes(count)
     unpack(store, worker, first, count)
-    note_grandparents(store, worker, first, count)
+    if not store.keeps_edges:
+        note_grandparents(store, worker, first, count)
     for key in range(keys):
         for movement in range(len(state.pressed)):
             state.pressed[movement] = lanes if movement == store.movements[key] else no_lanes()

@@ -97,7 +97,7 @@ def unpack(store: Store, worker: Worker, first: int, count: int) -> None:
         record += store.draw_words
         place = place_in_tile(lane)
         for word in range(words):
-            worker.parent_words[word * TILE * VECTOR_WORDS + place] = store.records[record + word]
+            worker.parent_words[word * WORD_STRIDE + place] = store.records[record + word]
     for word in range(words):
         _transpose(worker.parents, word * TILE)
     _lock(store)
@@ -120,7 +120,7 @@ def note_grandparents(store: Store, worker: Worker, first: int, count: int) -> N
         prefetch(store.records, _parent_state(store, first + min(lane + 2 * LEAD, count - 1)))
         record, place = _parent_state(store, first + lane), place_in_tile(lane)
         for word in range(store.state_words):
-            worker.grandparent_words[word * TILE * VECTOR_WORDS + place] = store.records[record + word]
+            worker.grandparent_words[word * WORD_STRIDE + place] = store.records[record + word]
 
 
 @kernel
