@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from puzzlewright.language.colors import Palette, draw_sprite
 from puzzlewright.language.definition import Definition, Object, WinCondition
 from puzzlewright.language.dialects import refuse_dialects
+from puzzlewright.language.labels import read_labels
 from puzzlewright.language.lexer import lex
 from puzzlewright.language.lower import lower_rules
 from puzzlewright.language.parse import parse
@@ -71,6 +72,7 @@ def _compile(source: str) -> Definition:
         event_sounds=event_sounds,
         object_sounds=object_sounds,
         screens=screens,
+        labels=read_labels(source, game.rules),
         diagnostics=report.conclude(),
     )
 

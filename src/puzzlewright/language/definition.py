@@ -103,6 +103,8 @@ class Definition:
     """In declaration order."""
     screens: tuple[Level | Message, ...]
     """The LEVELS section in order."""
+    labels: dict[str, frozenset[int]]
+    """The lines of rules under each name that a comment gives, in lower case."""
     diagnostics: tuple[Diagnostic, ...]
 
     @property
