@@ -20,6 +20,7 @@ from playwright.sync_api import sync_playwright
 
 from puzzlewright import games, load
 from puzzlewright.web.app import create_app
+from puzzlewright.web.secret import Secret, stored_token
 from puzzlewright.web.server import address, listen, serve
 
 KEYS = {"U": "ArrowUp", "D": "ArrowDown", "L": "ArrowLeft", "R": "ArrowRight"}
@@ -58,18 +59,19 @@ VERDICT_WATCH = """() => {
 }"""
 
 
-def run_server(path, listener):
-    serve(create_app(path, path.parent / "progress"), listener)
+def run_server(path, listener, token):
+    serve(create_app(path, path.parent / "progress", Secret(token)), listener)
 
 
 @contextmanager
 def served_copy(game):
     with tempfile.TemporaryDirectory() as folder, listen(0) as listener:
         path = Path(shutil.copy(games.locate(game), folder))
-        server = multiprocessing.get_context("spawn").Process(target=run_server, args=(path, listener))
+        token = stored_token(path.parent / "token")
+        server = multiprocessing.get_context("spawn").Process(target=run_server, args=(path, listener, token))
         server.start()
         try:
-            yield path, address(listener)
+            yield path, address(listener, token=token)
         finally:
             server.terminate()
             server.join()

@@ -9,6 +9,7 @@ from itertools import count
 from websockets.sync.client import connect
 
 from puzzlewright.web.app import create_app
+from puzzlewright.web.secret import Secret, stored_token
 from puzzlewright.web.server import HOST, create_server, listen
 
 PATIENCE = 120
@@ -99,10 +100,15 @@ class Server:
     def url(self):
         return f"http://{HOST}:{self.port}/"
 
+    @property
+    def query(self):
+        return f"?token={self.secret.token}"
+
     def start(self):
         listener = listen(self.port)
         self.port = listener.getsockname()[1]
-        self._server = create_server(create_app(self.path, self.progress_folder))
+        self.secret = Secret(stored_token(self.progress_folder.with_name("token")))
+        self._server = create_server(create_app(self.path, self.progress_folder, self.secret))
         self._thread = threading.Thread(target=self._server.run, args=([listener],), daemon=True)
         self._thread.start()
         wait_until(lambda: self._server.started)
@@ -115,17 +121,18 @@ class Server:
     def save(self, text):
         self.path.write_text(text, encoding="utf-8")
 
-    def get(self, path, headers=None, method="GET", body=None):
+    def get(self, path, headers=None, method="GET", body=None, query=None):
         connection = http.client.HTTPConnection(HOST, self.port, timeout=PATIENCE)
         try:
-            connection.request(method, path, body, headers or {})
+            connection.request(method, path + (self.query if query is None else query), body, headers or {})
             response = connection.getresponse()
             response.body = response.read()
             return response
         finally:
             connection.close()
 
-    def connect(self, path="socket", **options):
+    def connect(self, path="socket", query=None, **options):
+        path += self.query if query is None else query
         return connect(f"ws://{HOST}:{self.port}/{path}", proxy=None, open_timeout=PATIENCE, **options)
 
 

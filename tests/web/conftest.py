@@ -57,7 +57,8 @@ def visit(browser, cleanup):
         page.on("pageerror", lambda error: faults.append(error.stack))
         page.on("request", lambda request: request.url.startswith(server.url) or faults.append(request.url))
         page.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
-        page.goto(server.url + path)
+        place, mark, fragment = path.partition("#")
+        page.goto(server.url + place + server.query + mark + fragment)
         return page
 
     yield open_page

@@ -1,3 +1,4 @@
+import os
 import socket
 
 import pytest
@@ -6,6 +7,7 @@ from websockets.exceptions import ConnectionClosedError, InvalidStatus
 from websockets.sync.client import connect
 
 from puzzlewright.web import app
+from puzzlewright.web.secret import stored_token
 from puzzlewright.web.server import MAX_MESSAGE_BYTES, listen
 
 GAME = game_text("P*.O")
@@ -14,6 +16,45 @@ GAME = game_text("P*.O")
 def test_it_listens_on_loopback_only():
     with listen(0) as listener:
         assert listener.getsockname()[0] == "127.0.0.1"
+
+
+@pytest.mark.parametrize("query", ["", "?token=", "?token=guess", "?token=%C3%A9%FF", "?ticket="])
+def test_nothing_is_served_without_the_secret(serve, query):
+    server = serve(GAME)
+    for path in ["/", "/catalogue", "/calculator/", "/static/common/base.css", "/missing"]:
+        response = server.get(path, query=query)
+        assert (response.status, response.headers["Set-Cookie"]) == (403, None)
+        assert b"?token=" in response.body
+    with pytest.raises(InvalidStatus, match="403"), server.connect(query=query):
+        pass
+
+
+def test_the_address_gives_a_cookie_that_outlasts_a_restart(serve):
+    server = serve(GAME)
+    cookie = server.get("/").headers["Set-Cookie"]
+    assert "HttpOnly" in cookie
+    assert server.secret.token not in cookie
+    server.stop()
+    server.start()
+    assert server.get("/catalogue", {"Cookie": cookie.split(";")[0]}, query="").status == 200
+    assert server.get("/catalogue", {"Cookie": cookie.split(";")[0] + "0"}, query="").status == 403
+
+
+def test_a_ticket_works_once(serve):
+    server = serve(GAME)
+    query = f"?ticket={server.secret.new_ticket()}"
+    assert server.get("/", query=query).headers["Location"] == f"/{server.query}"
+    assert server.get("/", query=query).status == 403
+
+
+def test_the_token_is_private_and_a_damaged_one_is_replaced(tmp_path):
+    path = tmp_path / "data" / "token"
+    token = stored_token(path)
+    assert stored_token(path) == token
+    assert os.name == "nt" or path.stat().st_mode & 0o077 == 0
+    path.write_text("")
+    assert stored_token(path) == path.read_text() not in {"", token}
+    assert len(stored_token(path / "not a folder")) == len(token)
 
 
 def test_only_loopback_names_are_served(serve):
@@ -44,7 +85,7 @@ def test_a_websocket_with_a_foreign_host_is_refused(serve):
     with (
         socket.create_connection(("127.0.0.1", server.port)) as own_server,
         pytest.raises(InvalidStatus, match="403"),
-        connect("ws://example.test/socket", sock=own_server, origin="http://example.test"),
+        connect(f"ws://example.test/socket{server.query}", sock=own_server, origin="http://example.test"),
     ):
         pass
 

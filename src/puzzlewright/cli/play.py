@@ -29,13 +29,15 @@ def command(game: str | None, port: int | None, no_browser: bool) -> None:
     """
     # These load the engine, which --help should not wait for.
     from puzzlewright.web.app import create_app
+    from puzzlewright.web.secret import Secret, default_token_path, stored_token
     from puzzlewright.web.server import BusyPortError, address, listen, serve
     from puzzlewright.web.store import default_folder
 
     path = None if game is None else games.locate(game)
     if path == games.STANDARD_INPUT:
         raise InputError("play follows a file as it is edited, so it cannot read standard input")
-    app = create_app(path, default_folder())
+    secret = Secret(stored_token(default_token_path()))
+    app = create_app(path, default_folder(), secret)
     try:
         listener = listen(DEFAULT_PORT if port is None else port)
     except BusyPortError:
@@ -44,10 +46,11 @@ def command(game: str | None, port: int | None, no_browser: bool) -> None:
         click.echo(f"Port {DEFAULT_PORT} is in use, so another was chosen.", err=True)
         listener = listen(0)
 
-    click.echo(address(listener))
+    click.echo(address(listener, token=secret.token))
     click.echo(f"Serving {plain(game or 'the bundled games')}. Press Ctrl-C to stop.", err=True)
     if not no_browser:
+        link = address(listener, ticket=secret.new_ticket())
         # Some browsers keep the call waiting until they are closed.
-        threading.Thread(target=webbrowser.open, args=(address(listener),), daemon=True).start()
+        threading.Thread(target=webbrowser.open, args=(link,), daemon=True).start()
     with listener, suppress(KeyboardInterrupt):
         serve(app, listener)

@@ -24,6 +24,7 @@ from puzzlewright.web.channel import Channel
 from puzzlewright.web.game_file import GameFile
 from puzzlewright.web.guard import Guard
 from puzzlewright.web.searches import Searches
+from puzzlewright.web.secret import Secret
 from puzzlewright.web.session import Session
 from puzzlewright.web.views import card_view
 
@@ -32,7 +33,7 @@ MAX_TABS = 32
 THUMBNAIL_SIDE = 240
 
 
-def create_app(game: Path | None, progress_folder: Path) -> Starlette:
+def create_app(game: Path | None, progress_folder: Path, secret: Secret) -> Starlette:
     """Serves one game at `/`, or else a page there that leads to the bundled ones."""
     if game:
         files = {"": GameFile(game, progress_folder)}
@@ -78,7 +79,7 @@ def create_app(game: Path | None, progress_folder: Path) -> Starlette:
         socket_route("/calculator/socket", lambda channel: CalculatorSession(channel, searches).run()),
         Mount("/static", StaticFiles(directory=STATIC)),
     ]
-    return Starlette(routes=routes, middleware=[Middleware(Guard)], lifespan=lifespan)
+    return Starlette(routes=routes, middleware=[Middleware(Guard, secret)], lifespan=lifespan)
 
 
 def _page(path: str, name: str) -> BaseRoute:

@@ -1,11 +1,14 @@
-"""Keeps other web sites away from the server, and other sites' content out of the page."""
+"""Keeps other users and web sites away from the server, and other sites' content out of the page."""
 
 import re
 
 from starlette.datastructures import Headers, MutableHeaders
-from starlette.responses import PlainTextResponse
+from starlette.requests import HTTPConnection
+from starlette.responses import PlainTextResponse, RedirectResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
+
+from puzzlewright.web.secret import Secret
 
 # Any port is allowed, since a tunnel may change it. It is the name that a DNS rebinding cannot fake.
 LOOPBACK_HOST = re.compile(r"(127\.0\.0\.1|localhost|\[::1\])(:[0-9]{1,5})?", re.IGNORECASE)
@@ -36,20 +39,43 @@ def refusal(headers: Headers) -> str | None:
     return None
 
 
-class Guard:
-    """ASGI middleware that applies `refusal` to HTTP and WebSocket requests alike."""
+def may_write(connection: HTTPConnection) -> bool:
+    """Whether a request that the guard let through came with the token itself."""
+    return bool(connection.scope["has_token"])
 
-    def __init__(self, app: ASGIApp) -> None:
+
+class Guard:
+    """ASGI middleware that asks for the secret and applies `refusal`, to HTTP and WebSocket alike."""
+
+    def __init__(self, app: ASGIApp, secret: Secret) -> None:
         self._app = app
+        self._secret = secret
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "lifespan":
+            await self._app(scope, receive, send)
+            return
+        request, secret = HTTPConnection(scope), self._secret
+        scope["has_token"] = secret.is_token(request.query_params.get("token"))
+
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
-                MutableHeaders(scope=message).update(RESPONSE_HEADERS)
+                headers = MutableHeaders(scope=message)
+                headers.update(RESPONSE_HEADERS)
+                if scope["has_token"]:
+                    cookie = f"{secret.cookie_name}={secret.cookie}; Path=/; HttpOnly; SameSite=Strict"
+                    headers.append("Set-Cookie", cookie)
             await send(message)
 
-        app = self._app
-        if scope["type"] != "lifespan" and (reason := refusal(Headers(scope=scope))):
-            is_http = scope["type"] == "http"
-            app = PlainTextResponse(reason, 403, {"Connection": "close"}) if is_http else WebSocketClose()
-        await app(scope, receive, send_with_headers)
+        await self._responder(request)(scope, receive, send_with_headers)
+
+    def _responder(self, request: HTTPConnection) -> ASGIApp:
+        secret, is_http = self._secret, request.scope["type"] == "http"
+        reason = refusal(request.headers)
+        if not reason:
+            if is_http and secret.redeem(request.query_params.get("ticket")):
+                return RedirectResponse(f"/?token={secret.token}", 303)
+            if may_write(request) or secret.is_cookie(request.cookies.get(secret.cookie_name)):
+                return self._app
+            reason = "Open the whole address that `puzzlewright play` printed, with its ?token=."
+        return PlainTextResponse(reason, 403, {"Connection": "close"}) if is_http else WebSocketClose()

@@ -5,6 +5,7 @@ import socket
 import sys
 import threading
 from contextlib import suppress
+from urllib.parse import urlencode
 
 import uvicorn
 from starlette.types import ASGIApp
@@ -33,8 +34,8 @@ def listen(port: int) -> socket.socket:
     return listener
 
 
-def address(listener: socket.socket) -> str:
-    return f"http://{HOST}:{listener.getsockname()[1]}/"
+def address(listener: socket.socket, **query: str) -> str:
+    return f"http://{HOST}:{listener.getsockname()[1]}/?{urlencode(query)}"
 
 
 def create_server(app: ASGIApp) -> uvicorn.Server:
