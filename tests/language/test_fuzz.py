@@ -10,7 +10,7 @@ from support.sources import source
 from puzzlewright.games import bundled
 from puzzlewright.language import CompileError, compile_game
 from puzzlewright.language.analysis import check_game
-from puzzlewright.language.reach import variants_of
+from puzzlewright.language.facts import variants_of
 from puzzlewright.language.rules import Movement
 from puzzlewright.language.vocabulary import KEYWORDS
 

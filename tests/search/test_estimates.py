@@ -3,6 +3,7 @@
 import pytest
 from support.tiny import tiny
 
+import puzzlewright as pw
 from puzzlewright.env.shaping import Distances
 
 PUSH = "[> p | a] -> [> p | > a]"
@@ -23,3 +24,23 @@ PUSH = "[> p | a] -> [> p | > a]"
 )
 def test_the_estimate(rules, wins, board, expected):
     assert Distances().of(tiny(rules, board, wins=wins).load().play()) == expected
+
+
+@pytest.mark.parametrize(
+    ("name", "level", "expected"),
+    [
+        ("add-man", 1, [9, 9, 9, 9, 9, 9, 9, 8, 7, 7, 6, 5, 5]),
+        ("add-man", 5, [33, 33, 33, 33, 33, 32, 31, 24, 23, 23, 22, 23, 23]),
+        ("add-man", 9, [14, 14, 15, 28, 28, 29, 30, 31, 32, 32, 32, 31, 30]),
+        ("swap-box", 1, [8, 7, 6, 6, 6, 7, 8, 9, 9, 8, 8, 7, 6]),
+        ("swap-box", 10, [7, 7, 7, 8, 8, 7, 8, 7, 10, 9, 9, 9, 9]),
+        ("swap-box", 20, [8, 8, 8, 7, 66, 66, 66, 66, 66, 66, 66, 66, 66]),
+    ],
+)
+def test_the_shaped_reward_keeps_its_released_values(name, level, expected):
+    play, distances = pw.load(name).play(level), Distances()
+    found = [distances.of(play)]
+    for move in "RRUULLDDRDRU":
+        play.press(move)
+        found.append(distances.of(play))
+    assert found == expected

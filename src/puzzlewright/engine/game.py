@@ -5,7 +5,6 @@ from functools import cached_property, lru_cache
 from typing import Any
 
 from puzzlewright.engine.board import Board
-from puzzlewright.engine.facts import Facts, cells_of
 from puzzlewright.engine.moves import Move
 from puzzlewright.engine.play import Play
 from puzzlewright.engine.program import Program, assemble
@@ -13,6 +12,7 @@ from puzzlewright.errors import InputError
 from puzzlewright.games import locate
 from puzzlewright.language import compile_game, read_source
 from puzzlewright.language.definition import Definition
+from puzzlewright.language.facts import Facts, cells_of
 
 
 class Game:

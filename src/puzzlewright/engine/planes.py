@@ -3,9 +3,10 @@
 import numpy as np
 
 from puzzlewright.engine.board import Board
-from puzzlewright.engine.facts import Facts, FactSet
 from puzzlewright.engine.tables import Layer
 from puzzlewright.errors import LimitError
+from puzzlewright.language.facts import Facts
+from puzzlewright.language.reach import FactSet
 from puzzlewright.language.rules import LayerSet, Movement, members
 from puzzlewright.native.layout import Int64s
 

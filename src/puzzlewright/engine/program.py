@@ -8,12 +8,12 @@ import numpy as np
 
 from puzzlewright.engine import tables as rows
 from puzzlewright.engine.board import Board
-from puzzlewright.engine.facts import DIRECTIONS, CellFacts, Facts
 from puzzlewright.engine.interruption import allow_interruption
 from puzzlewright.engine.planes import Planes
 from puzzlewright.engine.shortcuts import Reduced, Reducer, RunFacts
 from puzzlewright.engine.tables import FULL_BIN, NO_BIN, Command, Quantifier, Range, Tables
 from puzzlewright.language.definition import Selector
+from puzzlewright.language.facts import DIRECTIONS, CellFacts, Facts
 from puzzlewright.language.rules import Group, Movement, Phase, Variant, members
 from puzzlewright.native.layout import Table
 

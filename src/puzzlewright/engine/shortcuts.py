@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from typing import NamedTuple, TypeAlias
 
-from puzzlewright.engine.facts import CellFacts, Facts, FactSet
 from puzzlewright.engine.interruption import allow_interruption
 from puzzlewright.engine.tables import Plan
+from puzzlewright.language.facts import CellFacts, Facts
+from puzzlewright.language.reach import FactSet
 from puzzlewright.language.rules import Variant, members
 
 RunFacts: TypeAlias = tuple[CellFacts, ...]

@@ -16,8 +16,7 @@ from puzzlewright.env.memory import Fate, Order, Squad, Stage
 from puzzlewright.env.task import Episode, Observation, Task
 from puzzlewright.errors import LimitError
 from puzzlewright.native.layout import MAX_LANES, Int32s, Int64s
-from puzzlewright.search.guide import measure, new_guide
-from puzzlewright.search.guide_memory import Gauge
+from puzzlewright.search.heuristic import LaneEstimates, estimate_lanes, new_heuristic
 
 
 class _Level(NamedTuple):
@@ -68,7 +67,7 @@ class _Unit(NamedTuple):
     copies: slice
     squad: Squad
     stages: list[Stage]
-    gauges: list[Gauge]
+    estimates: list[LaneEstimates]
     """One for each stage, with shaping."""
 
 
@@ -104,8 +103,10 @@ class Fleet:
 
     def _new_unit(self, task: Task, levels: list[_Level], copies: slice, step_limit: int | None) -> _Unit:
         stages = [_new_stage(level, copies.stop - copies.start) for level in levels]
-        gauges = [
-            Gauge(guide=new_guide(level.program), state=stage.state, distances=self.distances[copies])
+        estimates = [
+            LaneEstimates(
+                heuristic=new_heuristic(level.program), state=stage.state, distances=self.distances[copies]
+            )
             for level, stage in zip(levels, stages, strict=True)
             if len(self.distances)
         ]
@@ -127,7 +128,7 @@ class Fleet:
             terminated=self.terminated[copies].view(np.uint8),
             truncated=self.truncated[copies].view(np.uint8),
         )
-        return _Unit(copies, squad, stages, gauges)
+        return _Unit(copies, squad, stages, estimates)
 
     def assign(self, copy: int, episode: Episode) -> None:
         """Chooses what a copy plays from its reset, which the next `advance` must order."""
@@ -153,10 +154,10 @@ class Fleet:
         self._pool.shutdown()
 
     def _work(self, shift: list[_Unit], target: Observation) -> None:
-        for copies, squad, stages, gauges in shift:
+        for copies, squad, stages, estimates in shift:
             KERNELS.call("advance", squad)
-            for stage, gauge in zip(stages, gauges, strict=False):
-                measure(gauge, stage.members)
+            for stage, of_stage in zip(stages, estimates, strict=False):
+                estimate_lanes(of_stage, stage.members)
             if target is not self.observations:
                 target[copies] = self.observations[copies]
 

@@ -6,24 +6,25 @@ import numpy as np
 
 from puzzlewright.engine import Play
 from puzzlewright.engine.machine import load_bitboards, new_state
-from puzzlewright.search.guide import measure, new_guide
-from puzzlewright.search.guide_memory import Gauge
+from puzzlewright.search.heuristic import LaneEstimates, estimate_lanes, new_heuristic
 
 
 class Distances:
     """Measures the plays of one game."""
 
     def __init__(self) -> None:
-        self._gauges: dict[int, Gauge] = {}
+        self._estimates: dict[int, LaneEstimates] = {}
 
     def of(self, play: Play) -> int:
-        if play.level not in self._gauges:
-            guide, state = new_guide(play.program), new_state(play.program, 1)
-            self._gauges[play.level] = Gauge(guide=guide, state=state, distances=np.zeros(1, np.int64))
-        gauge = self._gauges[play.level]
-        load_bitboards(gauge.state, play.position.bitboards, 1)
-        measure(gauge, 1)
-        return int(gauge.distances[0])
+        if play.level not in self._estimates:
+            heuristic, state = new_heuristic(play.program), new_state(play.program, 1)
+            self._estimates[play.level] = LaneEstimates(
+                heuristic=heuristic, state=state, distances=np.zeros(1, np.int64)
+            )
+        estimates = self._estimates[play.level]
+        load_bitboards(estimates.state, play.position.bitboards, 1)
+        estimate_lanes(estimates, 1)
+        return int(estimates.distances[0])
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Structs hold addresses, so a twin builds its own."""

@@ -7,9 +7,10 @@ from functools import reduce
 from itertools import islice
 from operator import and_, or_
 
-from puzzlewright.language.definition import Definition, Selector
+from puzzlewright.language.definition import Definition
 from puzzlewright.language.diagnostics import Diagnostic, Severity
-from puzzlewright.language.reach import Reach, variants_of
+from puzzlewright.language.facts import Facts
+from puzzlewright.language.reach import Reach, Start
 from puzzlewright.language.report import MOST_OF_A_SEVERITY, diagnostic, in_source_order, quote
 from puzzlewright.language.rules import ObjectSet, Variant, members
 from puzzlewright.language.syntax import Token
@@ -36,18 +37,25 @@ def check_game(game: Definition) -> tuple[Diagnostic, ...]:
 def _analyse(game: Definition) -> _Findings:
     if not game.levels:
         return
-    reach = Reach(game)
+    levels_by_start: dict[Start, list[int]] = defaultdict(list)
+    for index, level in enumerate(game.levels):
+        levels_by_start[Start(reduce(or_, set(level.cells)), level.width, level.height)].append(index)
+    facts = Facts(game)
+    reach = facts.reach(list(levels_by_start))
+    live_lines = {
+        variant.line
+        for variant, step in zip(facts.variants, facts.steps, strict=True)
+        if reach.could_fire(step)
+    }
     rules: dict[int, list[Variant]] = defaultdict(list)
-    for variant in variants_of(game):
+    for variant in facts.variants:
         rules[variant.line].append(variant)
-    absent = sum(
-        1 << number for number in range(len(game.objects)) if not reach.could_hold(Selector(1 << number))
-    )
+    absent = ~reach.facts & (1 << len(game.objects)) - 1
 
-    yield from _levels_without_player(game, reach)
-    yield from _lost_wins([variant for variant in variants_of(game) if variant.line in reach.live_lines])
+    yield from _levels_without_player(game, reach, list(levels_by_start.values()))
+    yield from _lost_wins([variant for variant in facts.variants if variant.line in live_lines])
     for line, variants in rules.items():
-        if line not in reach.live_lines:
+        if line not in live_lines:
             yield (
                 line,
                 f"This rule can fire in no level: {_why_dead(game, variants, absent)}, or remove the rule.",
@@ -60,11 +68,11 @@ def _analyse(game: Definition) -> _Findings:
         )
 
 
-def _levels_without_player(game: Definition, reach: Reach) -> _Findings:
+def _levels_without_player(game: Definition, reach: Reach, levels_by_start: list[list[int]]) -> _Findings:
     if not game.player.objects:
         return  # The compiler has said so.
     levels, with_player = game.levels, reach.could_hold(game.player)
-    for bit, indexes in enumerate(reach.starts.values()):
+    for bit, indexes in enumerate(levels_by_start):
         if not with_player >> bit & 1:
             for index in indexes:
                 yield (

@@ -5,8 +5,8 @@ import numpy as np
 from puzzlewright.native.layout import MAX_LANES, Table
 from puzzlewright.search.effort import OutOfRoom
 from puzzlewright.search.graph import Graph, reserve
-from puzzlewright.search.guide import guide_bytes, new_guide
-from puzzlewright.search.guide_memory import PRIORITIES, TALLY_BITS, Frontier, Guide, Ranking, Score
+from puzzlewright.search.heuristic import heuristic_bytes, new_heuristic
+from puzzlewright.search.heuristic_memory import COUNTER_BITS, PRIORITIES, Frontier, Heuristic, Ranking, Score
 from puzzlewright.search.library import KERNELS
 from puzzlewright.search.problem import Problem
 
@@ -34,8 +34,8 @@ class BestFirst:
         self.solution: str | None = None
         self.is_exhausted = False
         self._admitted = 0
-        self._guides: list[Guide] = [new_guide(problem.program)]
-        tables, watched = problem.program.tables, self._guides[0].watched
+        self._heuristics: list[Heuristic] = [new_heuristic(problem.program)]
+        tables, watched = problem.program.tables, self._heuristics[0].watched
         watch_of_plane = np.full(tables.plane_count, -1, np.int32)
         watch_of_plane[watched] = range(len(watched))
         room = problem.effort.memory_limit
@@ -53,8 +53,8 @@ class BestFirst:
             span=tables.span,
             watch_of_plane=watch_of_plane,
             board_bit=np.empty(tables.lasting_slots, np.int32),
-            sightings=np.zeros(1 << TALLY_BITS, np.int32),
-            crowds=np.zeros(1 << TALLY_BITS, np.int32),
+            sightings=np.zeros(1 << COUNTER_BITS, np.int32),
+            crowds=np.zeros(1 << COUNTER_BITS, np.int32),
         )
 
     @property
@@ -75,19 +75,19 @@ class BestFirst:
         self.graph.problem.effort.release(self)
 
     def _admit_new_nodes(self) -> None:
-        graph, frontier, guides = self.graph, self._frontier, self._guides
+        graph, frontier, heuristics = self.graph, self._frontier, self._heuristics
         effort, first, end = graph.problem.effort, self._admitted, len(graph)
         threads = max(1, min(effort.threads, (end - first) // _NODES_A_THREAD))
-        guides += [new_guide(graph.problem.program) for _ in range(threads - len(guides))]
+        heuristics += [new_heuristic(graph.problem.program) for _ in range(threads - len(heuristics))]
         if end * len(RANKINGS) > len(frontier.links) or end > len(frontier.is_taken):
             raise OutOfRoom
-        tallies = frontier.sightings.nbytes + frontier.crowds.nbytes
-        effort.claim(self, end * (4 * len(RANKINGS) + 1) + tallies + sum(map(guide_bytes, guides)))
+        counters = frontier.sightings.nbytes + frontier.crowds.nbytes
+        effort.claim(self, end * (4 * len(RANKINGS) + 1) + counters + sum(map(heuristic_bytes, heuristics)))
         KERNELS.call("begin_admission", graph.store, frontier, first)
 
         def score(thread: int) -> None:
             share = (first + (end - first) * part // threads for part in (thread, thread + 1))
-            KERNELS.call("score_nodes", graph.store, frontier, guides[thread], *share)
+            KERNELS.call("score_nodes", graph.store, frontier, heuristics[thread], *share)
 
         effort.share(score, threads)
         effort.check()

@@ -11,7 +11,7 @@ are compared whole; a hash only says where to look.
 
 from puzzlewright.search.kernels.expansion import expand
 from puzzlewright.search.kernels.frontier import admit, begin_admission, choose_nodes, score_nodes
-from puzzlewright.search.kernels.gauge import measure
+from puzzlewright.search.kernels.lane_estimates import estimate_lanes
 from puzzlewright.search.kernels.paths import find_nearest_win, spread_wins
 from puzzlewright.search.kernels.records import file, survey, tally, widen
 from puzzlewright.search.kernels.visited import rehash, sift
@@ -30,5 +30,5 @@ ENTRY_POINTS = (
     score_nodes,
     admit,
     choose_nodes,
-    measure,
+    estimate_lanes,
 )

@@ -1,7 +1,7 @@
 """Ranks new nodes, and chooses the next to expand."""
 
 from puzzlewright.native.kernel import highest_bit, inlined, kernel, lowest_bit, shift_down
-from puzzlewright.search.guide_memory import PRIORITIES, TALLY_BITS, Frontier, Guide, Score
+from puzzlewright.search.heuristic_memory import COUNTER_BITS, PRIORITIES, Frontier, Heuristic, Score
 from puzzlewright.search.kernels.estimates import assess
 from puzzlewright.search.memory import DEPTH_SHIFT, Shared, Store
 
@@ -25,39 +25,39 @@ def _first_word(store: Store, node: int) -> int:
 
 
 @kernel
-def score_nodes(store: Store, frontier: Frontier, guide: Guide, first: int, end: int) -> None:
+def score_nodes(store: Store, frontier: Frontier, heuristic: Heuristic, first: int, end: int) -> None:
     for node in range(first, end):
         if frontier.stop[0]:
             return
-        for word in range(len(guide.board)):
-            guide.board[word] = frontier.origin[word]
+        for word in range(len(heuristic.board)):
+            heuristic.board[word] = frontier.origin[word]
         for word in range(store.state_words - store.draw_words):
             bits = store.records[_first_word(store, node) + word]
             while bits:
                 bit = frontier.board_bit[64 * word + lowest_bit(bits)]
                 bits &= bits - 1
                 if bit >= 0:
-                    guide.board[bit >> 6] ^= 1 << (bit & 63)
-        assess(guide)
+                    heuristic.board[bit >> 6] ^= 1 << (bit & 63)
+        assess(heuristic)
         row = (node - frontier.first_new) * _COLUMNS
-        frontier.scores[row + Score.UNMET.value] = guide.unmet
-        frontier.scores[row + Score.DISTANCE.value] = min(guide.distance, PRIORITIES)
-        frontier.scores[row + Score.APPROACH.value] = guide.approach
-        frontier.scores[row + Score.PLAYER.value] = guide.players[0] if guide.player_count else -1
+        frontier.scores[row + Score.UNMET.value] = heuristic.unmet
+        frontier.scores[row + Score.DISTANCE.value] = min(heuristic.distance, PRIORITIES)
+        frontier.scores[row + Score.APPROACH.value] = heuristic.approach
+        frontier.scores[row + Score.PLAYER.value] = heuristic.players[0] if heuristic.player_count else -1
 
 
 @inlined
-def _tally_place(kind: int) -> int:
-    return shift_down(kind * _SCATTER, 64 - TALLY_BITS)
+def _counter_index(kind: int) -> int:
+    return shift_down(kind * _SCATTER, 64 - COUNTER_BITS)
 
 
 @inlined
 def _staleness(store: Store, frontier: Frontier, node: int, unmet: int) -> int:
-    rarest, first = 1 << 30, _tally_place(unmet)
+    rarest, first = 1 << 30, _counter_index(unmet)
     for word in range(store.state_words - store.draw_words):
         bits = store.records[_first_word(store, node) + word]
         while bits:
-            place = first + 64 * word + lowest_bit(bits) & (1 << TALLY_BITS) - 1
+            place = first + 64 * word + lowest_bit(bits) & (1 << COUNTER_BITS) - 1
             bits &= bits - 1
             seen = min(frontier.sightings[place], 1 << 30)
             frontier.sightings[place] = seen + 1
@@ -92,7 +92,7 @@ def admit(store: Store, frontier: Frontier, end: int) -> None:
         )
         depth = shift_down(store.records[node * store.record_words], DEPTH_SHIFT)
         staleness = _staleness(store, frontier, node, unmet)
-        crowd = _tally_place(player << 40 ^ unmet << 20 ^ distance)
+        crowd = _counter_index(player << 40 ^ unmet << 20 ^ distance)
         frontier.crowds[crowd] += 1
         crowding = highest_bit(frontier.crowds[crowd])
         frontier.is_taken[node] = 0

@@ -6,10 +6,10 @@ Nothing here is a proof. It only decides which states are tried first.
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from puzzlewright.engine.facts import CellFacts, Facts, cells_of
 from puzzlewright.engine.program import Program
 from puzzlewright.engine.tables import Quantifier
 from puzzlewright.language.definition import Selector
+from puzzlewright.language.facts import CellFacts, Facts, cells_of
 from puzzlewright.language.rules import Movement, ObjectSet, Variant, members
 
 _MAX_RULE_GOALS = 4
@@ -24,7 +24,7 @@ class Goal(NamedTuple):
     on: Selector | None
 
 
-class Habits:
+class Roles:
     """What the rules that can fire do to each object."""
 
     def __init__(self, program: Program) -> None:

@@ -4,13 +4,12 @@ A *fact* is an object, or a movement on a layer. A set of facts is an int: objec
 id, and movements above them.
 """
 
-from collections.abc import Iterator
-from typing import NamedTuple, TypeAlias
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from puzzlewright.language.definition import Definition
+from puzzlewright.language.reach import FactSet, Reach, Start, Step
 from puzzlewright.language.rules import Cell, Movement, ObjectSet, Variant, any_movement_on, members
-
-FactSet: TypeAlias = int
 
 DIRECTIONS = (Movement.UP, Movement.DOWN, Movement.LEFT, Movement.RIGHT)
 
@@ -41,6 +40,15 @@ class CellFacts(NamedTuple):
         return facts
 
 
+def variants_of(game: Definition) -> Iterator[Variant]:
+    return (
+        variant
+        for phase in (game.rules, game.late_rules)
+        for group in phase.groups
+        for variant in group.variants
+    )
+
+
 def cells_of(variant: Variant) -> Iterator[Cell]:
     return (cell for bracket in variant.brackets for run in bracket for cell in run)
 
@@ -52,13 +60,10 @@ class Facts:
         self.definition = definition
         self.object_count = len(definition.objects)
         self._cells: dict[Cell, CellFacts] = {}
-        self.variants = [
-            variant
-            for phase in (definition.rules, definition.late_rules)
-            for group in phase.groups
-            for variant in group.variants
-        ]
-        self._summaries = [self._summarise(variant) for variant in self.variants]
+        self.variants = list(variants_of(definition))
+        self.steps = [self._step(variant) for variant in self.variants]
+        """One for each of `variants`."""
+        self._distinct_steps = list(dict.fromkeys([*self._input_steps(), *self.steps]))
         self.leaves_movements = any(
             cell.write and (cell.write.random_directions or cell.write.move)
             for group in definition.late_rules.groups
@@ -92,30 +97,30 @@ class Facts:
         layer = self.layer_of(fact)
         return self.definition.layers[layer] if fact < self.object_count else self.movements_on(layer)
 
+    def reach(self, starts: Sequence[Start]) -> Reach:
+        """What could ever happen in levels that start so."""
+        return Reach(self._distinct_steps, starts)
+
     def reachable(self, objects: ObjectSet) -> tuple[FactSet, list[bool]]:
         """The facts that can ever hold in a level with these objects, and which `variants` can fire."""
-        live, fires = objects, [False] * len(self.variants)
-        waiting = list(enumerate(self._summaries))
-        while True:
-            before = live
-            for player in members(live & self.definition.player.objects):
-                live |= self.movements_on(self.layer_of(player))
-            for index, (needs, choices, gives) in waiting:
-                if not needs & ~live and all(choice & live for choice in choices):
-                    fires[index] = True
-                    live |= gives
-            if live == before:
-                return live, fires
-            waiting = [entry for entry in waiting if not fires[entry[0]]]
+        reach = self.reach([Start(objects)])
+        return reach.facts, [bool(reach.could_fire(step)) for step in self.steps]
 
-    def _summarise(self, variant: Variant) -> tuple[FactSet, tuple[FactSet, ...], FactSet]:
+    def _input_steps(self) -> Iterator[Step]:
+        """All that happens to a board from outside the rules."""
+        for player in members(self.definition.player.objects):
+            yield Step(1 << player, frozenset(), self.movements_on(self.layer_of(player)))
+
+    def _step(self, variant: Variant) -> Step:
         needs = gives = 0
-        choices: tuple[FactSet, ...] = ()
+        choices: set[FactSet] = set()
         for cell in map(self.of, cells_of(variant)):
             needs |= cell.needs
-            choices += cell.choices
+            choices.update(choice & ~cell.forbids for choice in cell.choices)
             gives |= cell.may_set
-        return needs, choices, gives
+        length = max(sum(map(len, bracket)) for bracket in variant.brackets)
+        size = (1, length) if variant.direction in (Movement.UP, Movement.DOWN) else (length, 1)
+        return Step(needs, frozenset(choices), gives & ~needs, *size)
 
     def _translate(self, cell: Cell) -> CellFacts:
         pattern, write, shift = cell.pattern, cell.write, self.object_count

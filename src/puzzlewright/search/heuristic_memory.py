@@ -1,4 +1,4 @@
-"""The memory of the kernels that guide a best-first search."""
+"""The memory of the kernels that order a best-first search."""
 
 from enum import IntEnum
 from typing import NamedTuple
@@ -10,7 +10,7 @@ from puzzlewright.native.layout import Bytes, Constant, Int32s, Int64s, Lanes, S
 MAX_MAPPED_CELLS = 4096
 """In a larger level, distances ignore walls."""
 PRIORITIES = 1 << 14
-TALLY_BITS = 19
+COUNTER_BITS = 19
 
 
 class GoalRow(NamedTuple):
@@ -25,12 +25,12 @@ class GoalRow(NamedTuple):
 
 
 class Terrain(NamedTuple):
-    """How some objects get about. Its walls are a bitboard in `Guide.walls`."""
+    """How some objects get about. Its walls are a bitboard in `Heuristic.walls`."""
 
     needs_pusher: int
 
 
-class Guide(Struct):
+class Heuristic(Struct):
     tables: Tables
     watched: Int32s
     """The engine's planes that matter here."""
@@ -66,10 +66,10 @@ class Guide(Struct):
     wave: Int32s
 
 
-class Gauge(Struct):
+class LaneEstimates(Struct):
     """Measures how far the boards of an engine's state are from a win."""
 
-    guide: Guide
+    heuristic: Heuristic
     state: State
     lanes: Lanes = 0
     distances: Int64s
@@ -116,13 +116,13 @@ class Frontier(Struct):
     scores: Int32s
     """A row for each node from `first_new` on."""
     origin: Int64s
-    """`Guide.board` for the root."""
+    """`Heuristic.board` for the root."""
     stop: Int64s
     span: Constant
     watch_of_plane: Int32s
-    """An index of `Guide.watched`, or -1."""
+    """An index of `Heuristic.watched`, or -1."""
     board_bit: Int32s
-    """For each bit of the codebook, its bit in `Guide.board`; or -1."""
+    """For each bit of the codebook, its bit in `Heuristic.board`; or -1."""
     known_bits: int = 0
     sightings: Int32s
     crowds: Int32s

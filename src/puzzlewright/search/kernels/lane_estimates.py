@@ -2,25 +2,27 @@
 
 from puzzlewright.engine.kernels.slots import occupied_word, read
 from puzzlewright.native.kernel import first_lane, kernel, lowest_bit, one_lane
-from puzzlewright.search.guide_memory import Gauge
+from puzzlewright.search.heuristic_memory import LaneEstimates
 from puzzlewright.search.kernels.estimates import assess
 
 
 @kernel
-def measure(gauge: Gauge) -> None:
+def estimate_lanes(estimates: LaneEstimates) -> None:
     """Sets `distances` for `lanes`."""
-    guide, state, lanes = gauge.guide, gauge.state, gauge.lanes
-    words, span = guide.tables.words, guide.tables.span
+    heuristic, state, lanes = estimates.heuristic, estimates.state, estimates.lanes
+    words, span = heuristic.tables.words, heuristic.tables.span
     while lanes:
         lane = first_lane(lanes)
         lanes ^= one_lane(lane)
-        for index in range(len(guide.board)):
-            plane, word = guide.watched[index // words], index % words
+        for index in range(len(heuristic.board)):
+            plane, word = heuristic.watched[index // words], index % words
             cells, bits = occupied_word(state, plane, word), 0
             while cells:
                 if read(state, plane * span + 64 * word + lowest_bit(cells)) & one_lane(lane):
                     bits |= cells & -cells
                 cells &= cells - 1
-            guide.board[index] = bits
-        assess(guide)
-        gauge.distances[lane] = guide.unmet + guide.distance + guide.approach if guide.unmet else 0
+            heuristic.board[index] = bits
+        assess(heuristic)
+        estimates.distances[lane] = (
+            heuristic.unmet + heuristic.distance + heuristic.approach if heuristic.unmet else 0
+        )

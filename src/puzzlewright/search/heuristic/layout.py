@@ -8,15 +8,15 @@ from puzzlewright.engine.tables import Selector as SelectorRow
 from puzzlewright.language.definition import Selector
 from puzzlewright.language.rules import ObjectSet, members
 from puzzlewright.native.layout import Lanes, Table
-from puzzlewright.search.goals import Goal, Habits
-from puzzlewright.search.guide_memory import MAX_MAPPED_CELLS, Gauge, GoalRow, Guide, Terrain
+from puzzlewright.search.heuristic.goals import Goal, Roles
+from puzzlewright.search.heuristic_memory import MAX_MAPPED_CELLS, GoalRow, Heuristic, LaneEstimates, Terrain
 from puzzlewright.search.library import KERNELS
 
 
 class _Layout:
     def __init__(self, program: Program) -> None:
         self.program = program
-        self.habits = Habits(program)
+        self.roles = Roles(program)
         self.watched: dict[int, int] = {}
         self.planes: list[int] = []
         self.selectors: dict[Selector, int] = {}
@@ -25,7 +25,7 @@ class _Layout:
 
     def selector(self, selector: Selector) -> int:
         if selector not in self.selectors:
-            first, live = len(self.planes), self.habits.live
+            first, live = len(self.planes), self.roles.live
             is_impossible = selector.needs_all and selector.objects & ~live
             for thing in members(0 if is_impossible else selector.objects & live):
                 plane = self.program.planes.of_fact[thing]
@@ -36,18 +36,16 @@ class _Layout:
 
     def terrain(self, movers: ObjectSet) -> int:
         walls = 0
-        for thing in members(self.habits.walls(movers)):
+        for thing in members(self.roles.walls(movers)):
             walls |= self.program.start.bitboards[thing]
-        return self.terrains.setdefault((walls, self.habits.is_pushed(movers)), len(self.terrains))
+        return self.terrains.setdefault((walls, self.roles.is_pushed(movers)), len(self.terrains))
 
     def goal(self, goal: Goal) -> GoalRow:
-        habits, subject = self.habits, goal.subject.objects
+        roles, subject = self.roles, goal.subject.objects
         on = goal.on.objects if goal.on else 0
         # Of two things that must meet, the player travels; else the one that can.
-        subject_travels = bool(
-            subject & habits.player or (subject & habits.mobile and not on & habits.player)
-        )
-        if on & habits.mobile and habits.is_pushed(on):
+        subject_travels = bool(subject & roles.player or (subject & roles.mobile and not on & roles.player))
+        if on & roles.mobile and roles.is_pushed(on):
             subject_travels = False
         movers = subject if subject_travels else on
         return GoalRow(
@@ -55,20 +53,20 @@ class _Layout:
             self.selector(goal.subject),
             self.selector(goal.on) if goal.on else -1,
             subject_travels,
-            goal.quantifier is not Quantifier.NO and bool(movers & habits.player),
-            self.terrain(movers & habits.mobile or habits.player),
+            goal.quantifier is not Quantifier.NO and bool(movers & roles.player),
+            self.terrain(movers & roles.mobile or roles.player),
         )
 
 
-def new_guide(program: Program) -> Guide:
+def new_heuristic(program: Program) -> Heuristic:
     layout, tables = _Layout(program), program.tables
-    player = layout.selector(Selector(layout.habits.player))
-    player_terrain = layout.terrain(layout.habits.player)
-    goals = [layout.goal(goal) for goal in layout.habits.goals()]
+    player = layout.selector(Selector(layout.roles.player))
+    player_terrain = layout.terrain(layout.roles.player)
+    goals = [layout.goal(goal) for goal in layout.roles.goals()]
     cells = tables.width * tables.height
     maps = len(layout.terrains) * cells if cells <= MAX_MAPPED_CELLS else 0
     places = np.arange(cells, dtype=np.int32)
-    return Guide(
+    return Heuristic(
         tables=tables,
         watched=np.array(list(layout.watched), np.int32),
         planes=np.array(layout.planes, np.int32),
@@ -91,12 +89,12 @@ def new_guide(program: Program) -> Guide:
     )
 
 
-def guide_bytes(guide: Guide) -> int:
+def heuristic_bytes(heuristic: Heuristic) -> int:
     """The maps take memory only once they are made."""
-    return len(guide.rows) * (6 * 4 + guide.map_count)
+    return len(heuristic.rows) * (6 * 4 + heuristic.map_count)
 
 
-def measure(gauge: Gauge, lanes: Lanes) -> None:
+def estimate_lanes(estimates: LaneEstimates, lanes: Lanes) -> None:
     """Sets a guess at the moves left in each of these lanes. It is 0 where the goals are met."""
-    gauge.lanes = lanes
-    KERNELS.call("measure", gauge)
+    estimates.lanes = lanes
+    KERNELS.call("estimate_lanes", estimates)
