@@ -72,7 +72,7 @@ def test_a_file_as_people_type_and_save_it(tmp_path, content):
         (b"level 0: R", "count from 1"),
         (b"| #p#", "belongs under"),
         (b"<<<<<<< HEAD", "merge conflict"),
-        ("level 1: R".encode("utf-16"), "not UTF-8"),
+        ("# é\n".encode() + b"# \xe9", ":2: The byte 0xE9"),
     ],
 )
 def test_a_file_that_cannot_be_read_is_explained_and_never_overwritten(tmp_path, content, message):

@@ -14,12 +14,11 @@ An author writes only the `level` line. The rows identify the level wherever it 
 
 import os
 import re
-import shutil
-import uuid
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from puzzlewright.errors import InputError
+from puzzlewright.files import EncodingError, decode, replace_file
 
 FORMAT = 1
 UNSOLVABLE = "unsolvable"
@@ -81,11 +80,11 @@ def solutions_path(game: str | os.PathLike[str]) -> Path:
 def read_solutions(path: str | os.PathLike[str]) -> Solutions:
     """The records in a file, or none if there is no file. Raises InputError if it cannot be read."""
     try:
-        text = Path(path).read_text(encoding="utf-8-sig")
+        text = decode(Path(path).read_bytes()).text
     except FileNotFoundError:
         return Solutions()
-    except UnicodeDecodeError as error:
-        raise InputError(f"{path} is not UTF-8 text; save it again as UTF-8") from error
+    except EncodingError as error:
+        raise InputError(f"{path}:{error.line}: {error}") from error
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from error
     return parse_solutions(text, os.fspath(path))
@@ -96,29 +95,14 @@ def write_solutions(path: str | os.PathLike[str], solutions: Solutions) -> None:
 
     Raises InputError, and changes nothing, if a file is there that cannot be read.
     """
-    target = Path(path).resolve()
-    if target.exists() and read_solutions(path) == solutions:
-        return
-    draft = target.with_name(f".{uuid.uuid4().hex}.tmp")
-    try:
-        with draft.open("x", encoding="utf-8", newline="\n") as file:
-            file.write(solutions.text())
-            file.flush()
-            os.fsync(file.fileno())
-        if target.exists():
-            shutil.copymode(target, draft)
-        draft.replace(target)
-    except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror}") from error
-    finally:
-        if draft.exists():
-            draft.unlink()
+    if read_solutions(path) != solutions or not Path(path).exists():
+        replace_file(path, solutions.text().encode())
 
 
 def parse_solutions(text: str, name: str = "<solutions>") -> Solutions:
     """Raises InputError, naming the line, for anything that is not understood."""
     reader = _Reader()
-    for number, line in enumerate(text.split("\n"), 1):
+    for number, line in enumerate(re.split(r"\r\n?|\n", text), 1):
         try:
             reader.read(line.strip())
         except InputError as error:

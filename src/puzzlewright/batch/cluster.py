@@ -20,7 +20,8 @@ from puzzlewright.batch.rows import CRASH
 from puzzlewright.batch.tasks import Lease, Outcome, Task
 from puzzlewright.batch.worker import Worker
 from puzzlewright.errors import InputError
-from puzzlewright.search import Progress, default_memory_limit
+from puzzlewright.resources import default_memory_limit
+from puzzlewright.search import Progress
 
 CONNECT_SECONDS = 10
 CENSUS_SECONDS = 2

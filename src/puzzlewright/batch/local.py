@@ -13,7 +13,8 @@ from dataclasses import dataclass, replace
 from puzzlewright.batch.rows import Row
 from puzzlewright.batch.tasks import Lease, Outcome, Task, perform
 from puzzlewright.batch.worker import Worker
-from puzzlewright.search import MEMORY_LIMIT, Progress, default_memory_limit, default_threads, prepare
+from puzzlewright.resources import default_memory_limit, default_threads
+from puzzlewright.search import MEMORY_LIMIT, Progress, prepare
 
 SMALLEST_SHARE = 128
 """In megabytes. With less memory than this for each core, fewer levels run at once."""

@@ -9,7 +9,6 @@ import contextlib
 import json
 import math
 import os
-import shutil
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, replace
 from pathlib import Path, PurePath
@@ -22,6 +21,7 @@ from puzzlewright.batch.rows import Row
 from puzzlewright.batch.sources import Source
 from puzzlewright.batch.tasks import Settings
 from puzzlewright.errors import InputError
+from puzzlewright.files import replace_file
 
 FORMAT = 1
 _OPENING, _CLOSING = b'{"format": ', b"}}"
@@ -111,7 +111,7 @@ class ResultFile:
             if source is None or not entry.row.error:
                 self._keep(source, entry)
         if self._content() != content:
-            self._rewrite()
+            replace_file(self._path, self._content())
 
     @property
     def kept(self) -> int:
@@ -134,8 +134,10 @@ class ResultFile:
             settings=self._settings,
         )
         line = json.dumps({"format": FORMAT} | row.to_json() | envelope.model_dump()).encode() + b"\n"
-        with _reporting(self._path):
-            _write(self._path, "ab", line)
+        with _reporting(self._path), self._path.open("ab") as file:
+            file.write(line)
+            file.flush()
+            os.fsync(file.fileno())
         self._entries.append((source, _Entry(row, envelope, line)))
 
     def put_in_order(self) -> None:
@@ -145,7 +147,7 @@ class ResultFile:
             key=lambda pair: (self._positions[pair[0]], pair[1].row.level or 0) if pair[0] else (-1, 0)
         )
         if self._content() != before:
-            self._rewrite()
+            replace_file(self._path, self._content())
 
     def _parse(self, content: bytes) -> Iterator[_Entry]:
         for number, raw in enumerate(
@@ -182,20 +184,6 @@ class ResultFile:
 
     def _content(self) -> bytes:
         return b"".join(entry.line for _, entry in self._entries)
-
-    def _rewrite(self) -> None:
-        target = self._path.resolve()
-        draft = target.with_name(f".{target.name}.new")
-        _write(draft, "wb", self._content())
-        shutil.copymode(target, draft)
-        draft.replace(target)
-
-
-def _write(path: Path, mode: str, content: bytes) -> None:
-    with path.open(mode) as file:
-        file.write(content)
-        file.flush()
-        os.fsync(file.fileno())
 
 
 def _owners(entries: list[_Entry], sources: Sequence[Source]) -> dict[tuple[str, str], Source]:

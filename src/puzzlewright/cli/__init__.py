@@ -1,10 +1,17 @@
 """The command line. Each command lives in the module of its name, as `command`."""
 
+import contextlib
 import importlib
+import io
+import os
+import signal
+import sys
 from typing import Any
 
 import click
 
+from puzzlewright.cli.signals import handling_signals
+from puzzlewright.cli.terminal import plain
 from puzzlewright.errors import InputError
 
 # The summaries stand here so that `--help` imports no command.
@@ -42,11 +49,33 @@ class Commands(click.Group):
         with formatter.section("Commands"):
             formatter.write_dl(list(COMMANDS.items()))
 
+    def main(self, *args: Any, **options: Any) -> Any:
+        for stream in (sys.stdout, sys.stderr):
+            if isinstance(stream, io.TextIOWrapper):
+                # A file's name need not be text, and a stream on Windows cannot carry every name in a game.
+                stream.reconfigure(errors="backslashreplace")
+        try:
+            with handling_signals(signal.default_int_handler):
+                return super().main(*args, **options)
+        except OSError as error:
+            # Errors of named files are reported where they happen, so this is mostly a full standard output.
+            subject = "cannot write the output" if error.filename is None else f"cannot use {error.filename}"
+            with contextlib.suppress(OSError):
+                Unusable(plain(f"{subject}: {error.strerror or error}")).show()
+            # Python would try again to write what is left as it exits, and complain.
+            for descriptor in (1, 2):
+                os.dup2(os.open(os.devnull, os.O_WRONLY), descriptor)
+            sys.exit(Unusable.exit_code)
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
         except InputError as error:
-            raise Unusable(str(error)) from error
+            raise Unusable("\n".join(map(plain, str(error).split("\n")))) from error
+        except click.ClickException as error:
+            if plain(error.message) != error.message:
+                raise Unusable(plain(error.format_message())) from error
+            raise
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})

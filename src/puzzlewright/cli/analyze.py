@@ -15,10 +15,10 @@ from puzzlewright.cli.options import (
     level_option,
     limit_options,
     output_option,
-    save,
     seed_option,
 )
 from puzzlewright.cli.terminal import json_option, plain, print_json_row, progress_bar, results
+from puzzlewright.files import replace_file
 
 if TYPE_CHECKING:
     from puzzlewright.authoring import Analysis
@@ -66,7 +66,7 @@ def command(
                 _show(analysis)
     finally:
         if output and analyses:
-            save(output, authoring.html_report(game, analyses).encode(errors="replace"))
+            replace_file(output, authoring.html_report(game, analyses).encode(errors="replace"))
 
 
 def _row(analysis: Analysis) -> dict[str, object]:

@@ -4,7 +4,7 @@ from enum import IntEnum
 
 import click
 
-from puzzlewright.cli.diagnostics import echo, show_diagnostics
+from puzzlewright.cli.diagnostics import show_diagnostics
 from puzzlewright.cli.terminal import counted, json_option, plain, print_json_row
 from puzzlewright.errors import InputError
 from puzzlewright.games import locate
@@ -51,7 +51,7 @@ def _check(game: str, as_json: bool) -> Status:
         _print_rows(game, diagnostics)
     else:
         show_diagnostics(game, source, diagnostics, err=False)
-        echo(f"{plain(game)}: {_summary(errors, len(diagnostics) - errors, runs)}", err=False)
+        click.echo(f"{plain(game)}: {_summary(errors, len(diagnostics) - errors, runs)}")
     return Status.HAS_ERRORS if errors else Status.CLEAN
 
 

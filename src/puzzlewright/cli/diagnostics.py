@@ -22,22 +22,18 @@ def show_diagnostics(name: str, source: str, diagnostics: Iterable[Diagnostic], 
         color = _COLORS[found.severity]
         place = ":".join(str(part) for part in (plain(name), found.line, found.column) if part is not None)
         severity = click.style(f"{found.severity}:", fg=color, bold=True)
-        echo(f"{click.style(place + ':', bold=True)} {severity} {plain(found.message)}", err=err)
+        click.echo(f"{click.style(place + ':', bold=True)} {severity} {plain(found.message)}", err=err)
         if found.line is not None and found.line <= len(lines):
             excerpt, indent, width = _excerpt(lines[found.line - 1], found, err)
             number = f"{found.line:5}"
-            echo(click.style(f"{number} | ", dim=True) + excerpt, err=err)
+            click.echo(click.style(f"{number} | ", dim=True) + excerpt, err=err)
             mark = " " * indent + click.style("^" * width, fg=color)
-            echo(click.style(" " * len(number) + " | ", dim=True) + mark, err=err)
-
-
-def echo(text: str, *, err: bool) -> None:
-    click.echo(_encodable(text, err), err=err)
+            click.echo(click.style(" " * len(number) + " | ", dim=True) + mark, err=err)
 
 
 def _encodable(text: str, err: bool) -> str:
-    """Escapes what the stream cannot carry, such as a file name that is not UTF-8."""
-    encoding = (sys.stderr if err else sys.stdout).encoding or "utf-8"
+    """Escapes what the stream cannot carry, as printing would, so that its width is known."""
+    encoding = getattr(sys.stderr if err else sys.stdout, "encoding", None) or "utf-8"
     return text.encode(encoding, "backslashreplace").decode(encoding)
 
 

@@ -2,7 +2,7 @@
 
 import click
 
-from puzzlewright.cli.terminal import counted, json_option, print_json_row
+from puzzlewright.cli.terminal import counted, json_option, plain, print_json_row
 from puzzlewright.games import bundled
 from puzzlewright.language import compile_game, read_source
 
@@ -18,4 +18,6 @@ def command(as_json: bool) -> None:
         if as_json:
             print_json_row({"name": name, "title": title, "path": str(path), "levels": levels})
         else:
-            click.echo(f"{name:{max(map(len, games))}}  {title}, {counted(levels, 'level')}  {path}")
+            click.echo(
+                f"{name:{max(map(len, games))}}  {title}, {counted(levels, 'level')}  {plain(str(path))}"
+            )

@@ -88,10 +88,3 @@ def output_option(*suffixes: str, help: str) -> Callable[[Command], Command]:
 
     kind = click.Path(dir_okay=False, writable=True, path_type=Path)
     return click.option("--output", "-o", type=kind, callback=check, help=help)
-
-
-def save(path: Path, content: bytes) -> None:
-    try:
-        path.write_bytes(content)
-    except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror}") from error

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, TypeAlias
 import click
 
 from puzzlewright.cli.loading import load_game
-from puzzlewright.cli.options import output_option, save, seed_option
+from puzzlewright.cli.options import output_option, seed_option
 from puzzlewright.cli.terminal import (
     counted,
     json_option,
@@ -19,6 +19,7 @@ from puzzlewright.cli.terminal import (
     print_json_row,
     results,
 )
+from puzzlewright.files import replace_file
 
 if TYPE_CHECKING:
     from puzzlewright.engine import Move, Play, Turn
@@ -71,7 +72,7 @@ def command(
     if output and recorder:
         board, view, _ = recorder.frames[-1]
         is_gif = output.suffix.lower() == ".gif"
-        save(
+        replace_file(
             output,
             media.gif(recorder.frames, scale=scale) if is_gif else media.png(board, view=view, scale=scale),
         )

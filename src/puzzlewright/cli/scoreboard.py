@@ -37,20 +37,20 @@ class Table:
 
     def add(self, row: Row) -> None:
         if row.game != self._game:
-            _echo(("" if self._game is None else "\n") + _styled(plain(row.game), bold=True))
+            click.echo(("" if self._game is None else "\n") + _styled(plain(row.game), bold=True))
             self._game = row.game
             if row.level is not None:
                 verdict = "verdict".ljust(_VERDICT_WIDTH)
-                _echo(_COLUMNS.format("level", verdict, "moves", "expanded", "seconds", "solution"))
+                click.echo(_COLUMNS.format("level", verdict, "moves", "expanded", "seconds", "solution"))
         if row.level is None:
             for line in (row.error or "").split("\n"):
-                _echo(f"  {_styled('error', 'red')}: {plain(line)}")
+                click.echo(f"  {_styled('error', 'red')}: {plain(line)}")
             return
         first, *others = _details(row)
         verdict = _styled(_status(row).ljust(_VERDICT_WIDTH), _COLOURS[_status(row)])
         length = "" if row.moves is None else len(row.moves)
         line = _COLUMNS.format(row.level, verdict, length, f"{row.expanded:,}", f"{row.seconds:.2f}", first)
-        _echo("\n".join([line, *(_INDENT + other for other in others)]))
+        click.echo("\n".join([line, *(_INDENT + other for other in others)]))
 
     def summarise(self, rows: Sequence[Row]) -> None:
         if len(rows) < 2:
@@ -61,16 +61,11 @@ class Table:
         parts = [f"{counts['shortest'] + counts['solved']:,} solved ({counts['shortest']:,} proved shortest)"]
         parts += [f"{counts[status]:,} {status}" for status in ("unsolvable", "unknown") if counts[status]]
         parts += [counted(counts["error"], "error")] if counts["error"] else []
-        _echo(f"\n{levels}{f' of {games:,} games' if games > 1 else ''}: {', '.join(parts)}")
-
-
-def _echo(text: str) -> None:
-    encoding = sys.stdout.encoding or "utf-8"
-    click.echo(text.encode(encoding, "backslashreplace").decode(encoding))
+        click.echo(f"\n{levels}{f' of {games:,} games' if games > 1 else ''}: {', '.join(parts)}")
 
 
 def _styled(text: str, colour: str | None = None, *, bold: bool | None = None) -> str:
-    if not sys.stdout.isatty() or notices().no_color:
+    if not (sys.stdout and sys.stdout.isatty()) or notices().no_color:
         return text
     return click.style(text, fg=colour, bold=bold)
 

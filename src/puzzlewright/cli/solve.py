@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 import importlib.util
-import signal
 import threading
-from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
@@ -14,6 +12,7 @@ import click
 
 from puzzlewright.cli.loading import load_game
 from puzzlewright.cli.options import chosen_levels, level_option, limit_options, output_option, seed_option
+from puzzlewright.cli.signals import stop_on_signals
 from puzzlewright.cli.terminal import counted, json_option, plain, print_json_row
 from puzzlewright.errors import InputError
 
@@ -94,7 +93,7 @@ def command(
             # Worker processes take a moment to start, which one game is not worth.
             pool = batch.LocalPool(threads, memory_limit, isolated=is_collection or bool(output))
         stack.enter_context(closing(pool))
-        stop = stack.enter_context(_catching_interrupts())
+        stop = stack.enter_context(stop_on_signals())
         rows = _report(batch.Run(sources, levels, settings, pool, results), stop, as_json)
     if stop.is_set():
         click.echo("Interrupted." + (" Run the same command to go on." if output else ""), err=True)
@@ -107,20 +106,6 @@ def _one_game(argument: str, levels: tuple[int, ...]) -> Source:
     game = load_game(argument)
     chosen_levels(game, levels)
     return Source.of(game)
-
-
-@contextmanager
-def _catching_interrupts() -> Iterator[threading.Event]:
-    """Ctrl-C sets an event instead of raising, so that no row is lost on its way out."""
-    stop = threading.Event()
-    if threading.current_thread() is not threading.main_thread():
-        yield stop
-        return
-    previous = signal.signal(signal.SIGINT, lambda *_: stop.set())
-    try:
-        yield stop
-    finally:
-        signal.signal(signal.SIGINT, previous)
 
 
 def _report(run: Run, stop: threading.Event, as_json: bool) -> list[Row]:

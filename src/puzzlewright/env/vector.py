@@ -16,7 +16,7 @@ from puzzlewright.env.memory import Order
 from puzzlewright.env.rendering import METADATA, Renderer
 from puzzlewright.env.task import GameArgument, LevelArgument, Observation, Task
 from puzzlewright.errors import InputError
-from puzzlewright.search import default_threads
+from puzzlewright.resources import default_threads
 
 DEFAULT_EPISODE_STEPS = 200
 BYTES_PER_THREAD = 2 << 20

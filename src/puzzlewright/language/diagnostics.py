@@ -44,7 +44,7 @@ class CompileError(InputError):
 
 
 class NotAGameError(CompileError):
-    """The input is empty, binary, or a web page without a game."""
+    """The input is empty, binary, damaged, or a web page without a game."""
 
 
 class GameTooLargeError(CompileError, LimitError):

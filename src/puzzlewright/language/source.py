@@ -1,13 +1,14 @@
 """A file as people have it becomes the text of a game."""
 
+import codecs
 import json
-import logging
 import os
 import re
 import sys
 from pathlib import Path
 
 from puzzlewright.errors import InputError
+from puzzlewright.files import EncodingError, decode
 from puzzlewright.language import limits
 from puzzlewright.language.diagnostics import NotAGameError, sole_error
 
@@ -16,9 +17,7 @@ _LARGEST_FILE = 4 * limits.SOURCE.most
 _PAGE = re.compile(r"\s*<(!doctype|!--|html|head|meta|body|script)", re.IGNORECASE)
 _EXPORTED_SOURCE = re.compile(r'\bsourceCode\s*=\s*(?=")')
 _UNPADDED_LINE = re.compile(r"\S\n")
-
-# The decoder logs a line for an empty or binary file, which gets a better message here.
-logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())
+_BINARY = "This is a binary file, not the text of a game. If it is text, save it as UTF-8."
 
 
 def read_source(path: str | os.PathLike[str]) -> str:
@@ -26,8 +25,6 @@ def read_source(path: str | os.PathLike[str]) -> str:
 
     Raises `InputError` if it cannot be read, and its subclass `CompileError` if it is no game.
     """
-    from bs4.dammit import UnicodeDammit  # Slow to import, and a game given as text needs no decoding.
-
     try:
         if os.fspath(path) == "-":
             data = sys.stdin.buffer.read(_LARGEST_FILE + 1)
@@ -39,7 +36,12 @@ def read_source(path: str | os.PathLike[str]) -> str:
         raise InputError(f"Cannot read {os.fspath(path)!r}: {reason}.") from error
     if len(data) > _LARGEST_FILE:
         limits.SOURCE.check(len(data))
-    return clean_source(UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or "")
+    if b"\0" in data and not data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        raise NotAGameError(sole_error(_BINARY))
+    try:
+        return clean_source(decode(data).text)
+    except EncodingError as error:
+        raise NotAGameError(sole_error(str(error), error.line)) from None
 
 
 def clean_source(text: str) -> str:
@@ -52,8 +54,7 @@ def clean_source(text: str) -> str:
     limits.SOURCE.check(len(encoded))
     text = encoded.decode()
     if "\0" in text:
-        message = "This is a binary file, not the text of a game. If it is text, save it as UTF-8."
-        raise NotAGameError(sole_error(message))
+        raise NotAGameError(sole_error(_BINARY))
     if not text.strip():
         raise NotAGameError(sole_error("The file is empty. A game starts with an OBJECTS section."))
     text = text.replace("\r\n", "\n") if "\n" in text else text.replace("\r", "\n")
@@ -70,5 +71,10 @@ def _exported_source(page: str) -> str:
         source: str = json.JSONDecoder(strict=False).raw_decode(page, starts[-1])[0]
     except (IndexError, json.JSONDecodeError):
         message = "This web page holds no game. Use the page that the editor exports, or the game's text."
+        if "loadableGameDat" in page:
+            message = (
+                "This page was exported before April 2014, so it holds the compiled game and not its source. "
+                "Use the game's text, which its author may have."
+            )
         raise NotAGameError(sole_error(message)) from None
     return source

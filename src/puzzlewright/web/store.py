@@ -1,6 +1,5 @@
 """A player's progress in one game, on disk."""
 
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,6 +9,7 @@ from filelock import FileLock
 from pydantic import BaseModel, NonNegativeInt, PositiveInt, ValidationError
 
 from puzzlewright.errors import InputError
+from puzzlewright.files import replace_file
 from puzzlewright.web.position import Checkpoint, Position
 
 FORMAT_VERSION = 1
@@ -92,9 +92,7 @@ class Store:
             raise StoreError(f"progress is not kept: cannot write {self.path}: {reason}") from error
 
     def _write(self, text: str) -> None:
-        draft = self.path.with_suffix(".draft")
-        with draft.open("w", encoding="utf-8") as file:
-            file.write(text + "\n")
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(self.path)
+        try:
+            replace_file(self.path, text.encode() + b"\n")
+        except InputError as error:
+            raise StoreError(f"progress is not kept: {error}") from error

@@ -1,0 +1,77 @@
+"""How a user's bytes become text, and how any file is written."""
+
+import codecs
+import contextlib
+import os
+import shutil
+from pathlib import Path
+from typing import NamedTuple
+
+from puzzlewright.errors import InputError
+
+_MARKS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
+
+
+class DecodedText(NamedTuple):
+    text: str
+    """Without a byte-order mark. Line ends are as they were."""
+    encoding: str
+    mark: bytes
+
+    def encode(self, text: str) -> bytes:
+        """Other text, stored as this was. Raises UnicodeEncodeError if the encoding lacks a character."""
+        return self.mark + text.encode(self.encoding)
+
+
+class EncodingError(InputError):
+    def __init__(self, message: str, line: int = 1) -> None:
+        super().__init__(message)
+        self.line = line
+
+
+def decode(data: bytes) -> DecodedText:
+    """Reads UTF-8, UTF-16 with a byte-order mark, and Windows-1252. Raises `EncodingError`.
+
+    A file that holds even one UTF-8 character beyond ASCII is UTF-8, so that a damaged byte in it is
+    reported. Read as Windows-1252, every such character would silently become two or three others.
+    """
+    mark = next((mark for mark in _MARKS if data.startswith(mark)), b"")
+    is_windows = not mark and not data.isascii() and data.decode(errors="ignore").isascii()
+    encoding = "windows-1252" if is_windows else _MARKS.get(mark, "utf-8")
+    data = data[len(mark) :]
+    try:
+        return DecodedText(data.decode(encoding), encoding, mark)
+    except UnicodeDecodeError as error:
+        before = data[: error.start].decode(encoding)
+        raise EncodingError(
+            f"The byte 0x{data[error.start]:02X} does not fit the rest of the file, which is "
+            f"{encoding.upper()}. Type that character again, and save the file as UTF-8.",
+            1 + (before.count("\n") or before.count("\r")),
+        ) from None
+
+
+def replace_file(path: str | os.PathLike[str], content: bytes) -> None:
+    """Writes a file in one step: a reader, a crash or a full disk finds the old one or the new one, whole.
+
+    A link is followed, and the file keeps its permissions. Raises InputError, having changed nothing.
+    """
+    target = Path(os.path.realpath(path))
+    draft = target.parent / f".puzzlewright-{os.urandom(8).hex()}.tmp"
+    try:
+        if target.exists() and not target.is_file():
+            target.write_bytes(content)  # Renaming would destroy a pipe or a device.
+            return
+        if target.exists() and not os.access(target, os.W_OK):
+            raise InputError(f"cannot write {path}: it is read-only")
+        with draft.open("xb") as file:
+            with contextlib.suppress(OSError):  # The file may be new, or its file system know no modes.
+                shutil.copymode(target, draft)
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(target)
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror}") from error
+    finally:
+        with contextlib.suppress(OSError):
+            draft.unlink()
