@@ -165,3 +165,17 @@ def test_win_conditions():
         ("no", ["a"], False, None),
         ("some", ["a"], False, ["b"]),
     ]
+
+
+def test_each_row_of_a_level_knows_where_it_is_written():
+    game = compiled(levels="  Pa. (top)\n(between)\n(İ) .bX")
+    lines = game.source.split("\n")
+    assert [lines[line - 1][start:end] for line, start, end in game.levels[0].row_spans] == ["Pa.", ".bX"]
+
+
+@pytest.mark.parametrize("legend", ["", "@ = a (a note\nthat runs on)", "@ = a\n\n(a note)\n====="])
+def test_a_legend_entry_can_be_added_at_the_legends_end(legend):
+    game = compiled(legend=legend)
+    lines = game.source.split("\n")
+    lines.insert(game.legend_end, "% = b")
+    assert compile_game("\n".join(lines)).glyphs["%"] == game.glyphs["b"]

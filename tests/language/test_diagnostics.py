@@ -203,3 +203,8 @@ def test_many_warnings_do_not_stop_a_game():
 def test_messages_escape_control_characters():
     (found,) = compile_game(source(prelude="\x1b[2J")).diagnostics
     assert "`\\x1b[2j`" in found.message
+
+
+def test_a_finding_names_its_kind():
+    found = compiled("[playr a] -> [b]", prelude="junk", levels="pp\np").diagnostics
+    assert [each.code for each in found] == ["unknown-setting", "undefined-in-rule", "ragged-row"]

@@ -92,6 +92,8 @@ def test_an_unreadable_path_is_an_input_error(name, tmp_path):
         ("objects", "z copy:a\nred", "copy:"),
         ("objects", "z:directions\nred", ":directions"),
         ("legend", "MAPPINGS\nshade => other", "mappings"),
+        ("prelude", "// a note", "//"),
+        ("rules", "[a] -> undo", "undo"),
         ("rules", "global [a] -> [b]", "global"),
         ("rules", "[a] -> again goto end", "goto"),
         ("levels", "section The first\np", "section"),
@@ -105,7 +107,7 @@ def test_dialects_are_refused_by_feature(section, text, feature):
 def test_the_words_of_dialects_are_free_as_names_and_in_text():
     game = compile_game(
         source(
-            "[tags] -> [goto] message [a] goto copy:",
+            "[tags] -> [goto] message [a] goto copy: -> quit",
             prelude="title sprite_size\n(sprite_size 8)",
             objects="tags\nred\n\ngoto :\nred",
             legend="\n".join(f"{letter} = a" for letter in "setion"),

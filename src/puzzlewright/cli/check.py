@@ -65,7 +65,9 @@ def _refuse(game: str, source: str, diagnostics: tuple[Diagnostic, ...], as_json
 def _print_rows(game: str, diagnostics: tuple[Diagnostic, ...]) -> None:
     for found in diagnostics:
         place = {"line": found.line, "column": found.column}
-        print_json_row({"game": game, "severity": found.severity, **place, "message": found.message})
+        print_json_row(
+            {"game": game, "severity": found.severity, **place, "message": found.message, "code": found.code}
+        )
 
 
 def _summary(errors: int, warnings: int, runs: bool) -> str:

@@ -17,18 +17,18 @@ from puzzlewright.language.syntax import Token
 
 _CODE = re.compile(r"[^\s(](?:[^(]*[^\s(])?")
 
-_Findings = Iterator[tuple[int, str]]
-"""Lines and messages."""
+_Findings = Iterator[tuple[str, int, str]]
+"""Codes, lines and messages."""
 
 
 def check_game(game: Definition) -> tuple[Diagnostic, ...]:
     """The compiler's findings together with those of the analysis, in source order."""
     lines = game.source.split("\n")
 
-    def warning(line: int, message: str) -> Diagnostic:
-        code = _CODE.search(lines[line - 1])
-        at = Token(code[0], line, code.start() + 1) if code else Token("", line, 1)
-        return diagnostic(Severity.WARNING, at, message)
+    def warning(code: str, line: int, message: str) -> Diagnostic:
+        text = _CODE.search(lines[line - 1])
+        at = Token(text[0], line, text.start() + 1) if text else Token("", line, 1)
+        return diagnostic(Severity.WARNING, code, at, message)
 
     found = [warning(*finding) for finding in islice(_analyse(game), MOST_OF_A_SEVERITY)]
     return in_source_order([*game.diagnostics, *found])
@@ -57,11 +57,13 @@ def _analyse(game: Definition) -> _Findings:
     for line, variants in rules.items():
         if line not in live_lines:
             yield (
+                "dead-rule",
                 line,
                 f"This rule can fire in no level: {_why_dead(game, variants, absent)}, or remove the rule.",
             )
     for item in (game.objects[number] for number in members(absent)):
         yield (
+            "unused-object",
             item.line,
             f"{quote(item.name)} can never appear: no level holds it, and no rule that can fire makes it. "
             "Use it, or remove it.",
@@ -76,6 +78,7 @@ def _levels_without_player(game: Definition, reach: Reach, levels_by_start: list
         if not with_player >> bit & 1:
             for index in indexes:
                 yield (
+                    "level-without-player",
                     levels[index].line,
                     f"Level {index + 1} has no player, and no rule can make one there. Draw one.",
                 )
@@ -114,4 +117,4 @@ def _lost_wins(variants: list[Variant]) -> _Findings:
                 f"The rule on line {other} matches the same cells and shows a message. In a turn where "
                 f"both fire, the official player loses this `win`. {advice}"
             )
-    yield from found.items()
+    yield from (("win-lost-to-message", *finding) for finding in found.items())

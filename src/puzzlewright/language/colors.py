@@ -6,7 +6,7 @@ import re
 from pathlib import Path
 from typing import TypeAlias
 
-from puzzlewright.language.report import Report, quote
+from puzzlewright.language.report import Reporter, quote
 from puzzlewright.language.syntax import ObjectSyntax, Token
 
 Palette: TypeAlias = dict[str, str]
@@ -38,12 +38,14 @@ def _palettes() -> dict[str | None, Palette]:
     return {None: named[data["default"]], **named, **numbered}
 
 
-def choose_palette(name: Token | None, report: Report) -> Palette:
+def choose_palette(name: Token | None, report: Reporter) -> Palette:
     palettes = _palettes()
     if name and name.text.lower() not in palettes:
         known = [known for known in palettes if known and not known.isdigit()]
         advice = report.suggest(name.text.lower(), known, f"Choose from {', '.join(known)}.")
-        report.error(name, f"{quote(name)} is not a palette, so the default is used. {advice}")
+        report.error(
+            "unknown-palette", name, f"{quote(name)} is not a palette, so the default is used. {advice}"
+        )
         return palettes[None]
     return palettes[name.text.lower() if name else None]
 
@@ -55,17 +57,21 @@ def to_hex(color: str, palette: Palette) -> str | None:
     return color if len(color) == len("#rrggbb") else "#" + "".join(2 * digit for digit in color[1:])
 
 
-def draw_sprite(item: ObjectSyntax, palette: Palette, text_color: str, report: Report) -> Sprite:
+def draw_sprite(item: ObjectSyntax, palette: Palette, text_color: str, report: Reporter) -> Sprite:
     colors = [to_hex(color.text, palette) for color in item.colors[:MOST_COLORS]]
     if not colors:
-        report.error(item.name, f"{quote(item.name)} has no colour. Write one on the line under its name.")
+        report.error(
+            "no-color", item.name, f"{quote(item.name)} has no colour. Write one on the line under its name."
+        )
     if not item.rows:
         return ((colors[0] if colors else MISSING_COLOR,) * SPRITE_SIZE,) * SPRITE_SIZE
     _check_digits(item, report)
     rows = ["".join(run.text for run in row) for row in item.rows[:_TALLEST_SPRITE]]
     if len(rows) != SPRITE_SIZE or any(len(row) != SPRITE_SIZE for row in rows):
         size = f"{SPRITE_SIZE} rows of {SPRITE_SIZE} pixels"
-        report.warning(item.name, f"The sprite of {quote(item.name)} is out of shape. Give it {size}.")
+        report.warning(
+            "sprite-shape", item.name, f"The sprite of {quote(item.name)} is out of shape. Give it {size}."
+        )
     inks = {".": None} | {str(digit): color for digit, color in enumerate(colors or [MISSING_COLOR])}
     previous = text_color
     sprite = []
@@ -79,7 +85,7 @@ def draw_sprite(item: ObjectSyntax, palette: Palette, text_color: str, report: R
     return tuple(sprite)
 
 
-def _check_digits(item: ObjectSyntax, report: Report) -> None:
+def _check_digits(item: ObjectSyntax, report: Reporter) -> None:
     count = len(item.colors)
     if count >= MOST_COLORS:
         return
@@ -87,6 +93,7 @@ def _check_digits(item: ObjectSyntax, report: Report) -> None:
         for offset, pixel in enumerate(run.text):
             if pixel >= str(count):
                 report.error(
+                    "undefined-color",
                     Token(pixel, run.line, run.column + offset),
                     f"{quote(item.name)} has no colour {pixel}: its {count} count from 0. "
                     "Add a colour, or use a lower digit.",

@@ -11,7 +11,7 @@ from puzzlewright.language.labels import read_labels
 from puzzlewright.language.lexer import lex
 from puzzlewright.language.lower import lower_rules
 from puzzlewright.language.parse import parse
-from puzzlewright.language.report import Report
+from puzzlewright.language.report import Reporter
 from puzzlewright.language.resolve.layers import Layout, resolve_layers
 from puzzlewright.language.resolve.legend import resolve_legend
 from puzzlewright.language.resolve.levels import resolve_screens
@@ -44,7 +44,7 @@ def _collector_paused() -> Iterator[None]:
 
 
 def _compile(source: str) -> Definition:
-    report = Report()
+    report = Reporter()
     sections = lex(source, report)
     refuse_dialects(sections)
     game = parse(sections, report)
@@ -73,12 +73,13 @@ def _compile(source: str) -> Definition:
         object_sounds=object_sounds,
         screens=screens,
         labels=read_labels(source, game.rules),
+        legend_end=game.legend_end,
         diagnostics=report.conclude(),
     )
 
 
 def _objects(
-    game: GameSyntax, layout: Layout, palette: Palette, text_color: str, report: Report
+    game: GameSyntax, layout: Layout, palette: Palette, text_color: str, report: Reporter
 ) -> tuple[Object, ...]:
     drawn = {
         item.name.text: (item.name.line, draw_sprite(item, palette, text_color, report))

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from puzzlewright.language.diagnostics import Diagnostic
 from puzzlewright.language.rules import Movement, ObjectSet, Phase
+from puzzlewright.language.syntax import Span
 
 
 @dataclass(frozen=True)
@@ -71,6 +72,8 @@ class Level(NamedTuple):
     cells: tuple[ObjectSet, ...]
     """In column order, so (x, y) is at `x * height + y`. The background is filled in."""
     line: int
+    row_spans: tuple[Span, ...] = ()
+    """Where each row is written, from the top, without the blanks and comments around it."""
 
 
 class Message(NamedTuple):
@@ -105,6 +108,8 @@ class Definition:
     """The LEVELS section in order."""
     labels: dict[str, frozenset[int]]
     """The lines of rules under each name that a comment gives, in lower case."""
+    legend_end: int | None
+    """The line after which a legend entry can be added. None in a game with no LEGEND."""
     diagnostics: tuple[Diagnostic, ...]
 
     @property

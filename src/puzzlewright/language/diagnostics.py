@@ -24,6 +24,8 @@ class Diagnostic:
     column: int | None = None
     length: int = 1
     """How many characters are meant, from `column` on."""
+    code: str = ""
+    """The kind of finding, such as `undefined-name`. It stays the same when a message is reworded."""
 
     def __str__(self) -> str:
         return self.message if self.line is None else f"line {self.line}: {self.message}"
@@ -51,6 +53,6 @@ class GameTooLargeError(CompileError, LimitError):
     """The game is past one of the compiler's limits."""
 
 
-def sole_error(message: str, line: int | None = None) -> tuple[Diagnostic, ...]:
+def sole_error(message: str, line: int | None = None, code: str = "unusable-file") -> tuple[Diagnostic, ...]:
     """The diagnostics of a refusal that has one cause."""
-    return (Diagnostic(Severity.ERROR, line, message),)
+    return (Diagnostic(Severity.ERROR, line, message, code=code),)

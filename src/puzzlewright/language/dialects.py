@@ -19,6 +19,7 @@ _FEATURES = {
     PRELUDE: (
         _HEADER,
         r"^ *(sprite_size|case_sensitive|runtime_metadata_twiddling|local_radius|nokeyboard)\b",
+        r"^ *(//)",
         r"^ *(mouse_(?:left|drag|up|right|rdrag|rup|clicks))\b",
     ),
     "objects": (
@@ -32,10 +33,11 @@ _FEATURES = {
         _HEADER,
         r"^ *(subroutine) ",
         r"^(?=[+\w ]*\[)[+\w ]*?\b(global|once)\b",
-        r"(?:\]|->) *(?:(?:again|cancel|checkpoint|restart|win|sfx\d+) +)*(goto|gosub|nosave)\b",
+        r"(?:\]|->) *(?:(?:again|cancel|checkpoint|restart|win|sfx\d+) +)*(goto|gosub|nosave|undo|quit)\b",
     ),
     "levels": (r"^ *(section|goto|link|level) +[^ ]",),
 }
+_MESSAGE = re.compile(r"(?<![^ \]>])message\b")
 _LISTING_NAMES = ("sounds", "collisionlayers", "rules")
 """Here a word may just be a name that the game has defined."""
 
@@ -47,7 +49,10 @@ def refuse_dialects(sections: Sections) -> None:
         first_uses.setdefault(feature.text, feature)
     if first_uses:
         advice = "belongs to PuzzleScript Plus or Next, which is not supported. Rewrite the game without it."
-        found = (diagnostic(Severity.ERROR, at, f"{quote(at)} {advice}") for at in first_uses.values())
+        found = (
+            diagnostic(Severity.ERROR, "unsupported", at, f"{quote(at)} {advice}")
+            for at in first_uses.values()
+        )
         raise CompileError(in_source_order(found))
 
 
@@ -60,7 +65,7 @@ def _features(sections: Sections) -> Iterator[Token]:
     for section, patterns in _FEATURES.items():
         pattern = re.compile("|".join(patterns))
         for line in sections[section]:
-            if found := pattern.search(line.code):
+            if found := pattern.search(_MESSAGE.split(line.code, 1)[0] if section == "rules" else line.code):
                 group = found.lastindex or 0
                 if not (section in _LISTING_NAMES and is_name(found[group])):
                     yield Token(found[group], line.number, found.start(group) + 1)

@@ -8,8 +8,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple, TypeAlias
 
-from puzzlewright.language.report import Report, quote
-from puzzlewright.language.syntax import Token
+from puzzlewright.language.report import Reporter, quote
+from puzzlewright.language.syntax import Span, Token
 from puzzlewright.language.vocabulary import SECTIONS
 
 PRELUDE = "prelude"
@@ -41,6 +41,7 @@ class Line(NamedTuple):
     """The index of the first comment that follows some code, or else the line's length."""
     follows_stray: bool = False
     """The line starts with a stray `)`, so its code does not count as the start of a line."""
+    ends_in_comment: bool = False
 
     @property
     def is_blank(self) -> bool:
@@ -69,27 +70,33 @@ class Line(NamedTuple):
         found = _UP_TO_COMMENT.search(self.text)
         return found.span() if found else (0, 0)
 
+    def span(self, start: int, end: int) -> Span:
+        """Where the text between two indexes lies in `raw`."""
+        if len(self.raw) != len(self.text):
+            # The dotted capital I is the one letter that grows in lower case.
+            grown = self.raw.replace("İ", "İ\0")
+            start, end = start - grown.count("\0", 0, start), end - grown.count("\0", 0, end)
+        return Span(self.number, start, end)
+
     def original(self, start: int, end: int | None = None) -> str:
         """The text between two indexes in its own case, trimmed."""
-        raw = self.raw
-        if len(raw) != len(self.text):
-            # The dotted capital I is the one letter that grows in lower case.
-            return raw.replace("İ", "İ\0")[start:end].replace("\0", "").strip()
-        return raw[start:end].strip()
+        _, start, end = self.span(start, len(self.text) if end is None else end)
+        return self.raw[start:end].strip()
 
 
 Sections: TypeAlias = dict[str, list[Line]]
 """The lines under each header. A line that holds only comments or decoration is left out."""
 
 
-def lex(source: str, report: Report) -> Sections:
+def lex(source: str, report: Reporter) -> Sections:
     return _Lexer(report).sections(source)
 
 
-def warn_of_trailing_blank(blank: Line, ended: str, report: Report) -> None:
+def warn_of_trailing_blank(blank: Line, ended: str, report: Reporter) -> None:
     """For a blank line that cuts something short, in case it only looks like a comment."""
     if ")" in blank.text:
         report.warning(
+            "blank-after-comment",
             Token(" ", blank.number, len(blank.text)),
             f"The blank after this comment makes it a blank line, which ends the {ended}. "
             "Remove the blank, and add an empty line if you want one.",
@@ -97,7 +104,7 @@ def warn_of_trailing_blank(blank: Line, ended: str, report: Report) -> None:
 
 
 class _Lexer:
-    def __init__(self, report: Report) -> None:
+    def __init__(self, report: Reporter) -> None:
         self._report = report
         self._sections: Sections = {section: [] for section in (PRELUDE, *SECTIONS)}
         self._section = PRELUDE
@@ -112,7 +119,9 @@ class _Lexer:
                 self._sections[self._section].append(self._without_header_words(line))
         if self._depth:
             self._report.warning(
-                self._opening, "This comment is never closed, so it hides the rest of the file. Add a `)`."
+                "unclosed-comment",
+                self._opening,
+                "This comment is never closed, so it hides the rest of the file. Add a `)`.",
             )
         return self._sections
 
@@ -155,14 +164,16 @@ class _Lexer:
                 self._opening = Token("(", number, at + 1)
                 comment = comment if first is None else min(comment, at)
             else:
-                self._report.warning(Token(")", number, at + 1), "This `)` closes no comment. Remove it.")
+                self._report.warning(
+                    "stray-parenthesis", Token(")", number, at + 1), "This `)` closes no comment. Remove it."
+                )
                 stray = at if first is None else stray
             done = at + 1
         if not self._depth:
             code[done:] = text[done:]
         joined = "".join(code)
         if joined.strip(" "):
-            return Line(number, raw, text, joined, comment, stray is not None)
+            return Line(number, raw, text, joined, comment, stray is not None, self._depth > 0)
         # Quirk: a blank after a line's last comment makes it a blank line.
         is_blank = not self._depth and stray is None and text.endswith(" ")
         return Line(number, raw, text, "", len(text)) if is_blank else None
@@ -198,10 +209,12 @@ class _Lexer:
                 return not line.text[line.start :].strip("= ")
             if rest.text:
                 message = f"A line that starts with `=` is decoration, so {quote(rest)} is ignored."
-                self._report.error(rest, f"{message} Give it a line of its own.")
+                self._report.error("text-after-decoration", rest, f"{message} Give it a line of its own.")
             return True
         if self._section != "levels" and (header := _HEADER.match(line.code)):
             self._enter(line.token(*header.span(1)), line.token(header.end()))
+            # A header ends an object, as a blank line does.
+            self._sections[self._section].append(line._replace(raw="", text="", code="", comment=0))
             return True
         return False
 
@@ -210,31 +223,37 @@ class _Lexer:
         position = SECTIONS.index(header.text)
         order = f"The order is {', '.join(SECTIONS).upper()}."
         if header.text in self._seen:
-            self._report.error(header, f"There is a {name} section already. Merge the two.")
+            self._report.error(
+                "repeated-section", header, f"There is a {name} section already. Merge the two."
+            )
         if position == 0 and self._seen:
-            self._report.error(header, f"OBJECTS must be the first section. {order}")
+            self._report.error("section-order", header, f"OBJECTS must be the first section. {order}")
         elif position and SECTIONS[position - 1] not in self._seen:
             before = SECTIONS[position - 1].upper()
             self._report.error(
-                header, f"{name} needs a {before} section before it, even an empty one. {order}"
+                "section-order",
+                header,
+                f"{name} needs a {before} section before it, even an empty one. {order}",
             )
         if rest.text:
             self._report.error(
-                rest, f"Only a comment may follow {name}. Move {quote(rest)} to the next line."
+                "text-after-header",
+                rest,
+                f"Only a comment may follow {name}. Move {quote(rest)} to the next line.",
             )
         if header.text == "rules" and "rules" not in self._seen:
             declarations = self._sections["objects"] + self._sections["legend"]
             self._message_is_a_name = any(_NAMES_MESSAGE.match(line.code) for line in declarations)
         self._seen.add(header.text)
         self._section = header.text
-        # A header ends an object, as a blank line does.
-        self._sections[header.text].append(Line(header.line, "", "", "", 0))
 
     def _without_header_words(self, line: Line) -> Line:
         if self._section in (PRELUDE, "rules", "levels") or not _HEADER_WORD.search(line.code):
             return line
         for word in line.tokens(_HEADER_WORD):
             self._report.warning(
-                word, f"{quote(word)} names a section, so it is skipped here. Use another name."
+                "header-as-name",
+                word,
+                f"{quote(word)} names a section, so it is skipped here. Use another name.",
             )
         return line._replace(code=_HEADER_WORD.sub(lambda word: " " * len(word[0]), line.code))

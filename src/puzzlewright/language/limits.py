@@ -13,10 +13,10 @@ class Limit(NamedTuple):
     def check(self, amount: int, line: int | None = None) -> None:
         if amount > self.most:
             message = f"This is past the limit of {self.most:,} {self.unit}. {self.advice}"
-            raise GameTooLargeError(sole_error(message, line))
+            raise GameTooLargeError(sole_error(message, line, "too-large"))
 
 
-class Budget:
+class RunningTotal:
     """A running total under a limit."""
 
     def __init__(self, limit: Limit) -> None:

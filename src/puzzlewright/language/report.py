@@ -1,6 +1,7 @@
 """Collects diagnostics while the stages run, and decides whether the game may run."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import NoReturn
 
 from puzzlewright.language.diagnostics import CompileError, Diagnostic, Severity
@@ -8,6 +9,16 @@ from puzzlewright.language.syntax import Token
 
 TOLERATED_ERRORS = 5
 """The official engine still plays a game with this many."""
+
+_WEIGHTS = {
+    "undefined-in-rule": 2,
+    "undefined-in-condition": 2,
+    "undefined-glyph-ends-level": 2,
+    "name-starts-rule": 2,
+    "no-background": 2,
+    "empty-glyph": 0,
+}
+"""How many errors the official compiler counts for one of ours, where that is not 1."""
 
 _OFFICIAL_DIAGNOSTICS = 100
 MOST_OF_A_SEVERITY = 1_000
@@ -25,37 +36,34 @@ def quote(text: str | Token) -> str:
     return f"`{text}`"
 
 
-class Report:
-    """The only mutable thing that the stages share.
-
-    The official compiler finds some mistakes twice, and both count towards the errors that it
-    tolerates. Such an error is listed once here, with a `weight` of 2.
-    """
+class Reporter:
+    """Collects the findings. It is the only mutable thing that the stages share."""
 
     def __init__(self) -> None:
         self._errors: dict[tuple[int | None, str], Diagnostic] = {}
         self._warnings: dict[tuple[int | None, str], Diagnostic] = {}
-        self._weights: dict[tuple[int | None, str], int] = {}
         self._suggestions: dict[tuple[str, str], str] = {}
         self._is_fatal = False
 
-    def error(self, at: Token | None, message: str, *, weight: int = 1) -> None:
+    def error(self, code: str, at: Token | None, message: str) -> None:
+        """A mistake that two checks find is listed once, under the code that counts for more."""
         key = (at and at.line, message)
-        self._weights[key] = max(weight, self._weights.get(key, 0))
         if key not in self._errors:
-            self._errors[key] = diagnostic(Severity.ERROR, at, message)
+            self._errors[key] = diagnostic(Severity.ERROR, code, at, message)
             if len(self._errors) == MOST_OF_A_SEVERITY:
                 self._refuse(f"Stopped after {MOST_OF_A_SEVERITY:,} errors. Is this a PuzzleScript game?")
+        elif _WEIGHTS.get(code, 1) > _WEIGHTS.get(self._errors[key].code, 1):
+            self._errors[key] = replace(self._errors[key], code=code)
 
-    def fatal(self, at: Token | None, message: str) -> None:
+    def fatal(self, code: str, at: Token | None, message: str) -> None:
         """An error with no recovery. Compiling goes on, to find the rest."""
         self._is_fatal = True
-        self.error(at, message)
+        self.error(code, at, message)
 
-    def warning(self, at: Token | None, message: str) -> None:
+    def warning(self, code: str, at: Token | None, message: str) -> None:
         key = (at and at.line, message)
         if key not in self._warnings and len(self._warnings) < MOST_OF_A_SEVERITY:
-            self._warnings[key] = diagnostic(Severity.WARNING, at, message)
+            self._warnings[key] = diagnostic(Severity.WARNING, code, at, message)
 
     def suggest(self, word: str | Token, known: Iterable[str], otherwise: str) -> str:
         """A "did you mean" for a misspelt word, or else the given advice."""
@@ -74,7 +82,7 @@ class Report:
         """All findings in source order. Raises `CompileError` if the game cannot run."""
         if self._is_fatal:
             self._refuse(None)
-        if (count := sum(self._weights.values())) > TOLERATED_ERRORS:
+        if (count := sum(_WEIGHTS.get(error.code, 1) for error in self._errors.values())) > TOLERATED_ERRORS:
             self._refuse(
                 f"The game cannot run: the official engine counts {count} errors here, and plays a "
                 f"game with at most {TOLERATED_ERRORS}. Fix them from the top."
@@ -85,20 +93,20 @@ class Report:
             f"The official compiler gives up after {_OFFICIAL_DIAGNOSTICS} errors and warnings, so this "
             f"game may not start there. Fix some; at most {MOST_OF_A_SEVERITY:,} are listed."
         )
-        return (*self._in_order(), Diagnostic(Severity.WARNING, None, message))
+        return (*self._in_order(), diagnostic(Severity.WARNING, "too-many-warnings", None, message))
 
     def _refuse(self, reason: str | None) -> NoReturn:
-        summary = () if reason is None else (Diagnostic(Severity.ERROR, None, reason),)
+        summary = () if reason is None else (diagnostic(Severity.ERROR, "too-many-errors", None, reason),)
         raise CompileError(self._in_order() + summary)
 
     def _in_order(self) -> tuple[Diagnostic, ...]:
         return in_source_order([*self._errors.values(), *self._warnings.values()])
 
 
-def diagnostic(severity: Severity, at: Token | None, message: str) -> Diagnostic:
+def diagnostic(severity: Severity, code: str, at: Token | None, message: str) -> Diagnostic:
     if at is None:
-        return Diagnostic(severity, None, message)
-    return Diagnostic(severity, at.line, message, at.column, max(1, len(at.text)))
+        return Diagnostic(severity, None, message, code=code)
+    return Diagnostic(severity, at.line, message, at.column, max(1, len(at.text)), code)
 
 
 def in_source_order(diagnostics: Iterable[Diagnostic]) -> tuple[Diagnostic, ...]:

@@ -12,6 +12,14 @@ class Token(NamedTuple):
     column: int
 
 
+class Span(NamedTuple):
+    """A stretch of one line of the source: `source.split("\\n")[line - 1][start:end]`."""
+
+    line: int
+    start: int
+    end: int
+
+
 class Setting(NamedTuple):
     """A line of the prelude."""
 
@@ -27,7 +35,7 @@ class ObjectSyntax(NamedTuple):
     """The sprite, as runs of pixels."""
 
 
-class Kind(Enum):
+class NameKind(Enum):
     OBJECT = "an object"
     SYNONYM = "a synonym"
     AGGREGATE = "an aggregate"
@@ -38,7 +46,7 @@ class LegendEntry(NamedTuple):
     """A line of the legend, or an alias on an object's name line."""
 
     name: Token
-    kind: Kind
+    kind: NameKind
     operands: tuple[Token, ...]
 
 
@@ -90,6 +98,7 @@ class LevelSyntax(NamedTuple):
     rows: tuple[Token, ...]
     ignored: tuple[Token, ...]
     """Glyphs after a comment. They must exist, but are not placed."""
+    spans: tuple[Span, ...]
 
 
 class MessageSyntax(NamedTuple):
@@ -107,3 +116,4 @@ class GameSyntax(NamedTuple):
     loop_markers: tuple[Token, ...]
     conditions: tuple[ConditionSyntax, ...]
     screens: tuple[LevelSyntax | MessageSyntax, ...]
+    legend_end: int | None

@@ -13,14 +13,14 @@ from puzzlewright.language.lower.checks import check_rule
 from puzzlewright.language.lower.groups import arrange
 from puzzlewright.language.lower.templates import Template, directions, make_template
 from puzzlewright.language.lower.variants import expand
-from puzzlewright.language.report import Report
+from puzzlewright.language.report import Reporter
 from puzzlewright.language.resolve.names import Names
 from puzzlewright.language.rules import Phase
 from puzzlewright.language.syntax import GameSyntax, RuleSyntax
 
 
 def lower_rules(
-    game: GameSyntax, names: Names, sounds: Container[str], report: Report
+    game: GameSyntax, names: Names, sounds: Container[str], report: Reporter
 ) -> tuple[Phase, Phase]:
     """The normal rules and the late ones."""
     budget = RuleBudget(names)

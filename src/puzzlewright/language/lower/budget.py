@@ -5,7 +5,7 @@ from math import prod
 from puzzlewright.language import limits
 from puzzlewright.language.lower.templates import Template, directions
 from puzzlewright.language.resolve.names import Names
-from puzzlewright.language.syntax import Kind, RuleSyntax
+from puzzlewright.language.syntax import NameKind, RuleSyntax
 
 
 class RuleBudget:
@@ -13,8 +13,8 @@ class RuleBudget:
 
     def __init__(self, names: Names) -> None:
         self._names = names
-        self._variants = limits.Budget(limits.LOWERED_RULES)
-        self._size = limits.Budget(limits.LOWERED_SIZE)
+        self._variants = limits.RunningTotal(limits.LOWERED_RULES)
+        self._size = limits.RunningTotal(limits.LOWERED_SIZE)
 
     def spend_on_terms(self, rule: RuleSyntax) -> None:
         """Comes before the rule's first template is made, as names may stand for many terms."""
@@ -40,4 +40,6 @@ class RuleBudget:
 
     def _terms(self, modifier: str | int, name: str | int) -> int:
         symbol = self._names.symbols.get(name) if isinstance(name, str) else None
-        return len(symbol.members) if symbol and (modifier == "no" or symbol.kind is Kind.AGGREGATE) else 1
+        return (
+            len(symbol.members) if symbol and (modifier == "no" or symbol.kind is NameKind.AGGREGATE) else 1
+        )

@@ -6,7 +6,7 @@ from puzzlewright.language.diagnostics import Severity
 from puzzlewright.language.report import quote
 from puzzlewright.language.resolve.names import Names
 from puzzlewright.language.rules import Cell, Movement, ObjectSet, Pattern, Write, any_movement_on, members
-from puzzlewright.language.syntax import Kind
+from puzzlewright.language.syntax import NameKind
 
 Terms: TypeAlias = tuple[tuple[str, str], ...]
 """Modifiers and names. A name is an object, or a property that needs no expanding."""
@@ -77,7 +77,9 @@ class CellTable:
             (modifier, member)
             for modifier, name in terms
             for member in (
-                symbols[name].members if modifier == "no" and symbols[name].kind is Kind.PROPERTY else (name,)
+                symbols[name].members
+                if modifier == "no" and symbols[name].kind is NameKind.PROPERTY
+                else (name,)
             )
         )
 
@@ -171,7 +173,7 @@ class CellTable:
 
     def _layers_of(self, name: str) -> int:
         symbol = self._names.symbols.get(name)
-        return symbol.layers if symbol and symbol.kind is Kind.PROPERTY else 1 << self._target(name).layer
+        return symbol.layers if symbol and symbol.kind is NameKind.PROPERTY else 1 << self._target(name).layer
 
 
 def _clash(severity: Severity, first: str, second: str) -> Clash:

@@ -4,7 +4,7 @@ from bisect import bisect_left
 from typing import TypeAlias
 
 from puzzlewright.language.lower.variants import Expansion
-from puzzlewright.language.report import Report
+from puzzlewright.language.report import Reporter
 from puzzlewright.language.rules import Group, Loop, Phase
 from puzzlewright.language.syntax import Token
 
@@ -14,7 +14,7 @@ _Lines: TypeAlias = list[Expansion]
 """The source lines of one group."""
 
 
-def arrange(expansions: list[Expansion], markers: tuple[Token, ...], report: Report) -> tuple[Phase, Phase]:
+def arrange(expansions: list[Expansion], markers: tuple[Token, ...], report: Reporter) -> tuple[Phase, Phase]:
     """The normal phase and the late one."""
     groups: list[_Lines] = []
     for expansion in expansions:
@@ -23,6 +23,7 @@ def arrange(expansions: list[Expansion], markers: tuple[Token, ...], report: Rep
             groups.append([])
         elif rule.is_late != groups[-1][-1].rule.is_late:
             report.warning(
+                "mixed-group",
                 rule.at,
                 "`+` joins a late rule and a normal one, which still run apart. Make both late, or neither.",
             )
@@ -32,23 +33,33 @@ def arrange(expansions: list[Expansion], markers: tuple[Token, ...], report: Rep
     return normal, late
 
 
-def _pair_markers(markers: tuple[Token, ...], report: Report) -> list[tuple[Token, Token]]:
+def _pair_markers(markers: tuple[Token, ...], report: Reporter) -> list[tuple[Token, Token]]:
     """Markers pair up in file order, whatever they say."""
     for opening in markers[::2]:
         if opening.text == "endloop":
             report.error(
-                opening, "This `endloop` has no loop to end, so it starts one. Add a `startloop` above."
+                "loop-marker",
+                opening,
+                "This `endloop` has no loop to end, so it starts one. Add a `startloop` above.",
             )
     for closing in markers[1::2]:
         if closing.text == "startloop":
-            report.error(closing, "Loops do not nest, so this `startloop` ends one. Add an `endloop` above.")
+            report.error(
+                "loop-marker",
+                closing,
+                "Loops do not nest, so this `startloop` ends one. Add an `endloop` above.",
+            )
     if len(markers) % 2:
-        report.error(markers[-1], "This marker has no partner, so it is ignored. Add an `endloop` below.")
+        report.error(
+            "loop-marker",
+            markers[-1],
+            "This marker has no partner, so it is ignored. Add an `endloop` below.",
+        )
     return list(zip(markers[::2], markers[1::2], strict=False))
 
 
 def _phase(
-    all_groups: list[_Lines], is_late: bool, loops: list[tuple[Token, Token]], report: Report
+    all_groups: list[_Lines], is_late: bool, loops: list[tuple[Token, Token]], report: Reporter
 ) -> Phase:
     kept = (
         [line for line in lines if line.holds_place and line.rule.is_late == is_late] for lines in all_groups
@@ -61,14 +72,16 @@ def _phase(
         rigid_count += is_rigid
         if is_rigid and rigid_count == MOST_RIGID_GROUPS + 1:
             report.error(
-                lines[0].rule.at, f"A game can have {MOST_RIGID_GROUPS} rigid groups. Join some with `+`."
+                "too-many-rigid-groups",
+                lines[0].rule.at,
+                f"A game can have {MOST_RIGID_GROUPS} rigid groups. Join some with `+`.",
             )
         variants = tuple(variant for line in lines for variant in line.variants)
         groups.append(Group(variants, lines[0].rule.is_random, rigid_count if is_rigid else 0))
     return Phase(tuple(groups), _loops(sources, loops, report))
 
 
-def _loops(groups: list[_Lines], pairs: list[tuple[Token, Token]], report: Report) -> tuple[Loop, ...]:
+def _loops(groups: list[_Lines], pairs: list[tuple[Token, Token]], report: Reporter) -> tuple[Loop, ...]:
     starts = [lines[0].rule.at.line for lines in groups]
     loops = []
     for opening, closing in pairs:
@@ -76,7 +89,9 @@ def _loops(groups: list[_Lines], pairs: list[tuple[Token, Token]], report: Repor
         for marker, following in ((opening, first), (closing, end)):
             if following and groups[following - 1][-1].rule.at.line > marker.line:
                 report.error(
-                    opening, "This loop starts or ends inside a group of rules. Move the marker out of it."
+                    "loop-inside-group",
+                    opening,
+                    "This loop starts or ends inside a group of rules. Move the marker out of it.",
                 )
         if first < end:
             loops.append(Loop(first, end - 1))

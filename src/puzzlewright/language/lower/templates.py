@@ -13,10 +13,10 @@ from collections import defaultdict
 from typing import NamedTuple, TypeAlias
 
 from puzzlewright.language.lower.checks import is_ellipsis
-from puzzlewright.language.report import Report, quote
+from puzzlewright.language.report import Reporter, quote
 from puzzlewright.language.resolve.names import Names
 from puzzlewright.language.rules import Movement
-from puzzlewright.language.syntax import CellSyntax, Kind, RuleSyntax, Token
+from puzzlewright.language.syntax import CellSyntax, NameKind, RuleSyntax, Token
 from puzzlewright.language.vocabulary import ARROWS, DIRECTION_SETS, DIRECTIONS, ELLIPSIS, RELATIVE
 
 _ARROWS = {
@@ -80,7 +80,7 @@ def directions(rule: RuleSyntax) -> tuple[str, ...]:
     return rule.directions[:1]
 
 
-def make_template(rule: RuleSyntax, direction: str, names: Names, report: Report) -> Template | None:
+def make_template(rule: RuleSyntax, direction: str, names: Names, report: Reporter) -> Template | None:
     """None if the right side asks for what the left does not supply, which is so in every direction."""
     gaps = [[is_ellipsis(cell) for cell in bracket.cells] for bracket in rule.left]
     is_mirrored = direction in _MIRRORED and not any(map(any, gaps))
@@ -116,14 +116,16 @@ def _open_terms(cell: CellSyntax, direction: str, names: Names) -> tuple[OpenTer
             break
         modifier = _ARROWS[direction].get(written, written)
         symbol = names.symbols[at.text]
-        terms.append(OpenTerm(modifier, at.text if symbol.kind is Kind.PROPERTY else symbol.members[0], at))
-        if symbol.kind is Kind.AGGREGATE:
+        terms.append(
+            OpenTerm(modifier, at.text if symbol.kind is NameKind.PROPERTY else symbol.members[0], at)
+        )
+        if symbol.kind is NameKind.AGGREGATE:
             appended += [OpenTerm(modifier, member, at) for member in symbol.members[1:]]
     return (*terms, *appended)
 
 
 def _choose_movements(
-    cells: list[OpenCell], sets: dict[str, tuple[str, ...]], choices: Choices, report: Report
+    cells: list[OpenCell], sets: dict[str, tuple[str, ...]], choices: Choices, report: Reporter
 ) -> list[OpenCell] | None:
     """Numbers each word such as `moving` on the left, and ties those on the right to them."""
     if not any(term.modifier in sets for cell in cells for term in cell.left + (cell.right or ())):
@@ -160,6 +162,7 @@ def _choose_movements(
     ]
     for word, _, at in unsupplied:
         report.fatal(
+            "ambiguous-movement",
             at,
             f"The left side does not say which way `{word}` means here. Write `{word}` exactly once "
             "on the left, or name one direction.",
@@ -168,7 +171,7 @@ def _choose_movements(
 
 
 def _choose_members(
-    cells: list[OpenCell], names: Names, choices: Choices, report: Report
+    cells: list[OpenCell], names: Names, choices: Choices, report: Reporter
 ) -> list[OpenCell] | None:
     """Numbers each property that has to be expanded, and ties those on the right to them."""
 
@@ -177,7 +180,7 @@ def _choose_members(
         return {
             name: at
             for name, at in named
-            if isinstance(name, str) and names.symbols[name].kind is Kind.PROPERTY
+            if isinstance(name, str) and names.symbols[name].kind is NameKind.PROPERTY
         }
 
     sides = [(properties(left), properties(right)) for left, right in cells]
@@ -197,6 +200,7 @@ def _choose_members(
                 continue
             if len(of_name[name]) != 1:
                 report.error(
+                    "ambiguous-property",
                     at,
                     f"The left side does not say which {quote(name)} to put here, so the rule is ignored. "
                     "Name it in the same cell on the left, or just once there.",

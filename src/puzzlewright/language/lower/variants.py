@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeAlias
 from puzzlewright.language.diagnostics import Severity
 from puzzlewright.language.lower.cells import CellTable, LoweredCell, Terms
 from puzzlewright.language.lower.templates import OpenCell, OpenTerm, Template
-from puzzlewright.language.report import Report, quote
+from puzzlewright.language.report import Reporter, quote
 from puzzlewright.language.rules import Bracket, Variant
 from puzzlewright.language.syntax import RuleSyntax
 
@@ -23,7 +23,9 @@ class Expansion(NamedTuple):
     """The rule counts in its group. It may do so with no variant, by asking for `randomdir`."""
 
 
-def expand(rule: RuleSyntax, templates: tuple[Template, ...], table: CellTable, report: Report) -> Expansion:
+def expand(
+    rule: RuleSyntax, templates: tuple[Template, ...], table: CellTable, report: Reporter
+) -> Expansion:
     has_length = any(len(bracket.cells) > 1 for bracket in rule.left)
     distinct: dict[object, tuple[Template, tuple[LoweredCell, ...]]] = {}
     for template in templates:
@@ -45,9 +47,11 @@ def expand(rule: RuleSyntax, templates: tuple[Template, ...], table: CellTable, 
         _report_impossible(rule, impossible, bool(possible), report)
     for cell in dict.fromkeys(cell for _, cells in possible for cell in cells):
         for severity, message in cell.clashes:
-            (report.error if severity is Severity.ERROR else report.warning)(rule.at, message)
+            (report.error if severity is Severity.ERROR else report.warning)("same-layer", rule.at, message)
         if cell.never_matches:
-            report.warning(rule.at, "`randomdir` never matches on the left. Did you mean `moving`?")
+            report.warning(
+                "never-matches", rule.at, "`randomdir` never matches on the left. Did you mean `moving`?"
+            )
 
     commands = tuple(dict.fromkeys(command.text for command in rule.commands))
     variants = tuple(
@@ -112,15 +116,19 @@ def _brackets(template: Template, cells: tuple[LoweredCell, ...]) -> tuple[Brack
     return tuple(tuple(tuple(islice(remaining, length)) for length in runs) for runs in template.shape)
 
 
-def _report_impossible(rule: RuleSyntax, cells: list[LoweredCell], has_others: bool, report: Report) -> None:
+def _report_impossible(
+    rule: RuleSyntax, cells: list[LoweredCell], has_others: bool, report: Reporter
+) -> None:
     if name := next((cell.contradiction for cell in cells if cell.contradiction), None):
         which = "Part of this rule" if has_others else "This rule"
         report.warning(
+            "never-matches",
             rule.at,
             f"{which} can never match: a cell both requires and forbids {quote(name)}. Remove one term.",
         )
     if not has_others and (pair := next((cell.overlap for cell in cells if cell.overlap), None)):
         report.error(
+            "never-matches",
             rule.at,
             f"This rule can never match: {quote(pair[0])} and {quote(pair[1])} share a layer, so no cell "
             "holds both. Put a `|` between them, or move one to another layer.",

@@ -9,11 +9,11 @@ from puzzlewright.language.parse.objects import parse_objects
 from puzzlewright.language.parse.prelude import parse_prelude
 from puzzlewright.language.parse.rules import parse_rules
 from puzzlewright.language.parse.sounds import parse_sounds
-from puzzlewright.language.report import Report
+from puzzlewright.language.report import Reporter
 from puzzlewright.language.syntax import GameSyntax
 
 
-def parse(sections: Sections, report: Report) -> GameSyntax:
+def parse(sections: Sections, report: Reporter) -> GameSyntax:
     def filled(section: str) -> list[Line]:
         return [line for line in sections[section] if not line.is_blank]
 
@@ -32,4 +32,11 @@ def parse(sections: Sections, report: Report) -> GameSyntax:
         loop_markers=loop_markers,
         conditions=parse_conditions(filled("winconditions"), names, report),
         screens=parse_levels(sections["levels"], report),
+        legend_end=_legend_end(sections["legend"]),
     )
+
+
+def _legend_end(lines: list[Line]) -> int | None:
+    """The last entry that no comment runs on from, or else the last line that is blank or the header."""
+    usable = [line for line in lines if not line.ends_in_comment]
+    return max(usable, key=lambda line: (not line.is_blank, line.number)).number if usable else None

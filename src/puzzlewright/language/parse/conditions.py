@@ -3,7 +3,7 @@
 import re
 
 from puzzlewright.language.lexer import Line
-from puzzlewright.language.report import Report, quote
+from puzzlewright.language.report import Reporter, quote
 from puzzlewright.language.syntax import ConditionSyntax, Token
 from puzzlewright.language.vocabulary import QUANTIFIERS
 
@@ -14,46 +14,58 @@ _FORMS = "Write `all target on crate`, `some gem` or `no gem`."
 _QUANTIFIER, _SUBJECT, _ON, _OTHER = range(4)
 
 
-def parse_conditions(lines: list[Line], names: frozenset[str], report: Report) -> tuple[ConditionSyntax, ...]:
+def parse_conditions(
+    lines: list[Line], names: frozenset[str], report: Reporter
+) -> tuple[ConditionSyntax, ...]:
     found = (_parse_condition(line, names, report) for line in lines if not line.follows_stray)
     return tuple(condition for condition in found if condition)
 
 
-def _parse_condition(line: Line, names: frozenset[str], report: Report) -> ConditionSyntax | None:
+def _parse_condition(line: Line, names: frozenset[str], report: Reporter) -> ConditionSyntax | None:
     _check_words(line.tokens(_WORD_OR_JUNK), names, report)
     runs = _RUN.finditer(line.text, *line.statement())
     words = [Token(run[0], line.number, run.start() + 1) for run in runs]
     if len(words) < 2:
-        report.error(line.token(), f"This win condition names nothing, so it is ignored. {_FORMS}")
+        report.error(
+            "condition-syntax", line.token(), f"This win condition names nothing, so it is ignored. {_FORMS}"
+        )
         return None
     subject = words[_SUBJECT]
     on = words[_OTHER] if len(words) == 4 else None
     unknown = [word for word in (subject, on) if word and word.text not in names]
     for word in unknown:
-        _report_unknown(word, names, report, weight=2)
+        _report_unknown(word, names, report, "undefined-in-condition")
     if len(words) == 3 and words[_ON].text == "on":
-        report.warning(words[_ON], "No name follows `on`, so it is ignored. Add one.")
+        report.warning("condition-syntax", words[_ON], "No name follows `on`, so it is ignored. Add one.")
     return None if unknown else ConditionSyntax(words[_QUANTIFIER], subject, on)
 
 
-def _check_words(words: list[Token], names: frozenset[str], report: Report) -> None:
+def _check_words(words: list[Token], names: frozenset[str], report: Reporter) -> None:
     """Looks at the whole line, though the condition ends at a comment."""
     for position, word in enumerate(words):
         if not _WORD.fullmatch(word.text):
-            report.error(word, f"A win condition is made of words, and {quote(word)} is none. {_FORMS}")
+            report.error(
+                "condition-syntax",
+                word,
+                f"A win condition is made of words, and {quote(word)} is none. {_FORMS}",
+            )
         elif position == _QUANTIFIER and word.text not in QUANTIFIERS:
             advice = report.suggest(word, QUANTIFIERS, "Start with `all`, `some` or `no`.")
-            report.error(word, f"{quote(word)} cannot start a win condition, and is read as `some`. {advice}")
+            report.error(
+                "condition-syntax",
+                word,
+                f"{quote(word)} cannot start a win condition, and is read as `some`. {advice}",
+            )
         elif position == _ON and word.text != "on":
-            report.error(word, f"Expected `on`, not {quote(word)}. {_FORMS}")
+            report.error("condition-syntax", word, f"Expected `on`, not {quote(word)}. {_FORMS}")
         elif position in (_SUBJECT, _OTHER) and word.text not in names:
-            _report_unknown(word, names, report, weight=1)
+            _report_unknown(word, names, report, "undefined-name")
         elif position > _OTHER:
-            report.error(word, f"A win condition has at most four words. Remove {quote(word)}.")
+            report.error(
+                "condition-syntax", word, f"A win condition has at most four words. Remove {quote(word)}."
+            )
 
 
-def _report_unknown(word: Token, names: frozenset[str], report: Report, weight: int) -> None:
+def _report_unknown(word: Token, names: frozenset[str], report: Reporter, code: str) -> None:
     advice = report.suggest(word, names, "Define it in OBJECTS or LEGEND.")
-    report.error(
-        word, f"The win condition names {quote(word)}, which is not defined. {advice}", weight=weight
-    )
+    report.error(code, word, f"The win condition names {quote(word)}, which is not defined. {advice}")

@@ -3,24 +3,26 @@
 import re
 
 from puzzlewright.language.lexer import Line
-from puzzlewright.language.report import Report, quote
-from puzzlewright.language.syntax import Kind, LegendEntry, Token
+from puzzlewright.language.report import Reporter, quote
+from puzzlewright.language.syntax import LegendEntry, NameKind, Token
 
 _NAME = re.compile(r" *([^ =]+) *(=?)")
 _WORD_OR_JUNK = re.compile(r"\w+|[^ ].*")
 _WORD = re.compile(r"\w+")
-_JOINERS = {"and": Kind.AGGREGATE, "or": Kind.PROPERTY}
+_JOINERS = {"and": NameKind.AGGREGATE, "or": NameKind.PROPERTY}
 _FORMS = "Write `name = a`, `name = a and b` or `name = a or b`."
 
 
-def parse_legend(lines: list[Line], report: Report) -> tuple[LegendEntry, ...]:
+def parse_legend(lines: list[Line], report: Reporter) -> tuple[LegendEntry, ...]:
     return tuple(entry for line in lines if (entry := _parse_entry(line, report)))
 
 
-def _parse_entry(line: Line, report: Report) -> LegendEntry | None:
+def _parse_entry(line: Line, report: Reporter) -> LegendEntry | None:
     found = _NAME.match(line.code)
     if not found or not found[2]:
-        report.error(line.token(), f"This entry has no `=` after its name, so it is ignored. {_FORMS}")
+        report.error(
+            "legend-syntax", line.token(), f"This entry has no `=` after its name, so it is ignored. {_FORMS}"
+        )
         return None
     name = line.token(*found.span(1))
     words = _words(name, line.tokens(_WORD_OR_JUNK, found.end()), report)
@@ -28,47 +30,59 @@ def _parse_entry(line: Line, report: Report) -> LegendEntry | None:
     if not words or not kind:
         return None
     operands = _without_itself(name, words[::2], report)
-    return LegendEntry(name, kind if len(operands) > 1 else Kind.SYNONYM, operands) if operands else None
+    return LegendEntry(name, kind if len(operands) > 1 else NameKind.SYNONYM, operands) if operands else None
 
 
-def _words(name: Token, tokens: list[Token], report: Report) -> list[Token]:
+def _words(name: Token, tokens: list[Token], report: Reporter) -> list[Token]:
     """Operands with joiners between them, or nothing if the entry has to be dropped."""
     if tokens and not _WORD.fullmatch(tokens[-1].text):
         junk = tokens.pop()
         junk = junk._replace(text=junk.text.rstrip(" "))
         if len(tokens) % 2:
-            report.error(junk, f"Expected `and` or `or`, so {quote(junk)} is skipped. {_FORMS}")
+            report.error(
+                "legend-syntax", junk, f"Expected `and` or `or`, so {quote(junk)} is skipped. {_FORMS}"
+            )
             return tokens
-        report.error(junk, f"{quote(junk)} is not a word, so the entry is ignored. Name objects by words.")
+        report.error(
+            "legend-syntax",
+            junk,
+            f"{quote(junk)} is not a word, so the entry is ignored. Name objects by words.",
+        )
     elif len(tokens) % 2:
         return tokens
     else:
         message = f"The entry for {quote(name)} is unfinished, so it is ignored. {_FORMS}"
-        report.error(tokens[-1] if tokens else name, message)
+        report.error("legend-syntax", tokens[-1] if tokens else name, message)
     return []
 
 
-def _kind(joiners: list[Token], report: Report) -> Kind | None:
+def _kind(joiners: list[Token], report: Reporter) -> NameKind | None:
     if not joiners:
-        return Kind.SYNONYM
+        return NameKind.SYNONYM
     kind = _JOINERS.get(joiners[0].text)
     other = next((joiner for joiner in joiners if not kind or joiner.text != joiners[0].text), None)
     if other is None:
         return kind
     if other.text in _JOINERS:
-        report.error(other, "One entry cannot mix `and` with `or`. Give each part a name of its own.")
+        report.error(
+            "mixed-joiners", other, "One entry cannot mix `and` with `or`. Give each part a name of its own."
+        )
     else:
-        report.error(other, f"Expected `and` or `or`, not {quote(other)}. {_FORMS}")
+        report.error("legend-syntax", other, f"Expected `and` or `or`, not {quote(other)}. {_FORMS}")
     # Quirk: an aggregate survives, as if every joiner were `and`.
-    return kind if kind is Kind.AGGREGATE else None
+    return kind if kind is NameKind.AGGREGATE else None
 
 
-def _without_itself(name: Token, operands: list[Token], report: Report) -> tuple[Token, ...]:
+def _without_itself(name: Token, operands: list[Token], report: Reporter) -> tuple[Token, ...]:
     seen: set[str] = set()
     for operand in operands:
         if operand.text == name.text:
-            report.error(operand, f"{quote(name)} cannot be defined by itself. Give the entry a new name.")
+            report.error(
+                "circular-name",
+                operand,
+                f"{quote(name)} cannot be defined by itself. Give the entry a new name.",
+            )
         elif operand.text in seen:
-            report.warning(operand, f"{quote(operand)} is listed twice. Remove one.")
+            report.warning("repeated-operand", operand, f"{quote(operand)} is listed twice. Remove one.")
         seen.add(operand.text)
     return tuple(operand for operand in operands if operand.text != name.text)

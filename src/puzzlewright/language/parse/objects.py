@@ -7,8 +7,8 @@ from enum import Enum, auto
 from puzzlewright.language import limits
 from puzzlewright.language.colors import COLOR, COLOR_NAMES, MOST_COLORS, SPRITE_SIZE
 from puzzlewright.language.lexer import Line, warn_of_trailing_blank
-from puzzlewright.language.report import Report, quote
-from puzzlewright.language.syntax import Kind, LegendEntry, ObjectSyntax, Token
+from puzzlewright.language.report import Reporter, quote
+from puzzlewright.language.syntax import LegendEntry, NameKind, ObjectSyntax, Token
 
 _NAME = re.compile(r" *(\w+)")
 _COLOR_OR_JUNK = re.compile(rf"{COLOR.pattern}|\w+|[^ ].*")
@@ -31,7 +31,7 @@ class _Draft:
 
 
 def parse_objects(
-    lines: list[Line], report: Report
+    lines: list[Line], report: Reporter
 ) -> tuple[tuple[ObjectSyntax, ...], tuple[LegendEntry, ...]]:
     """The objects, and their aliases as synonyms."""
     parser = _Parser(report)
@@ -44,7 +44,7 @@ def parse_objects(
 
 
 class _Parser:
-    def __init__(self, report: Report) -> None:
+    def __init__(self, report: Reporter) -> None:
         self.drafts: dict[str, _Draft] = {}
         self.aliases: list[LegendEntry] = []
         self._report = report
@@ -76,6 +76,7 @@ class _Parser:
         found = _NAME.match(line.code)
         if not found:
             self._report.warning(
+                "object-name",
                 line.token(0, line.comment),
                 "An object's name belongs here, so this is skipped. A name is made of letters, digits "
                 f"and `_`; a sprite has {SPRITE_SIZE} rows and no blank line.",
@@ -92,12 +93,13 @@ class _Parser:
     def _aliases(self, line: Line, start: int) -> None:
         for alias in line.tokens(start=start):
             if self._is_new(alias) and self._current:
-                self.aliases.append(LegendEntry(alias, Kind.SYNONYM, (self._current.name,)))
+                self.aliases.append(LegendEntry(alias, NameKind.SYNONYM, (self._current.name,)))
                 self._expect = _Expect.COLORS
 
     def _is_new(self, name: Token) -> bool:
         if earlier := self.drafts.get(name.text):
             self._report.error(
+                "repeated-name",
                 name,
                 f"{quote(name)} is already the object on line {earlier.name.line}, so it is skipped here. "
                 "Rename or remove one of them.",
@@ -111,14 +113,18 @@ class _Parser:
                 draft.colors.append(token)
                 if len(draft.colors) == MOST_COLORS + 1:
                     self._report.error(
-                        token, f"A sprite can use {MOST_COLORS} colours, 0 to 9. Remove the rest."
+                        "too-many-colors",
+                        token,
+                        f"A sprite can use {MOST_COLORS} colours, 0 to 9. Remove the rest.",
                     )
             else:
                 junk = token._replace(text=token.text.rstrip(" "))
                 advice = self._report.suggest(
                     junk, COLOR_NAMES, "Write a colour's name, `#rgb` or `#rrggbb`."
                 )
-                self._report.error(junk, f"{quote(junk)} is not a colour for {quote(draft.name)}. {advice}")
+                self._report.error(
+                    "bad-color", junk, f"{quote(junk)} is not a colour for {quote(draft.name)}. {advice}"
+                )
 
     def _sprite_row(self, line: Line, draft: _Draft) -> None:
         row: list[Token] = []
@@ -126,6 +132,7 @@ class _Parser:
         for run in line.tokens(_PIXELS_OR_JUNK):
             if run.text[0] not in _PIXELS:
                 self._report.error(
+                    "bad-pixel",
                     run,
                     f"The sprite of {quote(draft.name)} can hold only digits and `.`. "
                     "If the next object starts here, put a blank line before it.",
@@ -138,7 +145,9 @@ class _Parser:
                 self._aliases(line, run.column - 1 + room)
                 break
             if len(run.text) > room:
-                self._report.warning(run, f"This row is over {SPRITE_SIZE} pixels wide. Remove the rest.")
+                self._report.warning(
+                    "sprite-shape", run, f"This row is over {SPRITE_SIZE} pixels wide. Remove the rest."
+                )
                 break
             room -= len(run.text)
         if row:

@@ -4,7 +4,7 @@ import re
 
 from puzzlewright.language import limits
 from puzzlewright.language.lexer import Line
-from puzzlewright.language.report import Report, quote
+from puzzlewright.language.report import Reporter, quote
 from puzzlewright.language.syntax import BracketSyntax, CellSyntax, RuleSyntax, Term, Token
 from puzzlewright.language.vocabulary import (
     ARROWS,
@@ -28,7 +28,7 @@ _LATE_MODIFIERS = ("no", "random", "randomdir")
 
 
 def parse_rules(
-    lines: list[Line], names: frozenset[str], report: Report
+    lines: list[Line], names: frozenset[str], report: Reporter
 ) -> tuple[tuple[RuleSyntax, ...], tuple[Token, ...]]:
     """The rules that can be read, and the loop markers."""
     arrows = [line for line in lines if "->" in line.code]
@@ -42,6 +42,7 @@ def parse_rules(
         tokens = _tokens(line)
         if "(" in line.text and all(token.text != "->" for token in tokens):
             report.error(
+                "comment-in-rule",
                 line.token(),
                 "This line is ignored: a rule is read only up to its first `(`, and no `->` comes "
                 "before that. Give the comment a line of its own.",
@@ -64,7 +65,7 @@ def _tokens(line: Line) -> list[Token]:
     return tokens
 
 
-def _check_spelling(line: Line, names: frozenset[str], report: Report) -> None:
+def _check_spelling(line: Line, names: frozenset[str], report: Reporter) -> None:
     """Looks at the whole line, though the rule ends at a comment."""
     for word in _SPELLING.finditer(line.code):
         text = word[0]
@@ -76,13 +77,15 @@ def _check_spelling(line: Line, names: frozenset[str], report: Report) -> None:
             token = Token(text, line.number, word.start() + 1)
             if glue := _GLUE.search(text):
                 report.error(
-                    token, f"{quote(token)} is read as one word. Put a space before {quote(glue[0])}."
+                    "missing-space",
+                    token,
+                    f"{quote(token)} is read as one word. Put a space before {quote(glue[0])}.",
                 )
             else:
-                report.error(token, _unknown(token, names, report))
+                report.error("undefined-name", token, _unknown(token, names, report))
 
 
-def _unknown(token: Token, names: frozenset[str], report: Report) -> str:
+def _unknown(token: Token, names: frozenset[str], report: Reporter) -> str:
     first, rest = token.text[0], token.text[1:]
     if first in ARROWS and rest in names:
         advice = f"Did you mean {quote(f'{first} {rest}')}, with a space?"
@@ -94,7 +97,7 @@ def _unknown(token: Token, names: frozenset[str], report: Report) -> str:
 class _RuleParser:
     """Reads one rule, skipping what does not fit as the official compiler does."""
 
-    def __init__(self, line: Line, names: frozenset[str], report: Report) -> None:
+    def __init__(self, line: Line, names: frozenset[str], report: Reporter) -> None:
         self._line = line
         self._names = names
         self._report = report
@@ -116,7 +119,7 @@ class _RuleParser:
         start, last = tokens[0].column, tokens[-1]
         at = Token(self._line.text[start - 1 : last.column - 1] + last.text, last.line, start)
         if all(token.text != "->" for token in tokens):
-            self._report.error(at, "This rule has no `->`. Write `[ before ] -> [ after ]`.")
+            self._report.error("no-arrow", at, "This rule has no `->`. Write `[ before ] -> [ after ]`.")
         body = next((index for index, token in enumerate(tokens) if token.text == "["), len(tokens))
         for token in tokens[:body]:
             self._prefix(token, token is tokens[0], is_first)
@@ -145,23 +148,34 @@ class _RuleParser:
         report, text = self._report, token.text
         if text == "+":
             if is_first_rule:
-                report.error(token, "`+` joins a rule to the one before it, and there is none. Remove it.")
+                report.error(
+                    "misplaced-plus",
+                    token,
+                    "`+` joins a rule to the one before it, and there is none. Remove it.",
+                )
             if not starts_line:
-                report.error(token, "`+` must come first on its line, and only once. Move or remove it.")
+                report.error(
+                    "misplaced-plus",
+                    token,
+                    "`+` must come first on its line, and only once. Move or remove it.",
+                )
             self._prefixes[text] = token
         elif text in PREFIXES:
             self._prefixes[text] = token
             self._directions += DIRECTION_WORDS.get(text, ())
         elif text in ARROWS:
             report.error(
-                token, f"{quote(token)} is no direction for a whole rule. Use up, down, left or right."
+                "bad-prefix",
+                token,
+                f"{quote(token)} is no direction for a whole rule. Use up, down, left or right.",
             )
         elif text in self._names or text in _WORDS or text in _PUNCTUATION:
+            code = "name-starts-rule" if starts_line and text in self._names else "bad-prefix"
             report.error(
+                code,
                 token,
                 f"{quote(token)} cannot stand before a rule's first `[`, so it is skipped. "
                 "Only directions, `late`, `rigid` and `random` go there.",
-                weight=2 if starts_line and text in self._names else 1,
             )
         else:
             self._skip_unknown(token)
@@ -170,10 +184,10 @@ class _RuleParser:
         prefixes = self._prefixes
         if "+" in prefixes and "random" in prefixes:
             message = "Only a group's first rule can make it random. Move `random` there."
-            self._report.error(prefixes["random"], message)
+            self._report.error("misplaced-random", prefixes["random"], message)
         if "late" in prefixes and "rigid" in prefixes:
             message = "A late rule runs after all movement, so it cannot be rigid. Remove `late` or `rigid`."
-            self._report.error(prefixes["rigid"], message)
+            self._report.error("late-and-rigid", prefixes["rigid"], message)
 
     def _body(self, token: Token, last_closing: int) -> None:
         text = token.text
@@ -188,7 +202,9 @@ class _RuleParser:
         elif text in COMMANDS:
             self._command(token, last_closing)
         elif text in _WORDS or text == "+":
-            self._report.error(token, f"{quote(token)} is skipped here. Move it to the start of a line.")
+            self._report.error(
+                "misplaced-word", token, f"{quote(token)} is skipped here. Move it to the start of a line."
+            )
         else:
             self._skip_unknown(token)
 
@@ -200,16 +216,20 @@ class _RuleParser:
             message = (
                 f"The comment before this rule is read as part of it. Move {quote(token)} to another line."
             )
-        self._report.error(token, message, weight=2 if is_code else 1)
+        self._report.error("undefined-in-rule" if is_code else "comment-in-rule", token, message)
 
     def _open(self, token: Token) -> None:
         self._depth += 1
         if self._terms or self._modifier:
             self._report.error(
-                token, "The cell before this `[` is unfinished, so it is lost. Close it with `]`."
+                "unclosed-bracket",
+                token,
+                "The cell before this `[` is unfinished, so it is lost. Close it with `]`.",
             )
         elif self._depth > 1:
-            self._report.warning(token, "Brackets do not nest. Remove this `[`, or close the one before it.")
+            self._report.warning(
+                "nested-bracket", token, "Brackets do not nest. Remove this `[`, or close the one before it."
+            )
         self._opening = token
         self._terms = []
         self._modifier = None
@@ -218,7 +238,9 @@ class _RuleParser:
         self._depth -= 1
         if self._depth < 0:
             self._report.warning(
-                token, "This `]` closes nothing, so the rule is ignored. Remove it or add a `[`."
+                "unopened-bracket",
+                token,
+                "This `]` closes nothing, so the rule is ignored. Remove it or add a `[`.",
             )
             self._is_dropped = True
             return
@@ -231,7 +253,9 @@ class _RuleParser:
     def _end_cell(self) -> None:
         if self._modifier:
             self._report.error(
-                self._modifier, f"{quote(self._modifier)} applies to nothing. Put a name after it."
+                "dangling-modifier",
+                self._modifier,
+                f"{quote(self._modifier)} applies to nothing. Put a name after it.",
             )
         else:
             self._cells.append(tuple(self._terms))
@@ -239,9 +263,13 @@ class _RuleParser:
 
     def _arrow(self, token: Token) -> None:
         if self._opening:
-            self._report.warning(token, "`->` is skipped inside a bracket. Close the bracket before it.")
+            self._report.warning(
+                "misplaced-arrow", token, "`->` is skipped inside a bracket. Close the bracket before it."
+            )
         elif self._is_past_arrow:
-            self._report.error(token, "A rule has one `->`, so this rule is ignored. Split it in two.")
+            self._report.error(
+                "second-arrow", token, "A rule has one `->`, so this rule is ignored. Split it in two."
+            )
             self._is_dropped = True
         else:
             self._is_past_arrow = True
@@ -250,12 +278,14 @@ class _RuleParser:
         text = token.text
         if text in MODIFIERS and self._modifier:
             message = f"A name takes one modifier, so {quote(token)} is skipped. Remove one of the two."
-            self._report.error(token, message)
+            self._report.error("second-modifier", token, message)
         elif not self._opening:
             advice = (
                 "Move it to the start of the rule." if text in PREFIXES else "Move it into one, or remove it."
             )
-            self._report.warning(token, f"{quote(token)} is skipped outside a bracket. {advice}")
+            self._report.warning(
+                "outside-bracket", token, f"{quote(token)} is skipped outside a bracket. {advice}"
+            )
         elif text == "|":
             self._end_cell()
         elif text not in MODIFIERS:
@@ -263,16 +293,22 @@ class _RuleParser:
             self._modifier = None
         elif "late" in self._prefixes and text not in _LATE_MODIFIERS:
             message = "Nothing moves when a late rule runs, so movements are skipped. Remove them, or `late`."
-            self._report.error(token, message)
+            self._report.error("late-movement", token, message)
         else:
             self._modifier = token
 
     def _command(self, token: Token, last_closing: int) -> None:
         if not self._is_past_arrow:
-            self._report.error(token, "A command belongs after the `->`. Move it to the end of the rule.")
+            self._report.error(
+                "misplaced-command",
+                token,
+                "A command belongs after the `->`. Move it to the end of the rule.",
+            )
         elif self._opening or (token.column < last_closing and token.text != "message"):
             self._report.warning(
-                token, "A command belongs after the last `]`. Move it to the end of the rule."
+                "misplaced-command",
+                token,
+                "A command belongs after the last `]`. Move it to the end of the rule.",
             )
         self._commands.append(token)
         if token.text == "message":
@@ -282,6 +318,7 @@ class _RuleParser:
         left, right = len(self._left), len(self._right)
         if left != right and (right or not self._commands):
             self._report.warning(
+                "bracket-count",
                 at,
                 f"The sides have {left} and {right} brackets, so the rule is ignored. "
                 "Give each bracket on the left a partner on the right.",

@@ -3,10 +3,10 @@
 from typing import NamedTuple
 
 from puzzlewright.language import limits
-from puzzlewright.language.report import Report, quote
-from puzzlewright.language.resolve.legend import Legend
+from puzzlewright.language.report import Reporter, quote
+from puzzlewright.language.resolve.legend import Meanings
 from puzzlewright.language.rules import ObjectSet
-from puzzlewright.language.syntax import GameSyntax, Kind, Token
+from puzzlewright.language.syntax import GameSyntax, NameKind, Token
 
 
 class Slot(NamedTuple):
@@ -20,9 +20,9 @@ class Layout(NamedTuple):
     layers: tuple[ObjectSet, ...]
 
 
-def resolve_layers(game: GameSyntax, legend: Legend, report: Report) -> Layout:
+def resolve_layers(game: GameSyntax, legend: Meanings, report: Reporter) -> Layout:
     layer_of: dict[str, int] = {}
-    budget = limits.Budget(limits.MEMBERS)
+    budget = limits.RunningTotal(limits.MEMBERS)
     for layer, names in enumerate(game.layers):
         _check_layer(names, report)
         for name in names:
@@ -31,6 +31,7 @@ def resolve_layers(game: GameSyntax, legend: Legend, report: Report) -> Layout:
             moved = [member for member in members if layer_of.get(member, layer) != layer]
             for member in moved[:1]:
                 report.warning(
+                    "repeated-in-layers",
                     name,
                     f"{quote(member)} is in an earlier layer too, and only this one counts. List it once.",
                 )
@@ -46,15 +47,19 @@ def resolve_layers(game: GameSyntax, legend: Legend, report: Report) -> Layout:
     return Layout(slots, tuple(layers))
 
 
-def _members(name: Token, legend: Legend, report: Report) -> list[str]:
+def _members(name: Token, legend: Meanings, report: Reporter) -> list[str]:
     meaning = legend.first.get(name.text)
     if meaning is None:
         advice = report.suggest(name, legend.first, "Define it in OBJECTS or LEGEND.")
-        report.error(name, f"{quote(name)} is not defined, so it is left out of the layer. {advice}")
-        return []
-    if meaning.kind is Kind.AGGREGATE:
         report.error(
-            name, f"{quote(name)} is made with `and`, so its objects cannot share a layer. List them apart."
+            "undefined-name", name, f"{quote(name)} is not defined, so it is left out of the layer. {advice}"
+        )
+        return []
+    if meaning.kind is NameKind.AGGREGATE:
+        report.error(
+            "aggregate-in-layer",
+            name,
+            f"{quote(name)} is made with `and`, so its objects cannot share a layer. List them apart.",
         )
         return []
     members: list[str] = []
@@ -66,24 +71,34 @@ def _members(name: Token, legend: Legend, report: Report) -> list[str]:
     return members
 
 
-def _check_layer(names: tuple[Token, ...], report: Report) -> None:
+def _check_layer(names: tuple[Token, ...], report: Reporter) -> None:
     seen: set[str] = set()
     for name in names:
         if name.text in seen:
-            report.warning(name, f"{quote(name)} is in this layer twice. Remove one.")
+            report.warning("repeated-in-layers", name, f"{quote(name)} is in this layer twice. Remove one.")
         seen.add(name.text)
     if "background" in seen and len(names) > 1:
         at = next(name for name in names if name.text == "background")
-        report.error(at, "`background` needs a layer to itself. Move the other names to the next line.")
+        report.error(
+            "shared-background-layer",
+            at,
+            "`background` needs a layer to itself. Move the other names to the next line.",
+        )
 
 
-def _check_coverage(game: GameSyntax, layer_of: dict[str, int], report: Report) -> None:
+def _check_coverage(game: GameSyntax, layer_of: dict[str, int], report: Reporter) -> None:
     if not game.layers:
-        report.fatal(None, "The game has no collision layers. List its objects under COLLISIONLAYERS.")
+        report.fatal(
+            "no-layers", None, "The game has no collision layers. List its objects under COLLISIONLAYERS."
+        )
         return
     if not layer_of:
-        report.fatal(None, "The collision layers hold no object. Define some in OBJECTS, and list them.")
+        report.fatal(
+            "no-layers", None, "The collision layers hold no object. Define some in OBJECTS, and list them."
+        )
     for name in (item.name for item in game.objects if item.name.text not in layer_of):
         report.error(
-            name, f"{quote(name)} is in no layer, so it can never appear. Add it to COLLISIONLAYERS."
+            "in-no-layer",
+            name,
+            f"{quote(name)} is in no layer, so it can never appear. Add it to COLLISIONLAYERS.",
         )

@@ -2,7 +2,7 @@
 
 A name should be defined once, and before it is used. Published games break both rules and still
 run, and such a name then means different things in different places: the legend and the layers
-take its *first* definition (`Legend.first`), and rules its *last* (`Legend.last`).
+take its *first* definition (`Meanings.first`), and rules its *last* (`Meanings.last`).
 """
 
 from collections import Counter
@@ -10,15 +10,15 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from puzzlewright.language import limits
-from puzzlewright.language.report import TOLERATED_ERRORS, Report, quote
-from puzzlewright.language.syntax import GameSyntax, Kind, LegendEntry, Token
+from puzzlewright.language.report import TOLERATED_ERRORS, Reporter, quote
+from puzzlewright.language.syntax import GameSyntax, LegendEntry, NameKind, Token
 from puzzlewright.language.vocabulary import KEYWORDS
 
-_FIRST_CHOICE = (Kind.OBJECT, Kind.SYNONYM, Kind.AGGREGATE, Kind.PROPERTY)
+_FIRST_CHOICE = (NameKind.OBJECT, NameKind.SYNONYM, NameKind.AGGREGATE, NameKind.PROPERTY)
 
 
 class Meaning(NamedTuple):
-    kind: Kind
+    kind: NameKind
     """Never a synonym, which takes the kind of its target."""
     members: tuple[str, ...]
     """In the order of expansion. An object is its own only member. Members are objects, except that a
@@ -27,70 +27,76 @@ class Meaning(NamedTuple):
 
 class Entry(NamedTuple):
     name: Token
-    kind: Kind
+    kind: NameKind
     members: tuple[str, ...]
     """A synonym's target as written, or the operands flattened as far as they were defined."""
 
 
-class Legend(NamedTuple):
+class Meanings(NamedTuple):
     objects: frozenset[str]
     entries: tuple[Entry, ...]
     first: dict[str, Meaning]
     last: dict[str, Meaning]
 
 
-def resolve_legend(game: GameSyntax, report: Report) -> Legend:
+def resolve_legend(game: GameSyntax, report: Reporter) -> Meanings:
     _check_names(game, report)
     objects = frozenset(item.name.text for item in game.objects)
-    budget = limits.Budget(limits.MEMBERS)
-    first = {name: Meaning(Kind.OBJECT, (name,)) for name in objects}
-    defined_as = dict.fromkeys(objects, Kind.OBJECT)
+    budget = limits.RunningTotal(limits.MEMBERS)
+    first = {name: Meaning(NameKind.OBJECT, (name,)) for name in objects}
+    defined_as = dict.fromkeys(objects, NameKind.OBJECT)
     entries = []
     for written in game.legend:
         meaning = _flatten(written, first, budget, report)
         name = written.name.text
-        members = (written.operands[0].text,) if written.kind is Kind.SYNONYM else meaning.members
+        members = (written.operands[0].text,) if written.kind is NameKind.SYNONYM else meaning.members
         entries.append(Entry(written.name, written.kind, members))
         if name not in first or _FIRST_CHOICE.index(written.kind) < _FIRST_CHOICE.index(defined_as[name]):
             first[name], defined_as[name] = meaning, written.kind
     last = _LastMeanings(objects, entries, budget).all()
-    return Legend(objects, tuple(entries), first, last)
+    return Meanings(objects, tuple(entries), first, last)
 
 
-def _check_names(game: GameSyntax, report: Report) -> None:
+def _check_names(game: GameSyntax, report: Reporter) -> None:
     names = [item.name for item in game.objects] + [entry.name for entry in game.legend]
     earlier: dict[str, Token] = {}
     for name in sorted(names, key=lambda name: (name.line, name.column)):
         if name.text in KEYWORDS:
             report.warning(
-                name, f"{quote(name)} is a keyword, and may be read as one in a rule. Prefer another name."
+                "keyword-as-name",
+                name,
+                f"{quote(name)} is a keyword, and may be read as one in a rule. Prefer another name.",
             )
         if (original := earlier.setdefault(name.text, name)) is not name:
             report.error(
-                name, f"{quote(name)} is already defined on line {original.line}. Rename one of them."
+                "repeated-name",
+                name,
+                f"{quote(name)} is already defined on line {original.line}. Rename one of them.",
             )
 
 
-def _flatten(entry: LegendEntry, known: dict[str, Meaning], budget: limits.Budget, report: Report) -> Meaning:
+def _flatten(
+    entry: LegendEntry, known: dict[str, Meaning], budget: limits.RunningTotal, report: Reporter
+) -> Meaning:
     parts: list[tuple[str, ...]] = []
     for operand in entry.operands:
         meaning = known.get(operand.text)
         if meaning is None:
             advice = report.suggest(operand, known, "Define it above this line.")
-            report.error(operand, f"{quote(operand)} is not defined yet. {advice}")
-            meaning = Meaning(Kind.OBJECT, (operand.text,))
-        if entry.kind is Kind.SYNONYM:
+            report.error("undefined-name", operand, f"{quote(operand)} is not defined yet. {advice}")
+            meaning = Meaning(NameKind.OBJECT, (operand.text,))
+        if entry.kind is NameKind.SYNONYM:
             return meaning
-        if entry.kind is Kind.PROPERTY and meaning.kind is Kind.AGGREGATE:
+        if entry.kind is NameKind.PROPERTY and meaning.kind is NameKind.AGGREGATE:
             message = (
                 f"{quote(operand)} is made with `and`, so it is left out of this `or`. List single objects."
             )
-            report.error(operand, message)
-        elif entry.kind is Kind.AGGREGATE and meaning.kind is Kind.PROPERTY:
+            report.error("aggregate-in-property", operand, message)
+        elif entry.kind is NameKind.AGGREGATE and meaning.kind is NameKind.PROPERTY:
             message = (
                 f"{quote(operand)} is made with `or`, so it cannot be part of an `and`. Choose one object."
             )
-            report.error(operand, message)
+            report.error("property-in-aggregate", operand, message)
             parts.append((operand.text,))
         else:
             budget.spend(len(meaning.members), operand.line)
@@ -98,9 +104,9 @@ def _flatten(entry: LegendEntry, known: dict[str, Meaning], budget: limits.Budge
     return _combine(entry.kind, parts)
 
 
-def _combine(kind: Kind, parts: Iterable[tuple[str, ...]]) -> Meaning:
+def _combine(kind: NameKind, parts: Iterable[tuple[str, ...]]) -> Meaning:
     members = [member for part in parts for member in part]
-    if kind is Kind.PROPERTY:
+    if kind is NameKind.PROPERTY:
         # Of equal expansions only the last survives, so a member counts in its last position.
         return Meaning(kind, tuple(dict.fromkeys(reversed(members)))[::-1])
     # One repeat makes an aggregate impossible. More would only let nested ones grow without bound.
@@ -116,11 +122,11 @@ def _combine(kind: Kind, parts: Iterable[tuple[str, ...]]) -> Meaning:
 class _LastMeanings:
     """Resolves names once the whole legend is known. A name with no usable meaning is left out."""
 
-    def __init__(self, objects: frozenset[str], entries: list[Entry], budget: limits.Budget) -> None:
+    def __init__(self, objects: frozenset[str], entries: list[Entry], budget: limits.RunningTotal) -> None:
         self._objects = objects
         self._budget = budget
         self._entries: dict[str, Entry] = {}
-        for kind in (Kind.PROPERTY, Kind.SYNONYM, Kind.AGGREGATE):
+        for kind in (NameKind.PROPERTY, NameKind.SYNONYM, NameKind.AGGREGATE):
             self._entries |= {entry.name.text: entry for entry in entries if entry.kind is kind}
         self._known: dict[str, Meaning | None] = {}
 
@@ -132,10 +138,10 @@ class _LastMeanings:
         path = []
         while name not in self._known:
             # Until it is resolved a name stands for its object, if any, which also ends cycles.
-            self._known[name] = Meaning(Kind.OBJECT, (name,)) if name in self._objects else None
+            self._known[name] = Meaning(NameKind.OBJECT, (name,)) if name in self._objects else None
             path.append(name)
             entry = self._entries.get(name)
-            if entry and entry.kind is Kind.SYNONYM:
+            if entry and entry.kind is NameKind.SYNONYM:
                 name = entry.members[0]
             elif entry:
                 self._known[name] = self._compound(entry, depth) or self._known[name]
@@ -149,9 +155,9 @@ class _LastMeanings:
             # Each step down follows a name that was defined twice or too late, which cost an error.
             is_defined = member in self._entries and depth <= TOLERATED_ERRORS
             meaning = self._meaning(member, depth + 1) if is_defined else None
-            if meaning and meaning.kind in (Kind.OBJECT, entry.kind):
+            if meaning and meaning.kind in (NameKind.OBJECT, entry.kind):
                 self._budget.spend(len(meaning.members), entry.name.line)
                 parts.append(meaning.members)
-            elif member in self._objects or (meaning and entry.kind is Kind.AGGREGATE):
+            elif member in self._objects or (meaning and entry.kind is NameKind.AGGREGATE):
                 parts.append((member,))
         return _combine(entry.kind, parts) if parts else None

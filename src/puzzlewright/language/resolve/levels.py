@@ -5,21 +5,21 @@ from itertools import takewhile
 
 from puzzlewright.language import limits
 from puzzlewright.language.definition import Level, Message
-from puzzlewright.language.report import Report, quote
+from puzzlewright.language.report import Reporter, quote
 from puzzlewright.language.resolve.names import Names
 from puzzlewright.language.resolve.text_screens import check_message
 from puzzlewright.language.rules import ObjectSet
-from puzzlewright.language.syntax import Kind, LevelSyntax, MessageSyntax, Token
+from puzzlewright.language.syntax import LevelSyntax, MessageSyntax, NameKind, Token
 
 _TWO_CODE_UNITS = re.compile("[\U00010000-\U0010ffff]")
 
 
 def resolve_screens(
-    screens: tuple[LevelSyntax | MessageSyntax, ...], names: Names, report: Report
+    screens: tuple[LevelSyntax | MessageSyntax, ...], names: Names, report: Reporter
 ) -> tuple[Level | Message, ...]:
     if not screens:
-        report.error(None, "The game has no levels. Draw one under LEVELS.")
-    budget = limits.Budget(limits.GAME_CELLS)
+        report.error("no-levels", None, "The game has no levels. Draw one under LEVELS.")
+    budget = limits.RunningTotal(limits.GAME_CELLS)
     resolved: list[Level | Message] = []
     for screen in screens:
         if isinstance(screen, MessageSyntax):
@@ -30,7 +30,7 @@ def resolve_screens(
     return tuple(resolved)
 
 
-def _resolve_level(level: LevelSyntax, names: Names, budget: limits.Budget, report: Report) -> Level:
+def _resolve_level(level: LevelSyntax, names: Names, budget: limits.RunningTotal, report: Reporter) -> Level:
     line = level.rows[0].line
     # A character such as an emoji fills two cells, as it does in the official compiler.
     rows = [_TWO_CODE_UNITS.sub(r"\g<0>\g<0>", row.text) for row in level.rows]
@@ -41,7 +41,9 @@ def _resolve_level(level: LevelSyntax, names: Names, budget: limits.Budget, repo
         if len(row) != width:
             fate = "is cut" if len(row) > width else "repeats its last glyph"
             report.warning(
-                written, f"This row is {len(row)} wide and the first is {width}, so it {fate}. Match them."
+                "ragged-row",
+                written,
+                f"This row is {len(row)} wide and the first is {width}, so it {fate}. Match them.",
             )
     for written in level.rows + level.ignored:
         for glyph in sorted(set(written.text).difference(names.glyphs, " )")):
@@ -52,13 +54,13 @@ def _resolve_level(level: LevelSyntax, names: Names, budget: limits.Budget, repo
     used = dict.fromkeys(glyphs)
     if all(glyph in names.glyphs for glyph in used):
         filled = _with_background({glyph: names.glyphs[glyph] for glyph in used}, names)
-        return Level(width, height, tuple(map(filled.__getitem__, glyphs)), line)
+        return Level(width, height, tuple(map(filled.__getitem__, glyphs)), line, level.spans)
 
     # Quirk: the first bad glyph ends the level, and no background is filled in.
     cells = [names.glyphs[glyph] for glyph in takewhile(names.glyphs.__contains__, glyphs)]
     bad, written = glyphs[len(cells)], level.rows[len(cells) % height]
     _report_glyph(written, written.text.index(bad), names, report, ends_level=True)
-    return Level(width, height, (*cells, *[0] * (width * height - len(cells))), line)
+    return Level(width, height, (*cells, *[0] * (width * height - len(cells))), line, level.spans)
 
 
 def _with_background(places: dict[str, ObjectSet], names: Names) -> dict[str, ObjectSet]:
@@ -68,14 +70,14 @@ def _with_background(places: dict[str, ObjectSet], names: Names) -> dict[str, Ob
     return {glyph: objects if objects & layer else objects | background for glyph, objects in places.items()}
 
 
-def _report_glyph(row: Token, index: int, names: Names, report: Report, ends_level: bool) -> None:
+def _report_glyph(row: Token, index: int, names: Names, report: Reporter, ends_level: bool) -> None:
     glyph = row.text[index]
     symbol = names.symbols.get(glyph)
     if glyph == " ":
         message = "A level cannot hold a space. Use a glyph such as `.` for an empty cell."
     elif _TWO_CODE_UNITS.match(glyph):
         message = f"The official engine reads {quote(glyph)} as two glyphs. Use a plainer character."
-    elif symbol and symbol.kind is Kind.PROPERTY:
+    elif symbol and symbol.kind is NameKind.PROPERTY:
         message = f"{quote(glyph)} is made with `or`, so it does not say what to place. Did you mean `and`?"
     elif glyph in names.drawable:
         message = (
@@ -83,5 +85,8 @@ def _report_glyph(row: Token, index: int, names: Names, report: Report, ends_lev
         )
     else:
         message = f"The glyph {quote(glyph)} is not defined. Add it to LEGEND."
-    weight = ends_level + (glyph not in " )" and glyph not in names.drawable)
-    report.error(Token(glyph, row.line, row.column + index), message, weight=weight)
+    if glyph in " )" or glyph in names.drawable:
+        code = "bad-glyph" if ends_level else "empty-glyph"
+    else:
+        code = "undefined-glyph-ends-level" if ends_level else "undefined-glyph"
+    report.error(code, Token(glyph, row.line, row.column + index), message)

@@ -4,11 +4,11 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from puzzlewright.language.definition import Selector
-from puzzlewright.language.report import Report, quote
+from puzzlewright.language.report import Reporter, quote
 from puzzlewright.language.resolve.layers import Layout, Slot
-from puzzlewright.language.resolve.legend import Entry, Legend
+from puzzlewright.language.resolve.legend import Entry, Meanings
 from puzzlewright.language.rules import LayerSet, ObjectSet
-from puzzlewright.language.syntax import Kind
+from puzzlewright.language.syntax import NameKind
 
 _NO_SLOT = Slot(0, 0)
 """Quirk: rules take an object that is in no layer for the first object of the first layer."""
@@ -17,7 +17,7 @@ _NO_SLOT = Slot(0, 0)
 class Symbol(NamedTuple):
     """A name as rules see it."""
 
-    kind: Kind
+    kind: NameKind
     members: tuple[str, ...]
     objects: ObjectSet
     layers: LayerSet
@@ -31,7 +31,7 @@ class Symbol(NamedTuple):
 class Names:
     """The symbol table. It does not change once it is built."""
 
-    def __init__(self, legend: Legend, layout: Layout, report: Report) -> None:
+    def __init__(self, legend: Meanings, layout: Layout, report: Reporter) -> None:
         self.layers = layout.layers
         self.slots = {name: layout.slots.get(name, _NO_SLOT) for name in legend.objects}
         self._legend = legend
@@ -43,7 +43,7 @@ class Names:
         self.background = self._find_background(report)
         """The default background, or nothing if it is in no layer."""
         self.background_layer = next((layer for layer in self.layers if layer & self.background), 0)
-        self.drawable = {entry.name.text for entry in legend.entries if entry.kind is not Kind.PROPERTY}
+        self.drawable = {entry.name.text for entry in legend.entries if entry.kind is not NameKind.PROPERTY}
         """The names that pass for glyphs at first sight, though some place nothing."""
 
     def selector(self, name: str) -> Selector:
@@ -51,7 +51,7 @@ class Names:
         if name in self._selectors:
             return self._selectors[name]
         symbol = self.symbols.get(name)
-        return Selector(symbol.objects, symbol.kind is Kind.AGGREGATE) if symbol else Selector(0)
+        return Selector(symbol.objects, symbol.kind is NameKind.AGGREGATE) if symbol else Selector(0)
 
     def _objects(self, members: Iterable[str]) -> ObjectSet:
         return sum({1 << self.slots[member].id for member in members if member in self.slots})
@@ -78,19 +78,19 @@ class Names:
         """The last synonym or property of each name, else its object."""
         selectors = {name: Selector(1 << slot.id) for name, slot in self.slots.items()}
         for entry in self._legend.entries:
-            if entry.kind is Kind.SYNONYM and entry.members[0] in selectors:
+            if entry.kind is NameKind.SYNONYM and entry.members[0] in selectors:
                 selectors[entry.name.text] = selectors[entry.members[0]]
-            elif entry.kind is Kind.PROPERTY and all(member in selectors for member in entry.members):
+            elif entry.kind is NameKind.PROPERTY and all(member in selectors for member in entry.members):
                 objects = 0
                 for member in entry.members:
                     objects |= selectors[member].objects
                 selectors[entry.name.text] = Selector(objects)
         return selectors
 
-    def _find_glyphs(self, report: Report) -> dict[str, ObjectSet]:
+    def _find_glyphs(self, report: Reporter) -> dict[str, ObjectSet]:
         """Each name's object, else its first synonym of an object, else its first aggregate."""
         places = {name: self._place(name) for name in self.slots}
-        synonyms = [entry for entry in self._legend.entries if entry.kind is Kind.SYNONYM]
+        synonyms = [entry for entry in self._legend.entries if entry.kind is NameKind.SYNONYM]
 
         def follow_synonyms() -> None:
             for entry in synonyms:
@@ -99,7 +99,7 @@ class Names:
 
         follow_synonyms()
         for entry in self._legend.entries:
-            if entry.kind is Kind.AGGREGATE:
+            if entry.kind is NameKind.AGGREGATE:
                 stack = self._stack(entry, report)
                 if all(map(self._is_object, entry.members)):
                     places.setdefault(entry.name.text, stack)
@@ -109,9 +109,9 @@ class Names:
         return {name: objects for name, objects in places.items() if len(name) == 1 and name <= "\uffff"}
 
     def _is_object(self, name: str) -> bool:
-        return name in self.slots or (name in self.symbols and self.symbols[name].kind is Kind.OBJECT)
+        return name in self.slots or (name in self.symbols and self.symbols[name].kind is NameKind.OBJECT)
 
-    def _stack(self, aggregate: Entry, report: Report) -> ObjectSet:
+    def _stack(self, aggregate: Entry, report: Reporter) -> ObjectSet:
         on_layer: dict[int, str] = {}
         for member in aggregate.members:
             if member not in self.slots and self._is_object(member):
@@ -120,6 +120,7 @@ class Names:
                 continue
             if slot.layer in on_layer:
                 report.error(
+                    "same-layer",
                     aggregate.name,
                     f"{quote(on_layer[slot.layer])} and {quote(member)} share a layer, so one cell cannot "
                     "hold both. Remove one, or move it to another layer.",
@@ -127,29 +128,39 @@ class Names:
             on_layer.setdefault(slot.layer, member)
         return self._objects(on_layer.values())
 
-    def _find_player(self, report: Report) -> Selector:
+    def _find_player(self, report: Reporter) -> Selector:
         symbol = self.symbols.get("player")
         if symbol is None:
-            report.error(None, "Nothing is called `player`. Define it in OBJECTS or LEGEND.")
+            report.error("no-player", None, "Nothing is called `player`. Define it in OBJECTS or LEGEND.")
             return Selector(0)
         objects = symbol.objects | self._objects(["player"])
         for entry in self._legend.entries:
             if entry.name.text == "player":
                 for member in filter(None, map(self.symbols.get, entry.members)):
                     objects |= member.objects
-        return Selector(objects, symbol.kind is Kind.AGGREGATE)
+        return Selector(objects, symbol.kind is NameKind.AGGREGATE)
 
-    def _find_background(self, report: Report) -> ObjectSet:
+    def _find_background(self, report: Reporter) -> ObjectSet:
         symbol = self.symbols.get("background")
         at = next((entry.name for entry in self._legend.entries if entry.name.text == "background"), None)
         if "background" in self.slots:
             return self._place("background")
         if symbol is None:
-            report.error(None, "Nothing is called `background`. Define it in OBJECTS or LEGEND.", weight=2)
+            report.error(
+                "no-background", None, "Nothing is called `background`. Define it in OBJECTS or LEGEND."
+            )
             return 1 << _NO_SLOT.id
-        if symbol.kind is Kind.AGGREGATE:
-            report.error(at, "`background` cannot be made with `and`. Make it one object, or use `or`.")
+        if symbol.kind is NameKind.AGGREGATE:
+            report.error(
+                "bad-background",
+                at,
+                "`background` cannot be made with `and`. Make it one object, or use `or`.",
+            )
             return 1 << _NO_SLOT.id
         if symbol.layer is None:
-            report.error(at, "The objects of `background` lie on different layers. Put them all on one.")
+            report.error(
+                "bad-background",
+                at,
+                "The objects of `background` lie on different layers. Put them all on one.",
+            )
         return self._place(symbol.members[0])

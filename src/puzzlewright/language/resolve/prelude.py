@@ -5,7 +5,7 @@ import re
 
 from puzzlewright.language.colors import COLOR, COLOR_NAMES, Palette, choose_palette, to_hex
 from puzzlewright.language.definition import Prelude
-from puzzlewright.language.report import Report, quote
+from puzzlewright.language.report import Reporter, quote
 from puzzlewright.language.resolve.text_screens import check_title_screen
 from puzzlewright.language.syntax import Setting, Token
 
@@ -14,13 +14,15 @@ _SCREEN = re.compile(r"\s*([-+]?[0-9]{1,9})[^x]*x\s*([-+]?[0-9]{1,9})[^x]*")
 _CLEAN_SCREEN = re.compile(r"[-+]?[0-9]+\s*x\s*[-+]?[0-9]+")
 
 
-def resolve_prelude(settings: tuple[Setting, ...], report: Report) -> tuple[Prelude, Palette]:
+def resolve_prelude(settings: tuple[Setting, ...], report: Reporter) -> tuple[Prelude, Palette]:
     values = {key.text: value for key, value in settings}
     texts = {key: value.text for key, value in values.items()}
     palette = choose_palette(values.get("color_palette"), report)
     check_title_screen(values.get("title"), values.get("author"), report)
     if "youtube" in values:
-        report.warning(values["youtube"], "`youtube` no longer plays anything. Remove the line.")
+        report.warning(
+            "obsolete-setting", values["youtube"], "`youtube` no longer plays anything. Remove the line."
+        )
     default = Prelude()
     prelude = Prelude(
         title=texts.get("title"),
@@ -45,13 +47,13 @@ def resolve_prelude(settings: tuple[Setting, ...], report: Report) -> tuple[Prel
     return prelude, palette
 
 
-def _color(value: Token | None, palette: Palette, report: Report) -> str | None:
+def _color(value: Token | None, palette: Palette, report: Reporter) -> str | None:
     if value is None:
         return None
     if COLOR.fullmatch(color := value.text.lower()):
         return to_hex(color, palette)
     advice = report.suggest(color, COLOR_NAMES, "Write a colour's name, `#rgb` or `#rrggbb`.")
-    report.error(value, f"{quote(value)} is not a colour, so the default is used. {advice}")
+    report.error("bad-color", value, f"{quote(value)} is not a colour, so the default is used. {advice}")
     return None
 
 
@@ -61,16 +63,24 @@ def _seconds(text: str | None, default: float) -> float:
     return max(0.0, seconds)
 
 
-def _screen(value: Token | None, report: Report) -> tuple[int, int] | None:
+def _screen(value: Token | None, report: Reporter) -> tuple[int, int] | None:
     if value is None:
         return None
     text = value.text.lower()
     found = _SCREEN.fullmatch(text)
     if not found or not _CLEAN_SCREEN.fullmatch(text):
-        report.warning(value, f"{quote(value)} is not a screen size, so it is ignored. Write it like `12x8`.")
+        report.warning(
+            "bad-screen-size",
+            value,
+            f"{quote(value)} is not a screen size, so it is ignored. Write it like `12x8`.",
+        )
         return None
     width, height = int(found[1]), int(found[2])
     if width <= 0 or height <= 0:
-        report.warning(value, "A screen of this size shows nothing, so it is ignored. Use numbers above 0.")
+        report.warning(
+            "bad-screen-size",
+            value,
+            "A screen of this size shows nothing, so it is ignored. Use numbers above 0.",
+        )
         return None
     return width, height

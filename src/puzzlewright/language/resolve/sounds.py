@@ -1,7 +1,7 @@
 """Sounds are tied to their events and objects."""
 
 from puzzlewright.language.definition import ObjectSound
-from puzzlewright.language.report import Report, quote
+from puzzlewright.language.report import Reporter, quote
 from puzzlewright.language.resolve.names import Names
 from puzzlewright.language.rules import Movement
 from puzzlewright.language.syntax import SoundSyntax
@@ -9,7 +9,7 @@ from puzzlewright.language.vocabulary import DIRECTIONS
 
 
 def resolve_sounds(
-    sounds: tuple[SoundSyntax, ...], names: Names, report: Report
+    sounds: tuple[SoundSyntax, ...], names: Names, report: Reporter
 ) -> tuple[dict[str, str], tuple[ObjectSound, ...]]:
     """The seed of each event, and the sounds of objects."""
     events: dict[str, str] = {}
@@ -18,12 +18,16 @@ def resolve_sounds(
         if verb is None:
             if subject.text in events:
                 report.warning(
-                    subject, f"This replaces an earlier sound for {quote(subject)}. Remove one of them."
+                    "repeated-sound",
+                    subject,
+                    f"This replaces an earlier sound for {quote(subject)}. Remove one of them.",
                 )
             events[subject.text] = seed
         elif (selector := names.selector(subject.text)).needs_all:
             report.error(
-                subject, f"{quote(subject)} is made with `and`, so it cannot have a sound. Name one object."
+                "aggregate-sound",
+                subject,
+                f"{quote(subject)} is made with `and`, so it cannot have a sound. Name one object.",
             )
         else:
             of_objects.append(ObjectSound(verb, selector.objects, _movements(verb, directions), seed))

@@ -2,7 +2,7 @@
 
 import textwrap
 
-from puzzlewright.language.report import Report
+from puzzlewright.language.report import Reporter
 from puzzlewright.language.syntax import MessageSyntax, Token
 
 _COLUMNS = 34
@@ -11,17 +11,27 @@ _TITLE_ROWS = 5
 _AUTHOR_ROWS = 3
 
 
-def check_message(message: MessageSyntax, report: Report) -> None:
+def check_message(message: MessageSyntax, report: Reporter) -> None:
     if _overflows(message.text, _MESSAGE_ROWS):
         room = f"{_MESSAGE_ROWS} lines of {_COLUMNS} characters"
-        report.warning(message.keyword, f"The screen holds {room}, and this message needs more. Split it.")
+        report.warning(
+            "text-too-long",
+            message.keyword,
+            f"The screen holds {room}, and this message needs more. Split it.",
+        )
 
 
-def check_title_screen(title: Token | None, author: Token | None, report: Report) -> None:
+def check_title_screen(title: Token | None, author: Token | None, report: Reporter) -> None:
     if title and _overflows(title.text, _TITLE_ROWS):
-        report.warning(title, "The title is too long for the title screen, and will be cut. Shorten it.")
+        report.warning(
+            "text-too-long", title, "The title is too long for the title screen, and will be cut. Shorten it."
+        )
     if author and _overflows(f"by {author.text}", _AUTHOR_ROWS):
-        report.warning(author, "The author is too long for the title screen, and will be cut. Shorten it.")
+        report.warning(
+            "text-too-long",
+            author,
+            "The author is too long for the title screen, and will be cut. Shorten it.",
+        )
 
 
 def _overflows(text: str, rows: int) -> bool:
