@@ -1,11 +1,29 @@
 """A compiled game, as immutable data: all that the engine and the renderers need."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from enum import StrEnum
+from typing import NamedTuple, TypeAlias
 
 from puzzlewright.language.diagnostics import Diagnostic
 from puzzlewright.language.rules import Movement, ObjectSet, Phase
 from puzzlewright.language.syntax import Span
+
+
+class Dialect(StrEnum):
+    OFFICIAL = "PuzzleScript"
+    NEXT = "PuzzleScript Next"
+    """It contains PuzzleScript Plus."""
+
+
+class SmoothScreen(NamedTuple):
+    """A camera whose target moves only when the player leaves a box at the centre."""
+
+    size: tuple[int, int]
+    box: tuple[int, int]
+    speed: float
+    """The share of the way to its target that the view covers in a frame."""
+    flicks: bool
+    """The target moves by a whole box."""
 
 
 @dataclass(frozen=True)
@@ -32,14 +50,62 @@ class Prelude:
     throttle_movement: bool = False
     scanline: bool = False
 
+    # Only PuzzleScript Next has the rest.
+    case_sensitive: bool = False
+    local_radius: int | None = None
+    nokeyboard: bool = False
+    sprite_size: tuple[int, int] = (5, 5)
+    """The pixels of a cell."""
+    smoothscreen: SmoothScreen | None = None
+    status_line: bool = False
+    skip_title_screen: bool = False
+    message_text_align: str = "center"
+    text_controls: str | None = None
+    text_message_continue: str | None = None
+
+
+Sprite: TypeAlias = tuple[tuple[str | None, ...], ...]
+"""Equally long rows of pixels: `#rrggbb`, `#rrggbbaa`, or None where it is transparent."""
+
+
+class SpriteText(NamedTuple):
+    """Text that is drawn at the centre of a cell."""
+
+    text: str
+    color: str
+    height: float
+    """The size of the font, in cells."""
+
 
 class Object(NamedTuple):
     name: str
-    """In lower case."""
+    """In lower case, unless the game is `case_sensitive`."""
     layer: int
     line: int
-    sprite: tuple[tuple[str | None, ...], ...]
-    """A square of pixels, row by row: `#rrggbb`, or None where it is transparent."""
+    sprite: Sprite
+    """In the official language a square that fills the cell. In Next it has any size, and is not scaled."""
+    offset: tuple[int, int] = (0, 0)
+    """From the cell's top left to the sprite's, in pixels. The sprite may spill over other cells."""
+    text: SpriteText | None = None
+
+
+class LayerGroup(NamedTuple):
+    """Objects that are drawn together: cell by cell, and in each cell by id."""
+
+    objects: ObjectSet
+    by_columns: bool = False
+    right_to_left: bool = False
+    bottom_to_top: bool = False
+
+
+class MouseButton(NamedTuple):
+    """What a mouse button adds to the cell under it as it goes down, is dragged, and comes up."""
+
+    down: ObjectSet = 0
+    drag: ObjectSet = 0
+    up: ObjectSet = 0
+    clicks: bool = False
+    """Going down gives the cell's objects the movement `lclick` or `rclick`."""
 
 
 class Selector(NamedTuple):
@@ -74,6 +140,7 @@ class Level(NamedTuple):
     line: int
     row_spans: tuple[Span, ...] = ()
     """Where each row is written, from the top, without the blanks and comments around it."""
+    title: str | None = None
 
 
 class Message(NamedTuple):
@@ -81,6 +148,21 @@ class Message(NamedTuple):
 
     text: str
     line: int
+
+
+class Jump(NamedTuple):
+    """A `goto` among the levels: play goes on at another screen. Jumps may form a circle."""
+
+    target: int
+    """An index into `Definition.screens`."""
+    line: int
+
+
+class Section(NamedTuple):
+    """A name for the screens from one index up to the next section's."""
+
+    name: str
+    start: int
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,13 +186,19 @@ class Definition:
     """The seed of `sfx0`, `undo`, `startlevel` and the like."""
     object_sounds: tuple[ObjectSound, ...]
     """In declaration order."""
-    screens: tuple[Level | Message, ...]
+    screens: tuple[Level | Message | Jump, ...]
     """The LEVELS section in order."""
     labels: dict[str, frozenset[int]]
     """The lines of rules under each name that a comment gives, in lower case."""
     legend_end: int | None
     """The line after which a legend entry can be added. None in a game with no LEGEND."""
     diagnostics: tuple[Diagnostic, ...]
+    dialect: Dialect = Dialect.OFFICIAL
+    sections: tuple[Section, ...] = ()
+    layer_groups: tuple[LayerGroup, ...] = ()
+    """In drawing order, with every object in one. Empty in the official language."""
+    mouse: tuple[MouseButton, MouseButton] = (MouseButton(), MouseButton())
+    """The left button and the right one."""
 
     @property
     def levels(self) -> tuple[Level, ...]:
