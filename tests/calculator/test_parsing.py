@@ -39,8 +39,8 @@ def test_levels_as_people_type_them(typed):
         ("0;8;3;;;1;rev_2_;", "rev takes no number"),
         ("0;8;3;;;1;ndg_-2_;", "ndg takes digits"),
         ("0;8;3;;;1;add_1234567_;", "too big for the display"),
-        ("0;8;3;2;;1;sum", "portal: its exit (pot) is missing"),
-        ("0;8;3;;0;1;sum", "portal: its entrance (pin) is missing"),
+        ("0;8;3;2;;1;sum", "portal: its exit is missing"),
+        ("0;8;3;;0;1;sum", "portal: its entrance is missing"),
         ("0;8;3;1;1;1;sum", "must be greater than the exit"),
         ("0;8;3;9;1;1;sum", "from 0 to 6"),
         ("1000000;8;3;;;1;sum", "start: 1000000 is too big"),
@@ -116,3 +116,12 @@ def test_mangled_levels_are_refused_or_survive_a_round_trip():
         accepted += 1
         assert calculator.parse_level(str(level)) == level
     assert accepted > 100
+
+
+@pytest.mark.parametrize("goals", ["44", "44 -22 HAT"])
+@pytest.mark.parametrize("paid_store", [True, False])
+@pytest.mark.parametrize("buttons", ["Store +2 ABC", "Store +2"])
+def test_a_string_holds_several_goals_and_the_cost_of_store(goals, paid_store, buttons):
+    goals = goals if "ABC" in buttons else goals.removesuffix(" HAT")
+    levels = calculator.parse_labels(2, goals, 3, buttons, "3,0", paid_store=paid_store)
+    assert calculator.parse_string(calculator.format_string(levels)) == levels

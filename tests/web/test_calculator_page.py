@@ -21,7 +21,7 @@ def expect_display(page, text):
 def paste(page, level):
     page.get_by_label("Paste its string").fill(level)
     expect_display(page, level.split(";")[0])
-    page.get_by_label("Paste its string").blur()
+    page.keyboard.press("Enter")
 
 
 def test_a_pasted_level_is_won_by_keyboard(page):
@@ -48,6 +48,22 @@ def test_a_level_is_entered_by_picking_buttons(page):
     expect(page.locator("#solutions li")).to_have_count(0)
     page.get_by_role("button", name="Show solutions").click()
     expect(page.locator("#summary strong")).to_have_text("3 solutions")
+
+
+@pytest.mark.parametrize(("goals", "is_paid"), [("44", True), ("44 22", True), ("44 22", False)])
+def test_the_string_holds_the_whole_level(page, goals, is_paid):
+    string, goal, paid = (page.locator(name) for name in ("#level-text", "#goal", "#paid-store"))
+    paste(page, "2;9;3;;;2;sto__;add_2_;")
+    goal.fill(goals)
+    expect(string).to_have_value(f"2;{goals.replace(' ', '|')};3;;;2;sto__;add_2_;")
+    paid.set_checked(is_paid)
+    page.get_by_label("Start", exact=True).fill("4")
+    expect_display(page, "4")
+    copied = string.input_value()
+    paste(page, "0;8;3;;;1;add_2_;")
+    paste(page, copied)
+    expect(goal).to_have_value(goals)
+    expect(paid).to_be_checked(checked=is_paid)
 
 
 def test_a_portal_is_drawn_and_a_solution_is_stepped_through(page):

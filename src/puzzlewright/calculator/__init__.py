@@ -3,7 +3,13 @@
 from puzzlewright.calculator.buttons import KINDS, Button, Kind
 from puzzlewright.calculator.graph import MAX_STATES, StoppedError
 from puzzlewright.calculator.level import MAX_BUTTONS, MAX_MOVES, Level, Portal
-from puzzlewright.calculator.parsing import parse_buttons, parse_labels, parse_level
+from puzzlewright.calculator.parsing import (
+    format_string,
+    parse_buttons,
+    parse_labels,
+    parse_level,
+    parse_string,
+)
 from puzzlewright.calculator.play import (
     RefusedError,
     Solution,
@@ -33,11 +39,13 @@ __all__ = [
     "Step",
     "StoppedError",
     "begin",
+    "format_string",
     "hold",
     "keypad",
     "parse_buttons",
     "parse_labels",
     "parse_level",
+    "parse_string",
     "press",
     "replay",
     "solve",

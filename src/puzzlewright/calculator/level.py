@@ -50,10 +50,10 @@ class Level:
         if self.portal:
             pin, pot = self.portal
             if not (0 <= pin <= DISPLAY_DIGITS and 0 <= pot <= DISPLAY_DIGITS):
-                raise InputError(f"portal: pin and pot are digit places, from 0 to {DISPLAY_DIGITS}")
+                raise InputError(f"portal: its ends are digit places, from 0 to {DISPLAY_DIGITS}")
             if pin <= pot:
                 raise InputError(
-                    f"portal: the entrance (pin, {pin}) must be greater than the exit (pot, {pot}); "
+                    f"portal: the entrance ({pin}) must be greater than the exit ({pot}); "
                     "places count from the right, from 0"
                 )
 

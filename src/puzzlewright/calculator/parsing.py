@@ -13,7 +13,8 @@ from puzzlewright.errors import InputError, LimitError
 MAX_TEXT = 2_000  # characters; the longest clean level has under 600
 MAX_GOALS = 20
 
-_FIELDS = ("start", "goal", "moves", "portal pin", "portal pot", "ops")
+_FIELDS = ("start", "goal", "moves", "portal entrance", "portal exit", "ops")
+_STORE_FIELDS = {"paid": True, "free": False}
 _EXAMPLE = "0;8;3;;;2;add_2_;add_3_;"
 
 _SIGNS = str.maketrans(
@@ -57,19 +58,31 @@ _SEPARATORS = " ,;"
 
 
 def parse_level(text: str, *, paid_store: bool | None = None) -> Level:
-    """Reads `start;goal;moves;pin;pot;ops;button;...`. An `InputError` names the field at fault.
+    """`parse_string`, for a level with one goal."""
+    level, *others = parse_string(text, paid_store=paid_store)
+    if others:
+        raise InputError("goal: there are several; parse_string gives a level for each")
+    return level
 
-    Unless `paid_store` says otherwise, storing is paid only on a level with a button of Calculator 2.
+
+def parse_string(text: str, *, paid_store: bool | None = None) -> tuple[Level, ...]:
+    """Reads `start;goal;moves;pin;pot;ops;button;...`, and gives one `Level` for each goal.
+
+    Goals are separated by `|`. Whether storing is paid is decided by `paid_store`, else by a last field
+    `paid` or `free`, else as in `parse_labels`. An `InputError` names the field at fault.
     """
     fields = [field.strip() for field in _tidy(text).strip(_QUOTES).split(";")]
     while fields and not fields[-1]:
         fields.pop()
+    if fields and fields[-1] in _STORE_FIELDS:
+        stated = _STORE_FIELDS[fields.pop()]
+        paid_store = stated if paid_store is None else paid_store
     if len(fields) < len(_FIELDS):
         raise InputError(
             f"{_quote(text)} has {len(fields)} of the {len(_FIELDS)} fields start;goal;moves;pin;pot;ops "
             f"that come before the buttons, as in {_EXAMPLE}"
         )
-    start, goal = _number("start", fields[0]), _goal(fields[1])
+    start, goals = _number("start", fields[0]), _goals(fields[1].split("|"))
     moves = _number("moves", fields[2])
     portal = _portal(fields[3], fields[4])
     ops = _number("ops", fields[5])
@@ -79,7 +92,18 @@ def parse_level(text: str, *, paid_store: bool | None = None) -> Level:
             buttons.append(_field_button(field))
     if ops != len(buttons):
         raise InputError(f"ops: it says {ops}, but the number of buttons that follow is {len(buttons)}")
-    return Level(start, goal, moves, tuple(buttons), portal, _is_paid(paid_store, buttons, goals=1))
+    paid = _is_paid(paid_store, buttons, len(goals))
+    return tuple(Level(start, goal, moves, tuple(buttons), portal, paid) for goal in goals)
+
+
+def format_string(levels: Sequence[Level]) -> str:
+    """The string that `parse_string` reads as these levels, which differ only in their goals."""
+    first = levels[0]
+    start, _, rest = str(first).split(";", 2)
+    text = f"{start};{'|'.join(str(level.goal) for level in levels)};{rest}"
+    if first.has("sto") and first.paid_store != _is_paid(None, first.buttons, len(levels)):
+        return text + ("paid;" if first.paid_store else "free;")
+    return text
 
 
 def parse_labels(
@@ -98,11 +122,7 @@ def parse_labels(
     Calculator 2: one with several goals, or with a button of that game.
     """
     first = _number("start", _tidy(str(start)))
-    targets = [_goal(goal) for goal in _split("goal", goals)]
-    if not targets:
-        raise InputError("goal: it is empty")
-    if len(targets) > MAX_GOALS:
-        raise LimitError(f"goal: {len(targets)} goals are past the limit of {MAX_GOALS}")
+    targets = _goals(_split("goal", goals))
     limit = _number("moves", _tidy(str(moves)))
     keys = parse_buttons(buttons)
     places = _split(
@@ -167,6 +187,14 @@ def _number(field: str, text: str) -> int:
     return number
 
 
+def _goals(texts: Sequence[str]) -> list[int | str]:
+    if not texts:
+        raise InputError("goal: it is empty")
+    if len(texts) > MAX_GOALS:
+        raise LimitError(f"goal: {len(texts)} goals are past the limit of {MAX_GOALS}")
+    return [_goal(text.strip()) for text in texts]
+
+
 def _goal(text: str) -> int | str:
     return text.upper() if text.isascii() and text.isalpha() else _number("goal", text)
 
@@ -175,9 +203,9 @@ def _portal(pin: str, pot: str) -> Portal | None:
     if not pin and not pot:
         return None
     if not pin or not pot:
-        missing = "exit (pot)" if pin else "entrance (pin)"
+        missing = "exit" if pin else "entrance"
         raise InputError(f"portal: its {missing} is missing; give both places or neither")
-    return Portal(_number("portal pin", pin), _number("portal pot", pot))
+    return Portal(_number("portal entrance", pin), _number("portal exit", pot))
 
 
 def _field_button(field: str) -> Button:

@@ -133,12 +133,12 @@ def _solve_standard_input(report: Report, paid_store: bool | None) -> int:
         if not line.strip():
             continue
         try:
-            level = calculator.parse_level(line, paid_store=paid_store)
+            levels = calculator.parse_string(line, paid_store=paid_store)
         except InputError as error:
             click.echo(f"Error: line {number}: {error}", err=True)
             statuses.add(UNUSABLE)
         else:
-            statuses.add(report.show(level, heading=str(level)))
+            statuses.update(report.show(level, heading=str(level)) for level in levels)
     if not statuses:
         raise click.UsageError("No level given, neither as an argument nor on standard input.")
     return max(statuses)
@@ -202,13 +202,15 @@ def command(
     if len(missing) == len(form) and portal is None:
         if level is None or level == "-":
             sys.exit(_solve_standard_input(report, paid_store))
-        sys.exit(report.show(calculator.parse_level(level, paid_store=paid_store), heading=None))
-    if level is not None:
+        levels = calculator.parse_string(level, paid_store=paid_store)
+    elif level is not None:
         raise click.UsageError(
             f"Got {level.strip()!r} as well as options that describe a level. "
             "Give the level one way, and put quotes around a value with spaces."
         )
-    if start is None or moves is None or missing:
+    elif start is None or moves is None or missing:
         raise click.UsageError(f"The level also needs {', '.join(missing)}.")
-    levels = calculator.parse_labels(start, goals, moves, " ".join(buttons), portal, paid_store=paid_store)
+    else:
+        labels = " ".join(buttons)
+        levels = calculator.parse_labels(start, goals, moves, labels, portal, paid_store=paid_store)
     sys.exit(max(report.show(each, f"Goal {each.goal}" if len(levels) > 1 else None) for each in levels))

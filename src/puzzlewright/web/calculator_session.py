@@ -92,11 +92,12 @@ class CalculatorSession:
 
 def _read(given: str | Form) -> Fields:
     if isinstance(given, str):
-        levels: tuple[Level, ...] = (calculator.parse_level(given),)
+        levels = calculator.parse_string(given)
     else:
         levels = calculator.parse_labels(**given.model_dump())
     level = levels[0]
     return {
+        "text": calculator.format_string(levels),
         "start": level.start,
         "moves": level.moves,
         "portal": level.portal and level.portal._asdict(),

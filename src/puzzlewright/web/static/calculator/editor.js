@@ -27,6 +27,10 @@ export class Editor extends Emitter {
       if (target.id === "entrance") byId("exit").value = target.value === "" ? "" : byId("exit").value || "0";
       this.#readForm();
     });
+    // Enter ends the typing, and gives the keys to the calculator.
+    byId("editor").addEventListener("keydown", ({ key, target }) => {
+      if (key === "Enter" && target.matches("input")) target.blur();
+    });
   }
 
   /** What `read` needs to bring the present level back. */
@@ -56,7 +60,8 @@ export class Editor extends Emitter {
   async read(given) {
     const level = await this.#check(given);
     if (!level) return;
-    this.#paidStore = given.paid_store ?? null;
+    const isStated = typeof given === "string" && /(paid|free);$/.test(level.text);
+    this.#paidStore = isStated ? level.paid_store : (given.paid_store ?? null);
     byId("start").value = level.start;
     byId("goal").value = level.goals.map(({ goal }) => goal).join(" ");
     byId("moves").value = level.moves;

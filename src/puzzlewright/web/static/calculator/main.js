@@ -28,7 +28,7 @@ function chooseGoal(level, index, tokens) {
   );
   fill(byId("goals"), goals.length > 1 ? goals : element("span", {}, goals[0].textContent));
   saved = { form: editor.form, goal: index };
-  editor.showText(puzzle.level);
+  editor.showText(level.text);
   solutions.setPuzzle(puzzle);
   device.setPuzzle(puzzle, tokens);
 }
