@@ -102,7 +102,7 @@ def read_lanes(state, program):
 
 def deal_models(game, state, program, random, shares_generator):
     """Deals the lanes among a few models, each with its own shuffle of the level, and its own seed."""
-    start, lanes = program.start, list(members(state.lanes))
+    start, lanes = game.board(1), list(members(state.lanes))
     random.shuffle(lanes)
     count, models = min(len(lanes), MOST_MODELS), {}
     generators = state.generators.reshape(-1, GENERATOR_BYTES)
@@ -121,7 +121,9 @@ def deal_models(game, state, program, random, shares_generator):
 def check_lanes(tiny, seed, lanes, rounds):
     game, random = tiny.load(), Random(seed)
     program, shares_generator = game.program(game.board(1)), random.random() < 0.5
-    state = new_state(program, lanes, shares_generator=shares_generator)
+    state = new_state(
+        program, lanes, start=program.planes.from_board(game.board(1)), shares_generator=shares_generator
+    )
     models = deal_models(game, state, program, random, shares_generator)
     for _ in range(rounds):
         state.pressed.memory[:] = state.active = 0

@@ -2,8 +2,8 @@
 
 from puzzlewright.engine.board import Board
 from puzzlewright.engine.game import Game, load, loads
-from puzzlewright.engine.moves import Move, parse_moves
+from puzzlewright.engine.moves import Move, count_moves, parse_moves
 from puzzlewright.engine.play import Play
 from puzzlewright.engine.report import Sound, Turn
 
-__all__ = ["Board", "Game", "Move", "Play", "Sound", "Turn", "load", "loads", "parse_moves"]
+__all__ = ["Board", "Game", "Move", "Play", "Sound", "Turn", "count_moves", "load", "loads", "parse_moves"]

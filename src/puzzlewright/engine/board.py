@@ -7,10 +7,11 @@ from operator import or_
 from typing import ClassVar
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from puzzlewright.errors import InputError
 from puzzlewright.language.definition import Definition
+from puzzlewright.language.limits import LEVEL_CELLS
 from puzzlewright.language.rules import ObjectSet, members
 
 
@@ -25,13 +26,14 @@ def _to_bits(numbers: Sequence[int], count: int) -> NDArray[np.uint8]:
 
 
 def _to_bitboards(cells: Sequence[ObjectSet], count: int) -> tuple[int, ...]:
-    kinds = {cell: index for index, cell in enumerate(set(cells))}
-    kind_of_cell = np.array([kinds[cell] for cell in cells])
+    # With a character for each distinct cell, one translation spells an object's bitboard in binary.
+    kinds = {cell: chr(index) for index, cell in enumerate(set(cells))}
+    if min(kinds) < 0 or max(kinds) >> count:
+        raise InputError("These cells hold objects that this game does not have.")
+    text = "".join(map(kinds.__getitem__, reversed(cells)))
     bitboards = [0] * count
     for thing in members(reduce(or_, kinds)):
-        is_in_kind = np.array([kind >> thing & 1 for kind in kinds], np.uint8)
-        packed = np.packbits(is_in_kind[kind_of_cell], bitorder="little")
-        bitboards[thing] = int.from_bytes(packed.tobytes(), "little")
+        bitboards[thing] = int(text.translate(["01"[kind >> thing & 1] for kind in kinds]), 2)
     return tuple(bitboards)
 
 
@@ -63,10 +65,34 @@ class Board:
         cls, definition: Definition, width: int, height: int, cells: Sequence[ObjectSet]
     ) -> "Board":
         """From cells in column order."""
-        count = len(definition.objects)
-        if min(width, height) < 1 or len(cells) != width * height or min(cells) < 0 or max(cells) >> count:
-            raise InputError("These cells do not make a board of this game.")
-        return cls(definition, width, height, _to_bitboards(cells, count))
+        if min(width, height) < 1 or len(cells) != width * height:
+            raise InputError(f"{len(cells)} cells do not make a board of {width} by {height}.")
+        return cls(definition, width, height, _to_bitboards(cells, len(definition.objects)))
+
+    @classmethod
+    def from_planes(cls, definition: Definition, planes: ArrayLike) -> "Board":
+        """The inverse of `planes`."""
+        bits, objects = np.asarray(planes), definition.objects
+        if bits.ndim != 3 or len(bits) != len(objects) or not bits.size or not np.isin(bits, (0, 1)).all():
+            raise InputError(f"`planes` must be ones and zeros, of shape ({len(objects)}, height, width).")
+        _, height, width = bits.shape
+        LEVEL_CELLS.check(width * height)
+        columns = bits.astype(np.bool_).transpose(0, 2, 1).reshape(len(bits), -1)
+        bitboards = [int.from_bytes(row, "little") for row in np.packbits(columns, axis=1, bitorder="little")]
+        taken = [0] * len(definition.layers)
+        for thing, bitboard in zip(objects, bitboards, strict=True):
+            if shared := taken[thing.layer] & bitboard:
+                x, y = divmod(next(members(shared)), height)
+                raise InputError(
+                    f"Row {y + 1}, column {x + 1} has {thing.name} and another object of its layer."
+                )
+            taken[thing.layer] |= bitboard
+        return cls(definition, width, height, tuple(bitboards))
+
+    @cached_property
+    def objects(self) -> ObjectSet:
+        """Those that are on it."""
+        return sum([1 << thing for thing, bitboard in enumerate(self.bitboards) if bitboard])
 
     @cached_property
     def cells(self) -> tuple[ObjectSet, ...]:

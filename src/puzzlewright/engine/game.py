@@ -1,10 +1,20 @@
 """A compiled game, ready to be played."""
 
 import os
-from functools import cached_property, lru_cache
+import reprlib
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import cached_property, lru_cache, reduce
+from itertools import chain
+from operator import or_
 from typing import Any
 
+import numpy as np
+from numpy.typing import ArrayLike
+
 from puzzlewright.engine.board import Board
+from puzzlewright.engine.legend import Legend
 from puzzlewright.engine.moves import Move
 from puzzlewright.engine.play import Play
 from puzzlewright.engine.program import Program, assemble
@@ -13,6 +23,7 @@ from puzzlewright.games import locate
 from puzzlewright.language import compile_game, read_source
 from puzzlewright.language.definition import Definition
 from puzzlewright.language.facts import Facts, cells_of
+from puzzlewright.language.rules import ObjectSet, members
 
 
 class Game:
@@ -24,6 +35,7 @@ class Game:
         self.diagnostics = definition.diagnostics
         self.levels = definition.levels
         self._shortcuts = shortcuts
+        self.legend = Legend(definition)
         self._assemble = lru_cache(maxsize=64)(self._assemble_afresh)
 
     def __repr__(self) -> str:
@@ -47,40 +59,78 @@ class Game:
             self._facts.of(cell).dice for variant in self._facts.variants for cell in cells_of(variant)
         )
 
+    def keys_for(self, board: Board) -> tuple[Move, ...]:
+        """The moves that search may make on a board."""
+        return self.keys
+
     def play(
         self,
-        level: int = 1,
+        level: int | Board = 1,
         seed: str = "1",
         *,
         explain: bool = False,
         settle: bool = True,
         checkpoint: Board | None = None,
     ) -> Play:
-        """Starts a level, counting from 1.
+        """Starts a level, counting from 1, or any board as if it were a level.
 
         `explain` gives every turn a trace. Without `settle` the opening `again` chain is left pending.
         A `checkpoint` is a saved board to go on from; no rule runs on it.
         """
         return Play(self, level, str(seed), explain=explain, settle=settle, checkpoint=checkpoint)
 
-    def board(self, level: int) -> Board:
-        """A level as it is written, before any rule has run."""
+    def board(self, level: int | Board) -> Board:
+        """A level as it is written, before any rule has run. A board of this game stands for itself."""
+        if isinstance(level, Board):
+            if level.definition is self.definition:
+                return level
+            if _object_layout(level.definition) != _object_layout(self.definition):
+                raise InputError("This board belongs to a game with other objects.")
+            return replace(level, definition=self.definition)
+        if not isinstance(level, int | np.integer):
+            raise InputError(f"`level` must be a level's number or a Board, not {reprlib.repr(level)}.")
         if not 1 <= level <= len(self.levels):
             known = f"The levels are 1 to {len(self.levels)}." if self.levels else "This game has no levels."
             raise InputError(f"There is no level {level}. {known}")
-        width, height, cells, *_ = self.levels[level - 1]
-        return Board.from_cells(self.definition, width, height, cells)
+        written = self.levels[level - 1]
+        return Board.from_cells(self.definition, written.width, written.height, written.cells)
 
-    def program(self, start: Board, *, explain: bool = False) -> Program:
-        """The tables for a level that starts so. To explain a rule, it must go through all its tuples."""
-        return self._assemble(start, self._shortcuts and not explain)
+    def parse_board(self, rows: str | Iterable[str]) -> Board:
+        """From rows as in LEVELS. An `InputError` names the row and column of a fault."""
+        return self.legend.parse(rows)
+
+    def format_board(self, board: int | Board) -> str:
+        """Rows as in LEVELS, which parse to the same board. Raises `InputError` if the legend has none."""
+        return self.legend.format(self.board(board))
+
+    def board_from_planes(self, planes: ArrayLike) -> Board:
+        """From ones and zeros of shape (objects, height, width), as `Board.planes` gives them."""
+        return Board.from_planes(self.definition, planes)
+
+    def program(self, board: Board, *others: Board, explain: bool = False) -> Program:
+        """The tables for these boards, of one size. To explain a rule, it must go through all its tuples."""
+        objects = reduce(or_, (other.objects for other in others), board.objects)
+        return self._assemble(board.width, board.height, objects, self._shortcuts and not explain)
 
     @cached_property
     def _facts(self) -> Facts:
         return Facts(self.definition)
 
-    def _assemble_afresh(self, start: Board, shortcuts: bool) -> Program:
-        return assemble(self._facts, start, shortcuts=shortcuts)
+    @cached_property
+    def _frequencies(self) -> list[int]:
+        """How many cells of the levels hold each object."""
+        counts = [0] * len(self.definition.objects)
+        for cell, count in Counter(chain.from_iterable(level.cells for level in self.levels)).items():
+            for thing in members(cell):
+                counts[thing] += count
+        return counts
+
+    def _assemble_afresh(self, width: int, height: int, objects: ObjectSet, shortcuts: bool) -> Program:
+        return assemble(self._facts, self._frequencies, width, height, objects, shortcuts)
+
+
+def _object_layout(definition: Definition) -> list[tuple[str, int]]:
+    return [(thing.name, thing.layer) for thing in definition.objects]
 
 
 def loads(text: str, name: str = "<text>") -> Game:

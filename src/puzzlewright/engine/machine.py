@@ -1,5 +1,7 @@
 """Allocates the memory in which a program runs, and moves boards in and out of it."""
 
+from collections.abc import Container
+
 import numpy as np
 
 from puzzlewright.engine.program import Program
@@ -37,12 +39,17 @@ def new_state(
     program: Program,
     lanes: int,
     *,
+    start: Int64s | None = None,
+    watched_lines: Container[int] = (),
     logging: Logging = Logging.NOTHING,
     shares_generator: bool = False,
     has_restart_key: bool = True,
     stop: Int64s | None = None,
 ) -> State:
-    """Room for `lanes` boards, all empty. Only a state of one lane can log."""
+    """Room for `lanes` boards, all empty. Only a state of one lane can log.
+
+    A restart goes back to `start`, or without it to what each lane's restart planes hold.
+    """
     if not 1 <= lanes <= (1 if logging else MAX_LANES):
         raise ValueError(f"cannot run {lanes} lanes")
     tables, stride = program.tables, -(-lanes // 8)
@@ -56,6 +63,9 @@ def new_state(
     if logging is Logging.EVERYTHING:
         entries = 2 * max(entries, MAX_TRACE_ENTRIES)
     has_random_groups = any(group.is_random for group in tables.groups.rows)
+    if start is None:
+        start = np.zeros(tables.object_planes * tables.words, np.int64)
+    watched = [variant.line in watched_lines for variant in program.variants] if watched_lines else []
     return State(
         tables=tables,
         lanes=(1 << lanes) - 1,
@@ -63,11 +73,13 @@ def new_state(
         occupied=np.zeros(slots // 64 + 2, np.int64),
         population=np.zeros(tables.plane_count, np.int32),
         pressed=LaneArray(len(Movement)),
-        incoming=tables.start,
+        start=start,
+        incoming=start,
+        is_watched=np.array(watched, np.uint8),
         turn=_journal(tables.lasting_slots, stride),
         move=_journal(tables.lasting_slots, stride),
-        lap=_journal(tables.lasting_slots, stride),
-        saves_checkpoints=tables.keeps_checkpoints and (has_restart_key or program.can_restart),
+        since_mark=_journal(tables.lasting_slots, stride),
+        saves_checkpoints=tables.has_restart_planes and (has_restart_key or "restart" in program.commands),
         budget=MAX_WORK,
         stop=np.zeros(1, np.int64) if stop is None else stop,
         generators=np.zeros(GENERATOR_BYTES * (1 if shares_generator else lanes), np.uint8),
@@ -75,7 +87,7 @@ def new_state(
         tape=np.empty(MAX_TAPED_DRAWS if shares_generator and tables.uses_chance else 0, np.int64),
         logging=logging,
         log=np.empty(ENTRY_SIZE * entries, np.int32),
-        last_heard=np.zeros(subjects * KEYS_PER_SUBJECT, np.int64),
+        last_logged=np.zeros(subjects * KEYS_PER_SUBJECT, np.int64),
         match_cells=np.empty(RUNS_PER_MATCH * matches, np.int32),
         match_lanes=LaneArray(matches, stride),
         bracket_ends=np.zeros(brackets, np.int64),
@@ -84,7 +96,7 @@ def new_state(
         row_major=np.zeros(tables.words, np.int64),
         player_cells=np.empty(cells, np.int32),
         player_lanes=LaneArray(cells, stride),
-        bins=LaneArray(max((gamble.bins for gamble in tables.gambles.rows), default=0)),
+        bins=LaneArray(max((random_write.bins for random_write in tables.random_writes.rows), default=0)),
         banned=LaneArray(rigid_numbers if tables.mark_bits else 0),
         jumps=LaneArray(8),
         residents=np.empty(tables.object_planes, np.int32),

@@ -35,3 +35,13 @@ def parse_move(letter: str) -> Move:
 def parse_moves(text: str) -> tuple[Move, ...]:
     """Letters in either case. White space is ignored."""
     return tuple(parse_move(letter) for letter in text if not letter.isspace())
+
+
+def count_moves(text: str) -> int:
+    """How many moves a solution has."""
+    return len(text)
+
+
+def key_code(key: Move) -> int:
+    """How kernels name a key: by its `Movement`, or -1 for a tick."""
+    return -1 if key.movement is None else key.movement

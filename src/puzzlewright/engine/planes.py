@@ -17,20 +17,21 @@ class Planes:
     def __init__(
         self,
         facts: Facts,
-        start: Board,
+        width: int,
+        height: int,
         live: FactSet,
         *,
-        keeps_checkpoints: bool,
+        has_restart_planes: bool,
         marked_layers: LayerSet,
         mark_bits: int,
     ) -> None:
-        self._start = start
-        self.words = -(-start.width * start.height // 64)
+        self._definition, self._width, self._height = facts.definition, width, height
+        self.words = -(-width * height // 64)
         self.span = 64 * self.words
         self.objects = [thing for layer in facts.definition.layers for thing in members(layer & live)]
         """The object of each of the first planes."""
         self.of_fact = {thing: plane for plane, thing in enumerate(self.objects)}
-        self.first_movement = len(self.objects) * (2 if keeps_checkpoints else 1)
+        self.first_movement = len(self.objects) * (2 if has_restart_planes else 1)
         self.count = self.first_movement
         movements = {}
         for layer in range(len(facts.definition.layers)):
@@ -51,7 +52,7 @@ class Planes:
             first = end
         if self.count * self.span > MAX_SLOTS:
             raise LimitError(
-                f"This level has {start.width * start.height:,} cells, each with {self.count:,} possible "
+                f"This level has {width * height:,} cells, each with {self.count:,} possible "
                 f"objects and movements. The limit is {MAX_SLOTS:,} in all."
             )
 
@@ -68,9 +69,9 @@ class Planes:
 
     def to_board(self, words: Int64s) -> Board:
         """Reads the object planes at the front of `words`."""
-        start, size = self._start, 8 * self.words
+        size = 8 * self.words
         packed = words[: len(self.objects) * self.words].tobytes()
-        bitboards = [0] * len(start.bitboards)
+        bitboards = [0] * len(self._definition.objects)
         for plane, thing in enumerate(self.objects):
             bitboards[thing] = int.from_bytes(packed[plane * size : (plane + 1) * size], "little")
-        return Board(start.definition, start.width, start.height, tuple(bitboards))
+        return Board(self._definition, self._width, self._height, tuple(bitboards))

@@ -43,27 +43,38 @@ class Play:
     """Made by `Game.play`. A move past the bound on work raises `LimitError` and changes nothing."""
 
     def __init__(
-        self, game: "Game", level: int, seed: str, *, explain: bool, settle: bool, checkpoint: Board | None
+        self,
+        game: "Game",
+        level: int | Board,
+        seed: str,
+        *,
+        explain: bool,
+        settle: bool,
+        checkpoint: Board | None,
     ) -> None:
         self.game = game
-        self.level = level
+        self.start = game.board(level)
+        """The level as written."""
+        self.level = None if isinstance(level, Board) else int(level)
+        """Its number, unless the play was started from a board."""
         self.seed = seed
         self.won = False
         self.again = False
         """An `again` turn is pending. After `press`, this means that the chain never ends."""
-        self.board = game.board(level)
+        self._board = self.start
         if checkpoint is not None:
-            if _shape(checkpoint) != _shape(self.board):
-                raise InputError(f"This checkpoint does not belong to level {level} of this game.")
-            self.board = checkpoint
+            if _shape(checkpoint) != _shape(self._board):
+                raise InputError(f"This checkpoint does not belong to {self._name}.")
+            self._board = checkpoint
         self.checkpoint = checkpoint
         """What a restart goes back to, if not the level as written."""
-        self._start = self.board
+        self.origin = self._board
+        """The board that it began on."""
         self._explain = explain
         self._moves: list[Move] = []
         self._undo_stack: list[Board] = []
         self._boot()
-        load_bitboards(self._state, self.program.tables.start, 1)
+        load_bitboards(self._state, self._state.start, 1)
         self.position = Position(lasting_bitboards(self._state), seeded_generator(seed))
         self._go_to(self.position)
         report = Report(self.program)
@@ -71,12 +82,21 @@ class Play:
         if game.definition.prelude.run_rules_on_level_start and checkpoint is None:
             first = self._run("play_opening", None, report)
         else:
-            first = Turn(board=self.board, sounds=tuple(report.sounds))
+            first = Turn(board=self._board, sounds=tuple(report.sounds))
         self.opening = (first, *self._run_chain(frames=explain)) if settle else (first,)
         """The turns that ran before the first move."""
 
     def __repr__(self) -> str:
-        return f"<Play of level {self.level} after {self.moves!r}{', won' if self.won else ''}>"
+        return f"<Play of {self._name} after {self.moves!r}{', won' if self.won else ''}>"
+
+    @property
+    def _name(self) -> str:
+        return "a board" if self.level is None else f"level {self.level}"
+
+    @property
+    def board(self) -> Board:
+        """Only moves change it. To go on from another board, start a play of that one."""
+        return self._board
 
     @property
     def moves(self) -> str:
@@ -124,9 +144,11 @@ class Play:
         self._go_to(self.position)
 
     def _boot(self) -> None:
-        self.program = self.game.program(self._start, explain=self._explain)
+        self.program = self.game.program(self.origin, explain=self._explain)
         logging = Logging.EVERYTHING if self._explain else Logging.FIRSTS
-        self._state = new_state(self.program, 1, logging=logging)
+        self._state = new_state(
+            self.program, 1, start=self.program.planes.from_board(self.origin), logging=logging
+        )
         self._narrator = Narrator(self.program, self._state) if self._explain else None
 
     def _go_to(self, position: Position) -> None:
@@ -158,19 +180,19 @@ class Play:
         report = Report(self.program)
         if move is Move.UNDO:
             changed = self._undo(report)
-            return Turn(move, self.board, changed, again=self.again, sounds=tuple(report.sounds))
+            return Turn(move, self._board, changed, again=self.again, sounds=tuple(report.sounds))
         return self._restart(report) if move is Move.RESTART else self._run("play_turn", move, report)
 
     def _undo(self, report: Report) -> bool:
         # A copy, so that a failed attempt finds the old stack whole.
         stack = self._undo_stack = [*self._undo_stack]
-        while stack and stack[-1] == self.board:
+        while stack and stack[-1] == self._board:
             stack.pop()
         if not stack:
             return False
-        self.board, self.again = stack.pop(), False
+        self._board, self.again = stack.pop(), False
         tables, bitboards = self.program.tables, self.position.bitboards.copy()
-        bitboards[: len(tables.start)] = self.program.planes.from_board(self.board)
+        bitboards[: len(self._state.start)] = self.program.planes.from_board(self._board)
         bitboards[tables.first_movement_plane * tables.words :] = 0
         self._go_to(Position(bitboards, self.position.generator))
         report.play("undo")
@@ -192,7 +214,7 @@ class Play:
             allow_interruption()
             if len(turns) == MAX_CHAIN_TURNS:
                 raise LimitError(
-                    f"An again chain in level {self.level} went on past {MAX_CHAIN_TURNS:,} turns. "
+                    f"An again chain in {self._name} went on past {MAX_CHAIN_TURNS:,} turns. "
                     "Look for a rule that always says again."
                 )
             if turns and not frames:
@@ -216,7 +238,7 @@ class Play:
         KERNELS.call(kernel, state)
         if state.cut:
             raise LimitError(
-                f"A move in level {self.level} needs more work than the engine's bound allows. Look for "
+                f"A move in {self._name} needs more work than the engine's bound allows. Look for "
                 "rules that never settle, or a rule whose brackets and ellipses match in very many ways."
             )
 
@@ -226,30 +248,32 @@ class Play:
         self.position = Position(new, self._state.generators.tobytes())
         differs = (old != new)[: len(planes.objects) * planes.words].reshape(-1, planes.words)
         if changed := differs.any(axis=1).nonzero()[0].tolist():
-            bitboards, words = [*self.board.bitboards], new.reshape(-1, planes.words)
+            bitboards, words = [*self._board.bitboards], new.reshape(-1, planes.words)
             for plane in changed:
                 bitboards[planes.objects[plane]] = int.from_bytes(words[plane].tobytes(), "little")
-            self.board = Board(self.board.definition, self.board.width, self.board.height, tuple(bitboards))
+            self._board = Board(
+                self._board.definition, self._board.width, self._board.height, tuple(bitboards)
+            )
 
     def _run(self, kernel: str, move: Move | None, report: Report) -> Turn:
-        state, before, restart_state = self._state, self.board, self.checkpoint or self._start
+        state, before, restart_state = self._state, self._board, self.checkpoint or self.origin
         pressed = move.movement if move else None
         self._call(kernel, pressed)
         self._read_board()
-        self.won, self.again, changed = bool(state.won), bool(state.pending), self.board is not before
+        self.won, self.again, changed = bool(state.won), bool(state.pending), self._board is not before
         entries = state.log[: state.logged].reshape(-1, ENTRY_SIZE).tolist()
         report.read(entries, has_input=pressed is not None, changed=changed)
-        boards = {Push.BEFORE: before, Push.RESTART_STATE: restart_state, Push.AFTER: self.board}
+        boards = {Push.BEFORE: before, Push.RESTART_STATE: restart_state, Push.AFTER: self._board}
         self._undo_stack += [boards[push] for push in report.pushes]
         if report.checkpoint:
-            start = self.program.tables.start
+            start = state.start
             saved = self.position.bitboards[len(start) : 2 * len(start)]
             self.checkpoint = self.program.planes.to_board(saved ^ start)
         if self.won:
             report.play("endlevel")
         return Turn(
             move=move,
-            board=self.board,
+            board=self._board,
             changed=changed,
             cancelled=report.cancelled,
             restarted=report.restarted,

@@ -1,43 +1,54 @@
-"""Assembles the tables for one level, leaving out the objects and rules that it can never see."""
+"""Assembles the tables for boards of one size, leaving out the objects and rules that they can never see."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
 
 import numpy as np
 
 from puzzlewright.engine import tables as rows
-from puzzlewright.engine.board import Board
 from puzzlewright.engine.interruption import allow_interruption
 from puzzlewright.engine.planes import Planes
 from puzzlewright.engine.shortcuts import Reduced, Reducer, RunFacts
 from puzzlewright.engine.tables import FULL_BIN, NO_BIN, Command, Quantifier, Range, Tables
-from puzzlewright.language.definition import Selector
+from puzzlewright.language.definition import Definition, Selector
 from puzzlewright.language.facts import DIRECTIONS, CellFacts, Facts
-from puzzlewright.language.rules import Group, Movement, Phase, Variant, members
+from puzzlewright.language.rules import Group, Movement, ObjectSet, Phase, Variant, members
 from puzzlewright.native.layout import Table
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Program:
-    """Read-only, so any number of machines can share it."""
+    """Read-only, so any number of states can share it."""
 
     facts: Facts
-    start: Board
+    width: int
+    height: int
     planes: Planes
     tables: Tables
     variants: tuple[Variant, ...]
     """One for each of `tables.rules`."""
     groups: tuple[Group, ...]
     """One for each of `tables.groups`."""
-    can_restart: bool
+    commands: frozenset[str]
+    """Of the rules that can fire."""
     most_matches: int
     """That the brackets of one rule can have at once."""
 
+    @property
+    def definition(self) -> Definition:
+        return self.facts.definition
 
-def assemble(facts: Facts, start: Board, *, shortcuts: bool = True) -> Program:
-    """Without `shortcuts` nothing is left out, and every tuple is collected, re-checked and written."""
-    return _Assembler(facts, start, shortcuts).program()
+
+def assemble(
+    facts: Facts, frequencies: Sequence[int], width: int, height: int, objects: ObjectSet, shortcuts: bool
+) -> Program:
+    """For every board of this size that starts with no other `objects`.
+
+    Rare objects, by their `frequencies`, are tested first. Without `shortcuts` nothing is left out, and
+    every tuple is collected, re-checked and written.
+    """
+    return _Assembler(facts, frequencies, width, height, objects, shortcuts).program()
 
 
 def _step(direction: Movement, height: int) -> int:
@@ -58,10 +69,18 @@ def _starts_with_room(direction: Movement, length: int, width: int, height: int)
 
 
 class _Assembler:
-    def __init__(self, facts: Facts, start: Board, shortcuts: bool) -> None:
-        self.facts, self.start, self.definition = facts, start, facts.definition
-        present = sum(1 << thing for thing, cells in enumerate(start.bitboards) if cells)
-        self.live, fires = facts.reachable(present)
+    def __init__(
+        self,
+        facts: Facts,
+        frequencies: Sequence[int],
+        width: int,
+        height: int,
+        objects: ObjectSet,
+        shortcuts: bool,
+    ) -> None:
+        self.facts, self.definition, self.frequencies = facts, facts.definition, frequencies
+        self.width, self.height = width, height
+        self.live, fires = facts.reachable(objects)
         if not shortcuts:
             self.live = (1 << facts.object_count + len(Movement) * len(self.definition.layers)) - 1
             fires = [
@@ -78,6 +97,7 @@ class _Assembler:
             if does
             for command in variant.commands
         }
+        self.has_restart_planes = not self.commands.isdisjoint(("checkpoint", "restart"))
         marked_layers = 0
         for variant, does in zip(facts.variants, fires, strict=True):
             for cell in self._cells(variant) if does and variant.is_rigid else ():
@@ -86,28 +106,29 @@ class _Assembler:
         self.mark_bits = rigid_groups.bit_length() if marked_layers else 0
         self.planes = Planes(
             facts,
-            start,
+            width,
+            height,
             self.live,
-            keeps_checkpoints="checkpoint" in self.commands,
+            has_restart_planes=self.has_restart_planes,
             marked_layers=marked_layers,
             mark_bits=self.mark_bits,
         )
-        self.fits = [_starts_with_room(direction, 2, start.width, start.height) for direction in DIRECTIONS]
-        self.fits.append((1 << start.width * start.height) - 1)
+        self.fits = [_starts_with_room(direction, 2, width, height) for direction in DIRECTIONS]
+        self.fits.append((1 << width * height) - 1)
         self.fits_index: dict[tuple[Movement, int], int] = {}
         self.slots_of: dict[int, list[int]] = {}
         self.offsets: list[int] = []
         self.plane_lists: list[int] = []
         self.ranges: list[Range] = []
-        self.runs: list[rows.Run] = []
+        self.runs: list[rows.RunRow] = []
         self.brackets: list[rows.Bracket] = []
-        self.rules: list[rows.Rule] = []
-        self.groups: list[rows.Group] = []
+        self.rules: list[rows.RuleRow] = []
+        self.groups: list[rows.GroupRow] = []
         self.blocks: list[rows.Block] = []
-        self.gambles: list[rows.Gamble] = []
-        self.faces: list[rows.Face] = []
-        self.fates: list[rows.Fate] = []
-        self.selectors: list[rows.Selector] = []
+        self.random_writes: list[rows.RandomWrite] = []
+        self.alternatives: list[rows.Alternative] = []
+        self.binned_writes: list[rows.BinnedWrite] = []
+        self.selectors: list[rows.SelectorRow] = []
         self.variants: list[Variant] = []
         self.source_groups: list[Group] = []
         self.most_matches = 1
@@ -116,7 +137,7 @@ class _Assembler:
         return (self.facts.of(cell) for bracket in variant.brackets for run in bracket for cell in run)
 
     def program(self) -> Program:
-        definition, planes, start = self.definition, self.planes, self.start
+        definition, planes, width, height = self.definition, self.planes, self.width, self.height
         reduced = iter(self.reduced)
         self._add_phase(definition.rules, reduced)
         first_late_block = len(self.blocks)
@@ -134,11 +155,11 @@ class _Assembler:
             )
             for condition in definition.win_conditions
         ]
-        cells = np.arange(start.width * start.height, dtype=np.int32)
+        cells = np.arange(width * height, dtype=np.int32)
         lasting_planes = planes.first_mark if self.facts.leaves_movements else planes.first_movement
         tables = Tables(
-            width=start.width,
-            height=start.height,
+            width=width,
+            height=height,
             words=planes.words,
             span=planes.span,
             object_planes=len(planes.objects),
@@ -147,16 +168,15 @@ class _Assembler:
             plane_count=planes.count,
             lasting_slots=lasting_planes * planes.span,
             mark_bits=self.mark_bits,
-            keeps_checkpoints="checkpoint" in self.commands,
-            uses_chance=bool(self.gambles) or any(group.is_random for group in self.groups),
+            has_restart_planes=self.has_restart_planes,
+            uses_chance=bool(self.random_writes) or any(group.is_random for group in self.groups),
             runs_on_start=definition.prelude.run_rules_on_level_start,
             requires_movement=definition.prelude.require_player_movement,
             first_late_block=first_late_block,
             player=player,
-            start=planes.from_board(start),
             plane_of_word=np.repeat(np.arange(planes.count, dtype=np.int32), planes.words),
-            row_position=cells.reshape(start.height, start.width).T.flatten(),
-            cell_at_row_position=cells.reshape(start.width, start.height).T.flatten(),
+            row_position=cells.reshape(height, width).T.flatten(),
+            cell_at_row_position=cells.reshape(width, height).T.flatten(),
             fits=planes.to_words(self.fits),
             offsets=np.array(self.offsets, np.int32),
             planes=np.array(self.plane_lists, np.int32),
@@ -166,9 +186,9 @@ class _Assembler:
             rules=Table(self.rules),
             groups=Table(self.groups),
             blocks=Table(self.blocks),
-            gambles=Table(self.gambles),
-            faces=Table(self.faces),
-            fates=Table(self.fates),
+            random_writes=Table(self.random_writes),
+            alternatives=Table(self.alternatives),
+            binned_writes=Table(self.binned_writes),
             layers=Table(planes.layers),
             players=Table(players),
             selectors=Table(self.selectors),
@@ -176,7 +196,15 @@ class _Assembler:
         )
         variants, groups = tuple(self.variants), tuple(self.source_groups)
         return Program(
-            self.facts, start, planes, tables, variants, groups, "restart" in self.commands, self.most_matches
+            self.facts,
+            width,
+            height,
+            planes,
+            tables,
+            variants,
+            groups,
+            frozenset(self.commands),
+            self.most_matches,
         )
 
     def _first_movement_plane(self, thing: int) -> int:
@@ -192,7 +220,7 @@ class _Assembler:
         if selector.needs_all and selector.objects & ~self.live:
             selector = Selector(0)
         self.selectors.append(
-            rows.Selector(*self._add_planes(selector.objects & self.live), selector.needs_all)
+            rows.SelectorRow(*self._add_planes(selector.objects & self.live), selector.needs_all)
         )
         return len(self.selectors) - 1
 
@@ -215,7 +243,7 @@ class _Assembler:
                     self._add_rule(variant, rule, group)
             if len(self.rules) > first_rule:
                 number = group.rigid_number if self.mark_bits else 0
-                self.groups.append(rows.Group(first_rule, len(self.rules), group.is_random, number))
+                self.groups.append(rows.GroupRow(first_rule, len(self.rules), group.is_random, number))
                 self.source_groups.append(group)
         # Even an empty loop clears the dirty flag.
         if is_loop or len(self.groups) > first:
@@ -223,7 +251,7 @@ class _Assembler:
 
     def _add_rule(self, variant: Variant, rule: Reduced, group: Group) -> None:
         allow_interruption()
-        width, height, direction = self.start.width, self.start.height, variant.direction
+        width, height, direction = self.width, self.height, variant.direction
         step, is_vertical = _step(direction, height), direction in (Movement.UP, Movement.DOWN)
         lengths = [sum(map(len, bracket)) for bracket in rule.brackets]
         if max(lengths) > (height if is_vertical else width):
@@ -242,8 +270,8 @@ class _Assembler:
         order_shows = len(rule.brackets) > 1 or rule.draws or group.is_random
         commands = {Command.__members__.get(command.upper(), Command.OUTPUT) for command in variant.commands}
         self.rules.append(
-            rows.Rule(
-                rule.plan,
+            rows.RuleRow(
+                rule.method,
                 *self._add_planes(required),
                 first_bracket,
                 len(self.brackets),
@@ -259,16 +287,14 @@ class _Assembler:
     def _fits(self, direction: Movement, length: int) -> int:
         if (direction, length) not in self.fits_index:
             self.fits_index[direction, length] = len(self.fits) * self.planes.words
-            self.fits.append(_starts_with_room(direction, length, self.start.width, self.start.height))
+            self.fits.append(_starts_with_room(direction, length, self.width, self.height))
         return self.fits_index[direction, length]
 
     def _slots(self, facts: int) -> list[int]:
         """At cell 0, and the likeliest to be empty first: movements, then the rarest objects."""
         if facts not in self.slots_of:
-            bitboards = self.start.bitboards
-            ordered = sorted(
-                members(facts), key=lambda at: bitboards[at].bit_count() if at < len(bitboards) else -1
-            )
+            counts = self.frequencies
+            ordered = sorted(members(facts), key=lambda at: counts[at] if at < len(counts) else -1)
             self.slots_of[facts] = [self.planes.of_fact[fact] * self.planes.span for fact in ordered]
         return self.slots_of[facts]
 
@@ -297,10 +323,10 @@ class _Assembler:
             for index, cell in enumerate(run)
             for choice in cell.choices
         )
-        first_gamble = len(self.gambles)
+        first_random_write = len(self.random_writes)
         for index, cell in enumerate(run):
             if cell.dice:
-                self._add_gamble(cell, index * step)
+                self._add_random_write(cell, index * step)
         marks = self._add_ranges(
             [
                 self.planes.marks[layer] * self.planes.span + index * step
@@ -309,19 +335,21 @@ class _Assembler:
             for index, cell in enumerate(run)
             if cell.rigid_layers
         )
-        gambles = Range(first_gamble, len(self.gambles))
+        random_writes = Range(first_random_write, len(self.random_writes))
         self.runs.append(
-            rows.Run(len(run), fits, needs, forbids, clears, sets, sets_end, *choices, *gambles, *marks)
+            rows.RunRow(
+                len(run), fits, needs, forbids, clears, sets, sets_end, *choices, *random_writes, *marks
+            )
         )
 
-    def _add_gamble(self, cell: CellFacts, offset: int) -> None:
+    def _add_random_write(self, cell: CellFacts, offset: int) -> None:
         facts, bins = self.facts, FULL_BIN + 1
         set_by: dict[int, int] = {}
         cleared_by: dict[int, int] = {}
-        first_die = len(self.ranges)
-        for die in cell.dice:
-            self.ranges.append(Range(len(self.faces), len(self.faces) + die.bit_count()))
-            for fact in members(die):
+        first_draw = len(self.ranges)
+        for draw in cell.dice:
+            self.ranges.append(Range(len(self.alternatives), len(self.alternatives) + draw.bit_count()))
+            for fact in members(draw):
                 set_by[fact] = bins
                 bins += 1
                 if fact < facts.object_count and fact not in cleared_by:
@@ -329,11 +357,15 @@ class _Assembler:
                     cleared_by |= dict.fromkeys(members(layer & self.live), bins)
                     bins += 1
                 layer_bin = cleared_by[fact] if fact < facts.object_count else set_by[fact]
-                self.faces.append(rows.Face(set_by[fact], layer_bin))
+                self.alternatives.append(rows.Alternative(set_by[fact], layer_bin))
         cleared_by |= dict.fromkeys(members(cell.clears), FULL_BIN)
         set_by |= dict.fromkeys(members(cell.sets), FULL_BIN)
-        first_fate = len(self.fates)
+        first_binned_write = len(self.binned_writes)
         for fact in dict.fromkeys(chain(cleared_by, set_by)):
             slot = self.planes.of_fact[fact] * self.planes.span + offset
-            self.fates.append(rows.Fate(slot, cleared_by.get(fact, NO_BIN), set_by.get(fact, NO_BIN)))
-        self.gambles.append(rows.Gamble(first_die, len(self.ranges), first_fate, len(self.fates), bins))
+            self.binned_writes.append(
+                rows.BinnedWrite(slot, cleared_by.get(fact, NO_BIN), set_by.get(fact, NO_BIN))
+            )
+        self.random_writes.append(
+            rows.RandomWrite(first_draw, len(self.ranges), first_binned_write, len(self.binned_writes), bins)
+        )

@@ -63,7 +63,7 @@ class _Records:
 class Report:
     def __init__(self, program: Program) -> None:
         self._program = program
-        self._definition = program.start.definition
+        self._definition = program.definition
         self._records = _Records()
         self.sounds: list[Sound] = []
         self.messages: list[str] = []

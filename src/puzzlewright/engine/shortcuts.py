@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple, TypeAlias
 
 from puzzlewright.engine.interruption import allow_interruption
-from puzzlewright.engine.tables import Plan
+from puzzlewright.engine.tables import Method
 from puzzlewright.language.facts import CellFacts, Facts
 from puzzlewright.language.reach import FactSet
 from puzzlewright.language.rules import Variant, members
@@ -18,7 +18,7 @@ class Reduced(NamedTuple):
 
     brackets: tuple[BracketFacts, ...]
     witnesses: tuple[bool, ...]
-    plan: Plan
+    method: Method
     draws: bool
 
 
@@ -60,18 +60,18 @@ class Reducer:
                 may_be_set |= reduced.may_set
         draws = any(cell.dice for bracket in brackets for cell in _cells(bracket))
         if not self._shortcuts:
-            return Reduced(tuple(brackets), (False,) * len(brackets), Plan.TUPLES, draws)
+            return Reduced(tuple(brackets), (False,) * len(brackets), Method.TUPLES, draws)
         written = may_be_cleared | may_be_set
         witnesses = tuple(
             not any(_writes(cell) or (cell.wants | cell.forbids) & written for cell in _cells(bracket))
             for bracket in brackets
         )
-        plan = Plan.TUPLES
+        method = Method.TUPLES
         if all(witnesses):
-            plan = Plan.TEST
+            method = Method.TEST
         elif len(brackets) == len(brackets[0]) == 1 and not draws and not _feeds_itself(brackets[0][0]):
-            plan = Plan.SWEEP
-        return Reduced(tuple(brackets), witnesses, plan, draws)
+            method = Method.SWEEP
+        return Reduced(tuple(brackets), witnesses, method, draws)
 
     def _reduce_cell(
         self, cell: CellFacts, is_rigid: bool, may_be_cleared: FactSet, may_be_set: FactSet
@@ -87,8 +87,8 @@ class Reducer:
                 sets &= ~(needs & ~may_be_cleared)
                 clears &= ~((cell.forbids | self._excluded_by(needs, choices)) & ~may_be_set)
         cleared = clears
-        for die in cell.dice:
-            for fact in members(die):
+        for draw in cell.dice:
+            for fact in members(draw):
                 cleared |= facts.rivals(fact) | facts.movements_on(facts.layer_of(fact))
         rigid_layers = cell.rigid_layers if is_rigid else 0
         return CellFacts(needs, cell.forbids & live, choices, clears, sets, cell.dice, rigid_layers), cleared

@@ -1,4 +1,4 @@
-"""The memory in which turns run: up to 512 boards of one level, one to a lane."""
+"""The memory in which turns run: up to 512 boards of one size, one to a lane."""
 
 from enum import IntEnum
 from typing import TypeAlias
@@ -97,6 +97,9 @@ class State(Struct):
     population: Int32s
     """Occupied slots per plane."""
 
+    start: Int64s
+    """The bitboards that a restart goes back to, but for the differences in each lane's restart planes."""
+
     pressed: LaneArray
     """For each `Movement`, the lanes that have it as input."""
     active: Lanes = 0
@@ -112,6 +115,14 @@ class State(Struct):
     cut: Lanes = 0
     """A bound stopped the turn, and the board means nothing."""
 
+    fired: Lanes = 0
+    """A watched rule changed something, or gave a command other than output, in a turn that stood."""
+
+    is_watched: Bytes
+    """For each rule; or empty."""
+    firing: Lanes = 0
+    """As `fired`, for the turn under way."""
+
     # The command queue.
     cancel: Lanes = 0
     restart: Lanes = 0
@@ -123,9 +134,9 @@ class State(Struct):
     turn: Journal
     move: Journal
     """Since the caller last emptied it."""
-    lap: Journal
+    since_mark: Journal
     """Since the last time that a chain was marked, to see whether it comes back there."""
-    is_lapping: int = 0
+    has_mark: int = 0
     drew: Lanes = 0
     """Since that mark."""
     saves_checkpoints: Constant
@@ -146,7 +157,7 @@ class State(Struct):
     log: Int32s
     logged: int = 0
     is_log_full: int = 0
-    last_heard: Int64s
+    last_logged: Int64s
     epoch: int = 0
 
     # Scratch space.

@@ -1,4 +1,4 @@
-"""A level's rules as the flat tables that the kernels interpret.
+"""A game's rules, for boards of one size, as the flat tables that the kernels interpret.
 
 A *plane* is one fact that a cell can hold: an object, a movement on a layer, or one bit of a rigid
 mark. Cells are numbered in column order, and a *slot* is a plane at a cell: `plane * span + cell`.
@@ -14,7 +14,7 @@ from puzzlewright.native.layout import Constant, Int32s, Int64s, Struct, Table
 
 
 class Command(IntEnum):
-    """The bits of `Rule.commands`."""
+    """The bits of `RuleRow.commands`."""
 
     CANCEL = 1
     RESTART = 2
@@ -35,7 +35,7 @@ class Range(NamedTuple):
     end: int
 
 
-class Run(NamedTuple):
+class RunRow(NamedTuple):
     """Cells side by side. The first four ranges are of `offsets`."""
 
     length: int
@@ -49,8 +49,8 @@ class Run(NamedTuple):
     choices: int
     """Of `ranges`: each lists offsets, of which one must hold."""
     choices_end: int
-    gambles: int
-    gambles_end: int
+    random_writes: int
+    random_writes_end: int
     marks: int
     """Of `ranges`: each lists, for one cell, the offset of the mark of each of its rigid layers."""
     marks_end: int
@@ -63,7 +63,7 @@ class Bracket(NamedTuple):
     """It changes nothing and nothing changes it, so only the number of its matches matters."""
 
 
-class Plan(IntEnum):
+class Method(IntEnum):
     """How a rule is applied."""
 
     TUPLES = 0
@@ -74,8 +74,8 @@ class Plan(IntEnum):
     """Nothing is written, so only the commands are at stake."""
 
 
-class Rule(NamedTuple):
-    plan: int
+class RuleRow(NamedTuple):
+    method: int
     required: int
     """Of `planes`: the rule cannot match while one of these is empty."""
     required_end: int
@@ -89,7 +89,7 @@ class Rule(NamedTuple):
     rigid_number: int
 
 
-class Group(NamedTuple):
+class GroupRow(NamedTuple):
     rules: int
     rules_end: int
     is_random: int
@@ -104,29 +104,30 @@ class Block(NamedTuple):
     is_loop: int
 
 
-class Gamble(NamedTuple):
+class RandomWrite(NamedTuple):
     """The write of a cell that draws random numbers.
 
-    Each die sorts the lanes into *bins*, and each fate then says which bins lose and gain a slot.
+    Each draw sorts the lanes into *bins* by the alternative that they got, and each `BinnedWrite` then
+    says which bins lose and gain a slot.
     """
 
-    dice: int
-    """Of `ranges`: each lists one die's `faces`."""
-    dice_end: int
-    fates: int
-    fates_end: int
+    draws: int
+    """Of `ranges`: each lists one draw's `alternatives`."""
+    draws_end: int
+    binned_writes: int
+    binned_writes_end: int
     bins: int
 
 
 NO_BIN, FULL_BIN = 0, 1
 
 
-class Face(NamedTuple):
+class Alternative(NamedTuple):
     bin: int
     layer_bin: int
 
 
-class Fate(NamedTuple):
+class BinnedWrite(NamedTuple):
     offset: int
     cleared_by: int
     set_by: int
@@ -148,7 +149,7 @@ class Player(NamedTuple):
     movements: int
 
 
-class Selector(NamedTuple):
+class SelectorRow(NamedTuple):
     planes: int
     planes_end: int
     needs_all: int
@@ -169,14 +170,15 @@ class Tables(Struct):
     span: Constant
     """Slots per plane: `64 * words`."""
     object_planes: Constant
-    """Planes come in this order: objects, checkpointed objects, movements, marks."""
+    """Planes come in this order: objects, restart planes, movements, marks."""
     first_movement_plane: Constant
     first_mark_plane: Constant
     plane_count: Constant
     lasting_slots: Constant
     """Only slots below this can outlive a turn."""
     mark_bits: Constant
-    keeps_checkpoints: Constant
+    has_restart_planes: Constant
+    """Some rule says `checkpoint` or `restart`, so each lane keeps the board that it restarts to."""
     uses_chance: Constant
     runs_on_start: Constant
     requires_movement: Constant
@@ -184,8 +186,6 @@ class Tables(Struct):
     player: Constant
     """An index of `selectors`."""
 
-    start: Int64s
-    """The bitboards of the level as written."""
     plane_of_word: Int32s
     row_position: Int32s
     """Each cell's place in row order."""
@@ -195,15 +195,15 @@ class Tables(Struct):
     offsets: Int32s
     planes: Int32s
     ranges: Table[Range]
-    runs: Table[Run]
+    runs: Table[RunRow]
     brackets: Table[Bracket]
-    rules: Table[Rule]
-    groups: Table[Group]
+    rules: Table[RuleRow]
+    groups: Table[GroupRow]
     blocks: Table[Block]
-    gambles: Table[Gamble]
-    faces: Table[Face]
-    fates: Table[Fate]
+    random_writes: Table[RandomWrite]
+    alternatives: Table[Alternative]
+    binned_writes: Table[BinnedWrite]
     layers: Table[Layer]
     players: Table[Player]
-    selectors: Table[Selector]
+    selectors: Table[SelectorRow]
     conditions: Table[Condition]

@@ -99,7 +99,7 @@ class _Tracer:
 
     def __init__(self, program: Program, before: Board, restart_state: Board) -> None:
         self._program = program
-        self._objects = program.start.definition.objects
+        self._objects = program.definition.objects
         self._before, self._restart_state = before, restart_state
         self._edited: dict[int, int] = {}
         self._asked_by: dict[str, int] = {}
@@ -136,7 +136,7 @@ class _Tracer:
         self._events.append(Note(text))
 
     def _place(self, cell: int) -> tuple[int, int]:
-        return divmod(cell, self._program.start.height)
+        return divmod(cell, self._program.height)
 
     def _contents(self, cell: int) -> int:
         return self._edited.get(cell, self._before.cells[cell])
@@ -170,13 +170,13 @@ class _Tracer:
                 *self._place(cell), self._objects[fact].name, added, False, self._objects[fact].layer
             )
         layer, movement = divmod(fact - len(self._objects), len(Movement))
-        on_layer = self._program.start.definition.layers[layer]
+        on_layer = self._program.definition.layers[layer]
         carriers = members(self._contents(cell) & on_layer or before & on_layer)
         carrier = next((self._objects[thing].name for thing in carriers), None)
         return Change(*self._place(cell), Movement(movement).name.lower(), added, True, layer, carrier)
 
     def _move(self, entries: list[Entry]) -> None:
-        height = self._program.start.height
+        height = self._program.height
         for _, plane, cell, detail in sorted(
             entries, key=lambda entry: (entry[3] // len(Movement), entry[2])
         ):

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from puzzlewright.engine import machine
+from puzzlewright.engine import Board, machine
 from puzzlewright.engine.chance import seeded_generator
 from puzzlewright.engine.program import Program
 from puzzlewright.engine.state import GENERATOR_BYTES
@@ -23,6 +23,7 @@ class _Level(NamedTuple):
     """What the stages of one level share."""
 
     program: Program
+    board: Board
     start: Int64s
     fate_at_start: Fate
     runs_opening: bool
@@ -30,10 +31,11 @@ class _Level(NamedTuple):
 
 
 def _prepare(task: Task, level: int) -> _Level:
-    program = task.game.program(task.game.board(level))
+    board = task.game.board(level)
+    program = task.game.program(board)
     tables, episode = program.tables, Episode(level, "1")
     start = np.zeros(tables.lasting_slots // 64, np.int64)
-    start[: len(tables.start)] = tables.start
+    start[: tables.object_planes * tables.words] = program.planes.from_board(board)
     play = task.begin(episode)
     # An opening that draws no number with one seed is the same for every seed.
     is_fixed = not tables.uses_chance or bool(
@@ -47,11 +49,13 @@ def _prepare(task: Task, level: int) -> _Level:
     _, height, width = task.shape
     x, y = np.divmod(np.arange(tables.span), tables.height)
     offsets = np.array(program.planes.objects)[:, None] * height * width + y * width + x
-    return _Level(program, start, fate, not is_fixed, offsets.astype(np.int32).ravel())
+    return _Level(program, board, start, fate, not is_fixed, offsets.astype(np.int32).ravel())
 
 
 def _new_stage(level: _Level, lanes: int) -> Stage:
-    state = machine.new_state(level.program, lanes, has_restart_key=False)
+    state = machine.new_state(
+        level.program, lanes, start=level.program.planes.from_board(level.board), has_restart_key=False
+    )
     state.incoming = np.zeros_like(level.start)
     return Stage(
         state=state,
@@ -105,7 +109,9 @@ class Fleet:
         stages = [_new_stage(level, copies.stop - copies.start) for level in levels]
         estimates = [
             LaneEstimates(
-                heuristic=new_heuristic(level.program), state=stage.state, distances=self.distances[copies]
+                heuristic=new_heuristic(level.program, level.board),
+                state=stage.state,
+                distances=self.distances[copies],
             )
             for level, stage in zip(levels, stages, strict=True)
             if len(self.distances)

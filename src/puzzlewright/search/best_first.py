@@ -34,7 +34,7 @@ class BestFirst:
         self.solution: str | None = None
         self.is_exhausted = False
         self._admitted = 0
-        self._heuristics: list[Heuristic] = [new_heuristic(problem.program)]
+        self._heuristics: list[Heuristic] = [new_heuristic(problem.program, problem.play.origin)]
         tables, watched = problem.program.tables, self._heuristics[0].watched
         watch_of_plane = np.full(tables.plane_count, -1, np.int32)
         watch_of_plane[watched] = range(len(watched))
@@ -78,7 +78,10 @@ class BestFirst:
         graph, frontier, heuristics = self.graph, self._frontier, self._heuristics
         effort, first, end = graph.problem.effort, self._admitted, len(graph)
         threads = max(1, min(effort.threads, (end - first) // _NODES_A_THREAD))
-        heuristics += [new_heuristic(graph.problem.program) for _ in range(threads - len(heuristics))]
+        heuristics += [
+            new_heuristic(graph.problem.program, graph.problem.play.origin)
+            for _ in range(threads - len(heuristics))
+        ]
         if end * len(RANKINGS) > len(frontier.links) or end > len(frontier.is_taken):
             raise OutOfRoom
         counters = frontier.sightings.nbytes + frontier.crowds.nbytes

@@ -4,7 +4,7 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from puzzlewright.engine.state import State
-from puzzlewright.engine.tables import Selector, Tables
+from puzzlewright.engine.tables import SelectorRow, Tables
 from puzzlewright.native.layout import Bytes, Constant, Int32s, Int64s, Lanes, Struct, Table
 
 MAX_MAPPED_CELLS = 4096
@@ -36,7 +36,7 @@ class Heuristic(Struct):
     """The engine's planes that matter here."""
     planes: Int32s
     """Indexes of `watched`."""
-    selectors: Table[Selector]
+    selectors: Table[SelectorRow]
     goals: Table[GoalRow]
     player: Constant
     player_terrain: Constant

@@ -26,7 +26,7 @@ class Problem:
         self.play = play
         self.effort = effort
         self.keys = play.game.keys
-        self.program = play.game.program(play.program.start)
+        self.program = play.game.program(play.origin)
         position = play.position
         self._generator = position.generator
         self.origin = _translate(position.bitboards, play.program, self.program)
@@ -36,7 +36,12 @@ class Problem:
     def new_state(self) -> State:
         """With the origin in every lane."""
         state = new_state(
-            self.program, self.lanes, shares_generator=True, has_restart_key=False, stop=self.effort.stop
+            self.program,
+            self.lanes,
+            start=self.program.planes.from_board(self.play.origin),
+            shares_generator=True,
+            has_restart_key=False,
+            stop=self.effort.stop,
         )
         state.generators[:] = np.frombuffer(self._generator, np.uint8)
         load_bitboards(state, self.origin, state.lanes)
@@ -65,7 +70,7 @@ def _translate(bitboards: Int64s, source: Program, target: Program) -> Int64s:
     for fact, plane in target.planes.of_fact.items():
         if plane < len(wanted):
             wanted[plane] = given[source.planes.of_fact[fact]]
-    if target.tables.keeps_checkpoints:
+    if target.tables.has_restart_planes:
         for plane, thing in enumerate(target.planes.objects, target.tables.object_planes):
             wanted[plane] = given[source.planes.of_fact[thing] + source.tables.object_planes]
     return wanted.reshape(-1)

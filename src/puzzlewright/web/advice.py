@@ -78,7 +78,7 @@ class Adviser:
         # Opening the level again draws a new seed, and nothing is known about that one.
         if play.game.uses_chance:
             return WayBack("unknown")
-        verdict = self._verdict_after(play.game.play(play.level), "", deadline)
+        verdict = self._verdict_after(play.game.play(play.start), "", deadline)
         if verdict == Verdict.UNKNOWN:
             return WayBack("unknown")
         return WayBack("reopen" if verdict == Verdict.SOLVED else "none")

@@ -1,7 +1,7 @@
 """Whole boards: loading one, saving a checkpoint and going back to it.
 
-A checkpoint's planes hold only its difference from the level as written, so they start empty, and a
-search packs them like any other plane.
+A lane's restart planes hold only the difference between the board that it restarts to and the state's
+`start`. So they are empty until a checkpoint, and a search packs them like any other plane.
 """
 
 from puzzlewright.engine.kernels.movement import erase_movements
@@ -31,16 +31,16 @@ def _copy_restart_state(state: State, lanes: Lanes, is_saving: bool) -> None:
     words = tables.object_planes * tables.words
     state.work += words
     for word in range(words):
-        start = tables.start[word]
+        start = state.start[word]
         cells = start | occupied_word(state, 0, word)
-        if tables.keeps_checkpoints:
+        if tables.has_restart_planes:
             cells |= occupied_word(state, tables.object_planes, word)
         while cells:
             bit = lowest_bit(cells)
             cells &= cells - 1
             slot = 64 * word + bit
             difference = read(state, slot) ^ repeated(-(start >> bit & 1))
-            if tables.keeps_checkpoints:
+            if tables.has_restart_planes:
                 difference ^= read(state, slot + 64 * words)
             if difference & lanes:
                 flip(state, slot + 64 * words if is_saving else slot, difference & lanes)

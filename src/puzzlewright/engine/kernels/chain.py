@@ -27,12 +27,14 @@ def play_move(state: State) -> None:
             state.cut |= state.pending
             break
         if turns >= FIRST_MARK and turns & (turns - 1) == 0:
-            forget(state.lap)
-            state.is_lapping, state.drew = 1, no_lanes()
+            forget(state.since_mark)
+            state.has_mark, state.drew = 1, no_lanes()
         take_turn(state, state.pending, False, True)
-        if state.is_lapping:
-            returned = state.pending & ~state.drew & ~differing(state, state.lap, state.tables.lasting_slots)
+        if state.has_mark:
+            returned = (
+                state.pending & ~state.drew & ~differing(state, state.since_mark, state.tables.lasting_slots)
+            )
             endless |= returned
             state.pending ^= returned
-    state.is_lapping = 0
+    state.has_mark = 0
     state.pending = endless

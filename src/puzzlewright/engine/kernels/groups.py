@@ -1,12 +1,12 @@
 """Runs groups of rules, and the loops around them."""
 
-from puzzlewright.engine.kernels.dice import choose
+from puzzlewright.engine.kernels.chance import choose
 from puzzlewright.engine.kernels.log import log
 from puzzlewright.engine.kernels.matching import can_match, collect_all
 from puzzlewright.engine.kernels.rules import apply_rule, queue_commands, write_tuple
 from puzzlewright.engine.kernels.slots import is_exhausted
 from puzzlewright.engine.state import Event, State
-from puzzlewright.engine.tables import Group, Rule
+from puzzlewright.engine.tables import GroupRow, RuleRow
 from puzzlewright.native.kernel import first_lane, inlined, kernel, lowest_bit, no_lanes, one_lane, word_of
 from puzzlewright.native.layout import MAX_LANES, VECTOR_WORDS, Lanes
 
@@ -16,7 +16,7 @@ MAX_TUPLES = 2.0**53
 
 
 @kernel
-def _count_matches(state: State, rule: Rule, lanes: Lanes) -> None:
+def _count_matches(state: State, rule: RuleRow, lanes: Lanes) -> None:
     """Fills `counts` with the number of matches of each bracket in each lane."""
     for bracket in range(rule.brackets_end - rule.brackets):
         for word in range(VECTOR_WORDS):
@@ -33,7 +33,7 @@ def _count_matches(state: State, rule: Rule, lanes: Lanes) -> None:
 
 
 @kernel
-def _tuple_count(state: State, rule: Rule, lane: int) -> int:
+def _tuple_count(state: State, rule: RuleRow, lane: int) -> int:
     product = 1.0
     for bracket in range(rule.brackets_end - rule.brackets):
         product *= state.counts[bracket * MAX_LANES + lane]
@@ -44,7 +44,7 @@ def _tuple_count(state: State, rule: Rule, lane: int) -> int:
 
 
 @kernel
-def _point_at_tuple(state: State, rule: Rule, lane: int, pick: int) -> None:
+def _point_at_tuple(state: State, rule: RuleRow, lane: int, pick: int) -> None:
     alone = one_lane(lane)
     for bracket in range(rule.brackets_end - rule.brackets):
         count = state.counts[bracket * MAX_LANES + lane]
@@ -57,7 +57,7 @@ def _point_at_tuple(state: State, rule: Rule, lane: int, pick: int) -> None:
 
 
 @kernel
-def _visit_tuples(state: State, group: Group, lanes: Lanes, is_picking: bool) -> Lanes:
+def _visit_tuples(state: State, group: GroupRow, lanes: Lanes, is_picking: bool) -> Lanes:
     """Adds each lane's tuples to its `picks` and returns the lanes that have any; or, when picking,
     counts `picks` down, writes the tuple at which it runs out, and returns the lanes that changed."""
     result = no_lanes()
@@ -88,7 +88,7 @@ def _visit_tuples(state: State, group: Group, lanes: Lanes, is_picking: bool) ->
 
 
 @kernel
-def _run_random_group(state: State, group: Group, lanes: Lanes) -> Lanes:
+def _run_random_group(state: State, group: GroupRow, lanes: Lanes) -> Lanes:
     for lane in range(len(state.picks)):
         state.picks[lane] = 0
     lanes = _visit_tuples(state, group, lanes, False)

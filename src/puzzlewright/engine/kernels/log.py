@@ -7,7 +7,7 @@ from puzzlewright.native.kernel import inlined, kernel
 @kernel
 def _append(state: State, event: int, subject: int, cell: int, detail: int) -> None:
     key = subject * KEYS_PER_SUBJECT + 5 * event + detail % 5
-    if state.last_heard[key] == state.epoch:
+    if state.last_logged[key] == state.epoch:
         if state.logging != Logging.EVERYTHING.value:
             return
         # Repeats only explain, so they give way to the entries that play depends on.
@@ -17,7 +17,7 @@ def _append(state: State, event: int, subject: int, cell: int, detail: int) -> N
     if state.logged + ENTRY_SIZE > len(state.log):
         state.work = state.budget + 1
         return
-    state.last_heard[key] = state.epoch
+    state.last_logged[key] = state.epoch
     at = state.logged
     state.log[at], state.log[at + 1], state.log[at + 2], state.log[at + 3] = event, subject, cell, detail
     state.logged = at + ENTRY_SIZE

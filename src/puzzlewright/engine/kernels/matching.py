@@ -2,13 +2,13 @@
 
 from puzzlewright.engine.kernels.slots import occupied_from, read
 from puzzlewright.engine.state import RUNS_PER_MATCH, State
-from puzzlewright.engine.tables import Bracket, Rule, Run
+from puzzlewright.engine.tables import Bracket, RuleRow, RunRow
 from puzzlewright.native.kernel import inlined, kernel, lowest_bit, no_lanes
 from puzzlewright.native.layout import Lanes
 
 
 @inlined
-def can_match(state: State, rule: Rule) -> bool:
+def can_match(state: State, rule: RuleRow) -> bool:
     for index in range(rule.required, rule.required_end):
         if not state.population[state.tables.planes[index]]:
             return False
@@ -16,7 +16,7 @@ def can_match(state: State, rule: Rule) -> bool:
 
 
 @inlined
-def candidates(state: State, run: Run, word: int) -> int:
+def candidates(state: State, run: RunRow, word: int) -> int:
     """The cells of a bitboard word at which the run may match in some lane."""
     tables = state.tables
     cells: int = tables.fits[run.fits + word]
@@ -35,7 +35,7 @@ def candidates(state: State, run: Run, word: int) -> int:
 
 
 @inlined
-def matching(state: State, run: Run, cell: int, lanes: Lanes) -> Lanes:
+def matching(state: State, run: RunRow, cell: int, lanes: Lanes) -> Lanes:
     """Those of the lanes in which the run matches at a cell where it fits."""
     tables = state.tables
     for index in range(run.needs, run.forbids):
@@ -73,7 +73,7 @@ def _room(state: State, cell: int, step: int, is_vertical: int) -> int:
 
 
 @kernel
-def _span_ellipses(state: State, rule: Rule, bracket: Bracket, first: int, lanes: Lanes, end: int) -> int:
+def _span_ellipses(state: State, rule: RuleRow, bracket: Bracket, first: int, lanes: Lanes, end: int) -> int:
     """Records every way to go on from a match of the first run, shortest gaps first."""
     runs, step = state.tables.runs, rule.step
     has_third = bracket.runs_end - bracket.runs == 3
@@ -100,7 +100,7 @@ def _span_ellipses(state: State, rule: Rule, bracket: Bracket, first: int, lanes
 
 
 @kernel
-def _transpose_candidates(state: State, run: Run) -> None:
+def _transpose_candidates(state: State, run: RunRow) -> None:
     tables = state.tables
     for word in range(tables.words):
         state.row_major[word] = 0
@@ -132,7 +132,7 @@ def _merge_witnesses(state: State, start: int, end: int) -> int:
 
 
 @kernel
-def collect(state: State, rule: Rule, bracket: Bracket, lanes: Lanes, start: int) -> tuple[int, Lanes]:
+def collect(state: State, rule: RuleRow, bracket: Bracket, lanes: Lanes, start: int) -> tuple[int, Lanes]:
     """Lists a bracket's matches from `start` on. Returns their end, and the lanes that have one."""
     tables = state.tables
     run = tables.runs[bracket.runs]
@@ -165,7 +165,7 @@ def collect(state: State, rule: Rule, bracket: Bracket, lanes: Lanes, start: int
 
 
 @kernel
-def collect_all(state: State, rule: Rule, lanes: Lanes) -> Lanes:
+def collect_all(state: State, rule: RuleRow, lanes: Lanes) -> Lanes:
     """Lists each bracket's matches, up to its `bracket_ends`. Returns the lanes that have a tuple."""
     end = 0
     for index in range(rule.brackets_end - rule.brackets):

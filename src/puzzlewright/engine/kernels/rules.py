@@ -5,9 +5,15 @@ from puzzlewright.engine.kernels.matching import candidates, collect_all, matchi
 from puzzlewright.engine.kernels.slots import is_exhausted
 from puzzlewright.engine.kernels.writing import write
 from puzzlewright.engine.state import RUNS_PER_MATCH, Event, State
-from puzzlewright.engine.tables import Bracket, Command, Plan, Rule
+from puzzlewright.engine.tables import Bracket, Command, Method, RuleRow
 from puzzlewright.native.kernel import inlined, kernel, lowest_bit, no_lanes
 from puzzlewright.native.layout import Lanes
+
+
+@inlined
+def note_firing(state: State, rule_index: int, lanes: Lanes) -> None:
+    if len(state.is_watched) and state.is_watched[rule_index]:
+        state.firing |= lanes
 
 
 @kernel
@@ -29,6 +35,8 @@ def queue_commands(state: State, rule_index: int, lanes: Lanes) -> None:
     if not lanes:
         return
     log(state, Event.QUEUED.value, rule_index, 0, 0)
+    if commands != Command.OUTPUT.value:
+        note_firing(state, rule_index, lanes)
     if commands & (Command.CANCEL.value | Command.RESTART.value):
         empty_queue(state, lanes)
     if commands & Command.CANCEL.value:
@@ -72,11 +80,12 @@ def write_tuple(state: State, rule_index: int, lanes: Lanes) -> Lanes:
             for run in range(bracket.runs, bracket.runs_end):
                 changed |= write(state, run, state.match_cells[cells + run], rule.rigid_number, lanes)
                 state.work += 4
+    note_firing(state, rule_index, changed)
     return changed
 
 
 @kernel
-def _drop_spent_lanes(state: State, rule: Rule) -> None:
+def _drop_spent_lanes(state: State, rule: RuleRow) -> None:
     """A lane in which some bracket has lost all its matches writes no more, so it never gets one back."""
     brackets = rule.brackets_end - rule.brackets
     lanes = state.tuple_lanes[brackets - 1]
@@ -129,7 +138,7 @@ def _write_tuples(state: State, rule_index: int, lanes: Lanes) -> Lanes:
 
 
 @inlined
-def _sweep(state: State, rule_index: int, rule: Rule, lanes: Lanes) -> tuple[Lanes, Lanes]:
+def _sweep(state: State, rule_index: int, rule: RuleRow, lanes: Lanes) -> tuple[Lanes, Lanes]:
     tables = state.tables
     run_index = tables.brackets[rule.brackets].runs
     run = tables.runs[run_index]
@@ -146,6 +155,7 @@ def _sweep(state: State, rule_index: int, rule: Rule, lanes: Lanes) -> tuple[Lan
                 matched |= found
                 changed |= write(state, run_index, cell, rule.rigid_number, found)
     state.work += tried
+    note_firing(state, rule_index, changed)
     return matched, changed
 
 
@@ -153,11 +163,11 @@ def _sweep(state: State, rule_index: int, rule: Rule, lanes: Lanes) -> tuple[Lan
 def apply_rule(state: State, rule_index: int, lanes: Lanes) -> Lanes:
     """Returns the lanes that it changed."""
     rule = state.tables.rules[rule_index]
-    if rule.plan == Plan.SWEEP.value:
+    if rule.method == Method.SWEEP.value:
         matched, changed = _sweep(state, rule_index, rule, lanes)
     else:
         matched, changed = collect_all(state, rule, lanes), no_lanes()
-        if rule.plan == Plan.TUPLES.value and matched:
+        if rule.method == Method.TUPLES.value and matched:
             changed = _write_tuples(state, rule_index, matched)
     if rule.commands and matched:
         queue_commands(state, rule_index, matched)

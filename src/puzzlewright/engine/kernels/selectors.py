@@ -3,13 +3,13 @@
 from puzzlewright.engine.kernels.movement import MOVEMENTS
 from puzzlewright.engine.kernels.slots import flip, occupied_word, read
 from puzzlewright.engine.state import State
-from puzzlewright.engine.tables import Condition, Quantifier, Selector
+from puzzlewright.engine.tables import Condition, Quantifier, SelectorRow
 from puzzlewright.native.kernel import inlined, kernel, lowest_bit, no_lanes
 from puzzlewright.native.layout import Lanes
 
 
 @inlined
-def _cells_with_any(state: State, selector: Selector, word: int) -> int:
+def _cells_with_any(state: State, selector: SelectorRow, word: int) -> int:
     cells = 0
     for index in range(selector.planes, selector.planes_end):
         cells |= occupied_word(state, state.tables.planes[index], word)
@@ -17,13 +17,26 @@ def _cells_with_any(state: State, selector: Selector, word: int) -> int:
 
 
 @inlined
-def _selected(state: State, selector: Selector, cell: int) -> Lanes:
+def _selected(state: State, selector: SelectorRow, cell: int) -> Lanes:
     some, every = no_lanes(), ~no_lanes()
     for index in range(selector.planes, selector.planes_end):
         here = read(state, state.tables.planes[index] * state.tables.span + cell)
         some |= here
         every &= here
     return every if selector.needs_all else some
+
+
+@inlined
+def release_keys(state: State) -> None:
+    for movement in range(MOVEMENTS):
+        state.pressed[movement] = no_lanes()
+
+
+@inlined
+def press_key(state: State, code: int, lanes: Lanes) -> None:
+    """Gives these lanes the input that `key_code` names."""
+    if code >= 0:
+        state.pressed[code] |= lanes
 
 
 @kernel

@@ -23,7 +23,7 @@ def _run_rules(state: State, lanes: Lanes, has_input: bool, purpose: int) -> Non
     tables = state.tables
     log_stage(state, Event.BEGIN.value, purpose)
     empty_queue(state, state.lanes)
-    state.player_count = 0
+    state.player_count, state.firing = 0, no_lanes()
     if has_input:
         find_players(state, lanes)
     for number in range(len(state.banned)):
@@ -38,6 +38,7 @@ def _run_rules(state: State, lanes: Lanes, has_input: bool, purpose: int) -> Non
         log_stage(state, Event.ROLLBACK.value, 0)
         roll_back(state, state.turn, attempting)
         empty_queue(state, attempting)
+        state.firing &= ~attempting
     run_blocks(state, tables.first_late_block, len(tables.blocks), lanes)
 
 
@@ -60,8 +61,8 @@ def _commit(state: State) -> None:
         slot = turn.slots[entry]
         turn.is_noted[slot] = 0
         note(state.move, slot, turn.before[entry])
-        if state.is_lapping:
-            note(state.lap, slot, turn.before[entry])
+        if state.has_mark:
+            note(state.since_mark, slot, turn.before[entry])
     state.work += turn.count
     turn.count = 0
 
@@ -100,6 +101,7 @@ def _run_and_finish(state: State, lanes: Lanes, has_input: bool, can_win: bool, 
         log_stage(state, Event.STALLED.value if stalled else Event.CANCELLED.value, 0)
         _undo_turn(state, undone)
         lanes ^= undone
+    state.fired |= lanes & state.firing
     restarted = lanes & state.restart
     if restarted:
         is_restoring = purpose != Pass.AFTER_RESTART.value
@@ -122,7 +124,7 @@ def _run_and_finish(state: State, lanes: Lanes, has_input: bool, can_win: bool, 
     _commit(state)
     # With no chance and no one listening, a turn that the look-ahead would refuse does the same as the
     # look-ahead: nothing, or a checkpoint. So the next turn can stand in for it.
-    if again and (state.logging or state.tables.uses_chance):
+    if again and (state.logging or state.tables.uses_chance or len(state.is_watched)):
         again = _look_ahead(state, again)
     state.pending |= again
     return restarted
@@ -155,7 +157,7 @@ def take_turn(state: State, lanes: Lanes, has_input: bool, can_win: bool) -> Non
 
 @inlined
 def clear_outcome(state: State) -> None:
-    state.won = state.pending = state.cut = no_lanes()
+    state.won = state.pending = state.cut = state.fired = no_lanes()
 
 
 @kernel

@@ -1,18 +1,18 @@
 """Replaces the cells of a match."""
 
-from puzzlewright.engine.kernels.dice import choose
+from puzzlewright.engine.kernels.chance import choose
 from puzzlewright.engine.kernels.log import log, log_slot
 from puzzlewright.engine.kernels.slots import flip, is_occupied, read
 from puzzlewright.engine.state import Event, State
-from puzzlewright.engine.tables import FULL_BIN, Gamble, Range, Run
+from puzzlewright.engine.tables import FULL_BIN, RandomWrite, Range, RunRow
 from puzzlewright.native.kernel import first_lane, inlined, kernel, no_lanes, one_lane
 from puzzlewright.native.layout import Lanes
 
 
 @kernel
-def _gamble(state: State, gamble: Gamble, cell: int, lanes: Lanes) -> Lanes:
+def _random_write(state: State, random_write: RandomWrite, cell: int, lanes: Lanes) -> Lanes:
     tables = state.tables
-    for index in range(gamble.bins):
+    for index in range(random_write.bins):
         state.bins[index] = lanes if index == FULL_BIN else no_lanes()
     state.drew |= lanes
     waiting = lanes
@@ -20,17 +20,21 @@ def _gamble(state: State, gamble: Gamble, cell: int, lanes: Lanes) -> Lanes:
         lane = first_lane(waiting)
         alone = one_lane(lane)
         waiting ^= alone
-        for die in range(gamble.dice, gamble.dice_end):
-            faces = tables.ranges[die]
-            face = tables.faces[faces.start + choose(state, lane, faces.end - faces.start)]
-            state.bins[face.bin] |= alone
-            state.bins[face.layer_bin] |= alone
+        for draw in range(random_write.draws, random_write.draws_end):
+            alternatives = tables.ranges[draw]
+            alternative = tables.alternatives[
+                alternatives.start + choose(state, lane, alternatives.end - alternatives.start)
+            ]
+            state.bins[alternative.bin] |= alone
+            state.bins[alternative.layer_bin] |= alone
     changed = no_lanes()
-    for index in range(gamble.fates, gamble.fates_end):
-        fate = tables.fates[index]
-        slot = fate.offset + cell
+    for index in range(random_write.binned_writes, random_write.binned_writes_end):
+        binned_write = tables.binned_writes[index]
+        slot = binned_write.offset + cell
         before = read(state, slot)
-        difference = before ^ (before & ~state.bins[fate.cleared_by] | state.bins[fate.set_by])
+        difference = before ^ (
+            before & ~state.bins[binned_write.cleared_by] | state.bins[binned_write.set_by]
+        )
         if difference:
             flip(state, slot, difference)
             log_slot(state, Event.CLEARED.value if difference & before else Event.SET.value, slot, 0)
@@ -65,7 +69,7 @@ def _mark(state: State, layers: Range, cell: int, number: int, lanes: Lanes) -> 
 def write(state: State, run_index: int, cell: int, rigid_number: int, lanes: Lanes) -> Lanes:
     """Writes a run in the lanes, and returns those in which that changed something."""
     tables = state.tables
-    run: Run = tables.runs[run_index]
+    run: RunRow = tables.runs[run_index]
     log(state, Event.MATCHED.value, run_index, cell, 0)
     changed = no_lanes()
     for index in range(run.clears, run.sets):
@@ -83,8 +87,8 @@ def write(state: State, run_index: int, cell: int, rigid_number: int, lanes: Lan
             flip(state, slot, gaining)
             log_slot(state, Event.SET.value, slot, 0)
             changed |= gaining
-    for index in range(run.gambles, run.gambles_end):
-        changed |= _gamble(state, tables.gambles[index], cell, lanes)
+    for index in range(run.random_writes, run.random_writes_end):
+        changed |= _random_write(state, tables.random_writes[index], cell, lanes)
     for index in range(run.marks, run.marks_end):
         changed |= _mark(state, tables.ranges[index], cell, rigid_number, lanes)
     return changed

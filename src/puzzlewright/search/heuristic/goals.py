@@ -6,6 +6,7 @@ Nothing here is a proof. It only decides which states are tried first.
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from puzzlewright.engine.board import Board
 from puzzlewright.engine.program import Program
 from puzzlewright.engine.tables import Quantifier
 from puzzlewright.language.definition import Selector
@@ -27,10 +28,11 @@ class Goal(NamedTuple):
 class Roles:
     """What the rules that can fire do to each object."""
 
-    def __init__(self, program: Program) -> None:
+    def __init__(self, program: Program, start: Board) -> None:
+        self._start = start
         self._program = program
         self._facts: Facts = program.facts
-        self._definition = definition = program.start.definition
+        self._definition = definition = program.definition
         self.live = sum(1 << thing for thing in program.planes.objects)
         self.player = definition.player.objects & self.live
         self.mobile = self.player
@@ -82,7 +84,7 @@ class Roles:
 
     def _meeting(self, variant: Variant) -> Goal | None:
         """The rule's likeliest traveller has to reach the rarest of its other objects."""
-        bitboards = self._program.start.bitboards
+        bitboards = self._start.bitboards
 
         def count(things: ObjectSet) -> int:
             return sum(bitboards[thing].bit_count() for thing in members(things))

@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from puzzlewright.engine.board import Board
 from puzzlewright.engine.program import Program
-from puzzlewright.engine.tables import Quantifier
-from puzzlewright.engine.tables import Selector as SelectorRow
+from puzzlewright.engine.tables import Quantifier, SelectorRow
 from puzzlewright.language.definition import Selector
 from puzzlewright.language.rules import ObjectSet, members
 from puzzlewright.native.layout import Lanes, Table
@@ -14,9 +14,10 @@ from puzzlewright.search.library import KERNELS
 
 
 class _Layout:
-    def __init__(self, program: Program) -> None:
+    def __init__(self, program: Program, start: Board) -> None:
+        self.start = start
         self.program = program
-        self.roles = Roles(program)
+        self.roles = Roles(program, start)
         self.watched: dict[int, int] = {}
         self.planes: list[int] = []
         self.selectors: dict[Selector, int] = {}
@@ -37,7 +38,7 @@ class _Layout:
     def terrain(self, movers: ObjectSet) -> int:
         walls = 0
         for thing in members(self.roles.walls(movers)):
-            walls |= self.program.start.bitboards[thing]
+            walls |= self.start.bitboards[thing]
         return self.terrains.setdefault((walls, self.roles.is_pushed(movers)), len(self.terrains))
 
     def goal(self, goal: Goal) -> GoalRow:
@@ -58,8 +59,8 @@ class _Layout:
         )
 
 
-def new_heuristic(program: Program) -> Heuristic:
-    layout, tables = _Layout(program), program.tables
+def new_heuristic(program: Program, start: Board) -> Heuristic:
+    layout, tables = _Layout(program, start), program.tables
     player = layout.selector(Selector(layout.roles.player))
     player_terrain = layout.terrain(layout.roles.player)
     goals = [layout.goal(goal) for goal in layout.roles.goals()]
