@@ -58,7 +58,7 @@ class Model:
 
     def __init__(self, definition, level=1, seed="1", *, opens=True, patience=60_000):
         self.definition, self.prelude = definition, definition.prelude
-        self.width, self.height, cells, _ = definition.levels[level - 1]
+        self.width, self.height, cells, *_ = definition.levels[level - 1]
         self.places = list(product(range(self.width), range(self.height)))
         self.restart_state = dict(zip(self.places, cells, strict=True))
         self.restore(self.restart_state)
