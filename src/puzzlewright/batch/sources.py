@@ -14,7 +14,7 @@ from puzzlewright.language import read_source
 from puzzlewright.language.diagnostics import NotAGameError
 
 PAGES = (".html", ".htm")
-SUFFIXES = (".txt", ".pz", ".puzzlescript", *PAGES)
+SUFFIXES = (".txt", ".pz", ".puzzlescript", ".xsb", ".sok", *PAGES)
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ class Source:
     @classmethod
     def of(cls, game: Game) -> "Source":
         """For a game that this process has compiled already."""
-        source = cls(game.name, game.definition.source)
+        source = cls(game.name, game.definition.translated_from or game.definition.source)
         vars(source)["game"] = game
         return source
 

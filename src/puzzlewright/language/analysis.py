@@ -23,6 +23,8 @@ _Findings = Iterator[tuple[str, int, str]]
 
 def check_game(game: Definition) -> tuple[Diagnostic, ...]:
     """The compiler's findings together with those of the analysis, in source order."""
+    if game.translated_from is not None:
+        return game.diagnostics
     lines = game.source.split("\n")
 
     def warning(code: str, line: int, message: str) -> Diagnostic:

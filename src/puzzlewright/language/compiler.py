@@ -3,6 +3,7 @@
 import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 
 from puzzlewright.language.colors import Palette, draw_sprite
 from puzzlewright.language.definition import Definition, Object, WinCondition
@@ -18,17 +19,21 @@ from puzzlewright.language.resolve.levels import resolve_screens
 from puzzlewright.language.resolve.names import Names
 from puzzlewright.language.resolve.prelude import resolve_prelude
 from puzzlewright.language.resolve.sounds import resolve_sounds
+from puzzlewright.language.sokoban import translate
 from puzzlewright.language.source import clean_source
 from puzzlewright.language.syntax import ConditionSyntax, GameSyntax
 
 
 def compile_game(text: str) -> Definition:
-    """Compiles a game, recovering from errors wherever the official compiler does.
+    """Compiles a game or a Sokoban collection, recovering from errors wherever the official compiler does.
 
     Raises `CompileError`, and nothing else, if the game cannot run.
     """
     with _collector_paused():
-        return _compile(clean_source(text))
+        text = clean_source(text)
+        if sokoban := translate(text):
+            return replace(_compile(sokoban.source), diagnostics=sokoban.diagnostics, translated_from=text)
+        return _compile(text)
 
 
 @contextmanager

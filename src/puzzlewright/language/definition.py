@@ -199,6 +199,8 @@ class Definition:
     """In drawing order, with every object in one. Empty in the official language."""
     mouse: tuple[MouseButton, MouseButton] = (MouseButton(), MouseButton())
     """The left button and the right one."""
+    translated_from: str | None = None
+    """The Sokoban collection from which `source` was made. The lines of `diagnostics` are then its lines."""
 
     @property
     def levels(self) -> tuple[Level, ...]:

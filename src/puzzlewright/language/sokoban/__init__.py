@@ -1,0 +1,76 @@
+"""A collection of Sokoban levels becomes the text of a PuzzleScript game, with the rules of `rules.txt`."""
+
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+from puzzlewright.language.diagnostics import Diagnostic
+from puzzlewright.language.report import MOST_OF_A_SEVERITY
+from puzzlewright.language.sokoban.boards import faults, find_boards
+
+_PUZZLESCRIPT = re.compile(r"^[^\S\n]*(objects[^\S\n]*(\(|$)|collisionlayers)", re.IGNORECASE | re.MULTILINE)
+_MOVES = re.compile(r"[udlrUDLR\d\s()\[\]*]+")
+_PROPERTY = re.compile(r"(?!level\b|\d)([\w -]{1,30}?)\s*:\s*(.*)", re.IGNORECASE)
+_LONGEST_TITLE = 80
+
+
+class Translation(NamedTuple):
+    source: str
+    diagnostics: tuple[Diagnostic, ...]
+    """Their lines are those of the collection."""
+
+
+def translate(text: str) -> Translation | None:
+    """None unless the text is a collection. A faulty board is reported, and keeps its number."""
+    if _PUZZLESCRIPT.search(text):
+        return None
+    lines = text.split("\n")
+    boards = find_boards(lines)
+    if not boards:
+        return None
+    starts, ends = [board.first for board in boards], [board.end for board in boards]
+    notes = [
+        [line.strip().lstrip(";#").strip() for line in lines[end:start] if not line.startswith("::")]
+        for end, start in zip([0, *ends], [*starts, len(lines)], strict=True)
+    ]
+    header, titles = _titles(notes)
+    name = header.get("collection") or header.get("set") or header.get("title") or "Sokoban"
+    source = [f"title {_as_text(name)}"]
+    if author := _as_text(header.get("author", "")):
+        source.append(f"author {author}")
+    source.append(Path(__file__).with_name("rules.txt").read_text(encoding="utf-8"))
+    found: list[Diagnostic] = []
+    for number, (board, title) in enumerate(zip(boards, titles, strict=True), 1):
+        # A bare number says nothing, and Boxoban's are one less than ours.
+        if any(map(str.isalpha, title)):
+            source.append(f"message {_as_text(title)}")
+        source += [*board.rows, ""]
+        found += faults(board, number)
+    return Translation("\n".join(source), tuple(found[:MOST_OF_A_SEVERITY]))
+
+
+def _titles(notes: list[list[str]]) -> tuple[dict[str, str], list[str]]:
+    """The collection's properties and each board's title, from the lines before, between and after them."""
+    properties = [
+        {found[1].lower(): found[2] for line in reversed(lines) if (found := _PROPERTY.fullmatch(line))}
+        for lines in notes
+    ]
+    # `Title:` follows its board, unless the first board has one before it and the last has none after it.
+    comes_first = "title" in properties[0] and "title" not in properties[-1]
+    own = properties[:-1] if comes_first else properties[1:]
+    titles = [known.get("title") or _title_line(lines) for known, lines in zip(own, notes, strict=False)]
+    if comes_first and len(notes) > 2 and "title" in properties[1]:
+        del properties[0]["title"]
+    return properties[0], titles
+
+
+def _title_line(lines: list[str]) -> str:
+    """The last line before a board is its title, if it stands alone."""
+    paragraph = "\n".join(lines).strip().rpartition("\n\n")[2]
+    is_note = "\n" in paragraph or _PROPERTY.fullmatch(paragraph) or _MOVES.fullmatch(paragraph)
+    return "" if is_note else paragraph
+
+
+def _as_text(words: str) -> str:
+    """A parenthesis would open a comment."""
+    return " ".join(words.replace("(", "[").replace(")", "]").split())[:_LONGEST_TITLE]

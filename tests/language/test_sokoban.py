@@ -1,0 +1,108 @@
+import pytest
+from click.testing import CliRunner
+
+import puzzlewright as pw
+from puzzlewright.cli import main
+from puzzlewright.language import CompileError, compile_game, read_source
+from puzzlewright.language.definition import Message
+
+FIRST = "  ####\n###  #\n#@$ .#\n######"
+SECOND = "#####\n#+$ #\n# * #\n#   #\n#####"
+CLEAN = f"{FIRST}\n\n{SECOND}\n"
+
+FORMS = {
+    "numbered": f"; 0\n{FIRST}\n; 1\n{SECOND}",
+    "crlf": CLEAN.replace("\n", "\r\n"),
+    "hyphens": CLEAN.replace(" ", "-"),
+    "underscores, padded": "\n".join(row and row.ljust(9) for row in CLEAN.split("\n")).replace(" ", "_"),
+    "no-break spaces": CLEAN.replace(" ", "\xa0"),
+    "indented": "\t" + CLEAN.replace("\n", "\n\t"),
+    "letters": CLEAN.translate(str.maketrans("@+$*", "pPbB")),
+    "run lengths": "2-4#\n3#2-#\n#@$-.#\n6#\n\n5#\n#+$-#\n#-*-#\n#3-#\n5#",
+    "a line a level": "2-4#|3#2-#|#@$-.#|3(2#)\n5#|#+$-#|#-*-#|#3-#|5#|",
+    "wrapped": "2-4#|3#2-#|\n#@$-.#|6#\n\n5#|#+$-#|\n#-*-#|#3-#|5#",
+    "rules between": f"{FIRST}\n-------\n{SECOND}\n\n##########\n",
+    "banner": f"###########\n# My set! #\n###########\n\n#1\n{FIRST}\n\n# 2.\n{SECOND}",
+    "notes": f":: Wall #\nRules\n\n{FIRST} ; easy\nSolution 2/2\nrRR\n2(ud)3r\n\n# *\n\n{SECOND}\n...\n",
+    "diagram": f"{FIRST}\nComment:\nNot like\n#####\n#@.$#\n#####\nComment-End:\n\n{SECOND}",
+}
+
+
+def boards(definition):
+    return [(level.width, level.height, level.cells) for level in definition.levels]
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_every_form_gives_the_same_boards(form):
+    definition = compile_game(FORMS[form])
+    assert boards(definition) == boards(compile_game(CLEAN))
+    assert definition.diagnostics == ()
+
+
+def test_it_is_sokoban_in_puzzlescript_that_has_no_fault():
+    game = pw.loads(CLEAN + "\n#######\n#@$$..#\n#######")
+    assert [pw.solve(game, level).moves for level in (1, 3)] == ["RR", None]
+    assert game.play(2).board.rows[1][1] == {"background", "goal", "player"}
+    again = compile_game(game.definition.source)
+    assert (again.diagnostics, boards(again)) == ((), boards(game.definition))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"Collection: Two (of :( mine\nAuthor: Me\n\nOne (a)\n{FIRST}\nA note\n\n; Other\n\n{SECOND}\nrR",
+        f"Title: Two (of :( mine\nAuthor: Me\n\n{FIRST}\nTitle: One (a)\n\n{SECOND}\nTitle: Other",
+        f"Set: Two (of :( mine\nAuthor: Me\n\nTitle: One (a)\n{FIRST}\n\nTitle: Other\n{SECOND}",
+    ],
+)
+def test_titles_stay_text_and_go_with_their_boards(text):
+    game = compile_game(text)
+    assert (game.prelude.title, game.prelude.author) == ("Two [of :[ mine", "Me")
+    assert [screen.text for screen in game.screens[::2] if isinstance(screen, Message)] == [
+        "One [a]",
+        "Other",
+    ]
+
+
+def test_an_empty_row_inside_a_board_does_not_end_it():
+    (level,) = compile_game("#####\n#@$.#\n#####\n-\n##*##").levels
+    assert level.height == 5
+
+
+@pytest.mark.parametrize(
+    ("row", "words"),
+    [
+        ("# $. #", "error: Level 2 has no players"),
+        ("#@$.@#", "error: Level 2 has 2 players"),
+        ("#@$$.#", "error: Level 2 has unequal"),
+        ("#@   #", "error: Level 2 has no box"),
+        ("#.$@", "warning: Level 2 has a gap"),
+    ],
+)
+def test_a_faulty_board_is_named_by_its_own_line_and_keeps_its_number(row, words):
+    text = f"{FIRST}\n\n######\n{row}\n######\n\n{SECOND}"
+    output = CliRunner().invoke(main, ["check", "-"], input=text).output
+    assert f"-:6: {words}" in output and "6 | ######" in output
+    assert boards(compile_game(text))[::2] == boards(compile_game(CLEAN))
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        (CLEAN.replace("# * #", "# *x#"), "line 8: `x` has no place"),
+        (CLEAN.replace("#@$ .#", "#@$o.#"), "line 3: `o` has no place"),
+        ("#@$.#\n9999(9999(9999#))", "line 2: This is past the limit"),
+        ("#@$.#" + "\n#" * 9999 + "\n9999#", "past the limit"),
+    ],
+)
+def test_what_cannot_be_read_is_refused(text, words):
+    with pytest.raises(CompileError, match=words):
+        compile_game(text)
+
+
+@pytest.mark.parametrize(
+    ("name", "count"), [("microban.xsb", 155), ("xsokoban.xsb", 90), ("boxoban-hard-000.txt", 1000)]
+)
+def test_published_collections(shared, name, count):
+    game = compile_game(read_source(shared / "sokoban" / name))
+    assert (len(game.levels), game.diagnostics) == (count, ())
