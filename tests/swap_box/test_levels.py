@@ -98,9 +98,10 @@ def forbidding(pattern):
 
 
 def replay(number, moves):
-    """The play after the moves, and the messages on the way."""
+    """The play after the moves, and what Sara said on the way."""
     play = swap_box().play(number)
-    return play, [message for move in moves for turn in play.press(move) for message in turn.messages]
+    messages = [message for move in moves for turn in play.press(move) for message in turn.messages]
+    return play, [message for message in messages if message.startswith("Sara: ")]
 
 
 @cache
@@ -126,7 +127,7 @@ def test_recorded_solution_is_a_shortest_one(number):
 def test_level_can_be_won_after_meeting_sara(number):
     play, messages = visit(number)
     assert play.won
-    assert messages[0].startswith("Sara: ")
+    assert messages
 
 
 @pytest.mark.parametrize("number", LEVELS)

@@ -30,6 +30,7 @@ CELLS = {
     "magenta-add": "magentaadd",
     "yellow-add": "yellowadd",
     "star": "star",
+    "covered-star": "star swapbody crown glint",
     "charged-star": "star box charge",
     "spring": "slackspring",
     "ready-spring": "readyspring",

@@ -444,3 +444,25 @@ def test_sand_counts_down():
 def test_sand_takes_what_is_on_it():
     assert after("pw,", "RXXXX") == ".p#"
     assert after("pw,", "RXXXX", **SEA) == ".p="
+
+
+@pytest.mark.parametrize(
+    ("board", "prompt"),
+    [("px.", "Z to undo, or R"), ("p~.", "Z to undo, or R"), ("pd.", "Z to undo, or R"), ("pd.q", "potion")],
+)
+def test_a_death_prompts_to_undo_once(board, prompt):
+    game = play(board)
+    (death,), (later,) = game.press("R"), game.press("X")
+    assert prompt in death.messages[0]
+    assert not later.messages
+
+
+def test_the_death_of_another_body_gives_no_prompt():
+    assert not play("p. &x").press("R")[0].messages
+
+
+def test_a_star_shows_in_front_of_what_does_not_charge_it():
+    def glints(moves):
+        return ["glint" in cell for cell in play("p*b.", moves).board.rows[0]]
+
+    assert [glints("R"), glints("RR")] == [[False, True, False, False], [False] * 4]
