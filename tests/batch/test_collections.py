@@ -42,6 +42,13 @@ def test_a_folder_gives_each_of_its_games_once(games):
     assert names == [str(Path("games/a.txt")), str(Path("games/more/c.TXT")), "add-man"]
 
 
+def test_check_takes_folders_too(games):
+    (games / "b.xsb").write_text("#####\n#@$ #\n#####")
+    result = run("check", "games", "--json")
+    errors = [Path(row["game"]).name for row in json_rows(result) if row["severity"] == "error"]
+    assert (result.exit_code, errors) == (1, ["b.xsb"])
+
+
 def test_an_argument_that_names_no_game_stops_the_run_before_it_starts(games):
     (games / "empty").mkdir()
     for argument in ("games/empty", "missing.txt"):

@@ -69,6 +69,14 @@ def test_levels_can_be_chosen(game):
     assert "the game has 3 levels" in refusal.stderr
 
 
+def test_levels_can_be_ranges(game):
+    path = game(*[EASY] * 5)
+    assert [row["level"] for row in json_rows(run("solve", path, "--json", "--level=5,2-3"))] == [2, 3, 5]
+    for levels, cause in [("3-2", "backwards"), ("0-2", "from 1"), ("2-", "range"), ("2-9", "has 5 levels")]:
+        refusal = run("solve", path, "--level", levels)
+        assert refusal.exit_code == 2 and cause in refusal.stderr
+
+
 def test_all_counts_every_shortest_solution_and_lists_up_to_the_limit(game):
     path = game(ROOM, STUCK)
     room, stuck = json_rows(run("solve", path, "--json", "--all", "--limit=2"))

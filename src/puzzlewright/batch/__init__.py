@@ -7,7 +7,7 @@ A `Run` turns games into tasks, hands them to a pool and puts the rows back in o
 from puzzlewright.batch.local import LocalPool
 from puzzlewright.batch.rows import Row
 from puzzlewright.batch.run import Pool, Run
-from puzzlewright.batch.sources import Source, gather, is_folder
+from puzzlewright.batch.sources import Source, gather
 from puzzlewright.batch.tasks import Settings
 
-__all__ = ["LocalPool", "Pool", "Row", "Run", "Settings", "Source", "gather", "is_folder"]
+__all__ = ["LocalPool", "Pool", "Row", "Run", "Settings", "Source", "gather"]

@@ -1,7 +1,7 @@
 """Finds the games that arguments name, and reads them."""
 
 import hashlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -9,12 +9,9 @@ from typing import Any
 
 from puzzlewright.engine import Game, loads
 from puzzlewright.errors import InputError
-from puzzlewright.games import bundled, locate
+from puzzlewright.folders import games_named
+from puzzlewright.games import locate
 from puzzlewright.language import read_source
-from puzzlewright.language.diagnostics import NotAGameError
-
-PAGES = (".html", ".htm")
-SUFFIXES = (".txt", ".pz", ".puzzlescript", ".xsb", ".sok", *PAGES)
 
 
 @dataclass(frozen=True)
@@ -47,42 +44,14 @@ class Source:
         return Source, (self.name, self.text, self.error)
 
 
-def is_folder(argument: str) -> bool:
-    """A bundled game's name stands for that game, even beside a folder of the same name."""
-    try:
-        return argument not in ("", "-", *bundled()) and Path(argument).is_dir()
-    except OSError:
-        return False
-
-
 def gather(arguments: Sequence[str]) -> list[Source]:
     """Each game once, in the order given. An argument that names no game raises `InputError`."""
     sources: dict[Path, Source] = {}
-    for argument in arguments:
-        if is_folder(argument):
-            found = list(_read_folder(Path(argument)))
-            if not found:
-                raise InputError(f"the folder {argument!r} holds no game ({', '.join(SUFFIXES)})")
-        else:
-            path = locate(argument)
-            found = [(path, _read(argument, path)[0])]
-        for path, source in found:
-            sources.setdefault(path.absolute(), source)
+    for name in [name for argument in arguments for name in games_named(argument)]:
+        path = locate(name)
+        try:
+            source = Source(name, read_source(path))
+        except InputError as error:
+            source = Source(name, error=str(error))
+        sources.setdefault(path.absolute(), source)
     return list(sources.values())
-
-
-def _read_folder(folder: Path) -> Iterator[tuple[Path, Source]]:
-    for path in sorted(folder.rglob("*")):
-        is_hidden = any(part.startswith(".") for part in path.relative_to(folder).parts)
-        if path.suffix.lower() in SUFFIXES and not is_hidden and path.is_file():
-            source, may_be_game = _read(str(path), path)
-            # Most web pages were never meant as games.
-            if may_be_game or path.suffix.lower() not in PAGES:
-                yield path, source
-
-
-def _read(name: str, path: Path) -> tuple[Source, bool]:
-    try:
-        return Source(name, read_source(path)), True
-    except InputError as error:
-        return Source(name, error=str(error)), not isinstance(error, NotAGameError)

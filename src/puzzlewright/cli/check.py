@@ -7,13 +7,14 @@ import click
 from puzzlewright.cli.diagnostics import show_diagnostics
 from puzzlewright.cli.terminal import counted, json_option, plain, print_json_row
 from puzzlewright.errors import InputError
+from puzzlewright.folders import games_named
 from puzzlewright.games import locate
 from puzzlewright.language import CompileError, Diagnostic, Severity, compile_game, read_source
 from puzzlewright.language.analysis import check_game
 from puzzlewright.language.diagnostics import GameTooLargeError, NotAGameError, sole_error
 
 
-class Status(IntEnum):
+class CheckStatus(IntEnum):
     CLEAN = 0
     HAS_ERRORS = 1
     UNUSABLE = 2
@@ -26,15 +27,16 @@ class Status(IntEnum):
 def command(context: click.Context, games: tuple[str, ...], as_json: bool) -> None:
     """Report each game's errors and warnings, with what to do about them.
 
-    Beyond what the compiler finds, it warns of rules that can fire in no level, objects that can
-    never appear, levels without a player, and a win that a message would swallow.
+    GAME may be a folder. Beyond what the compiler finds, it warns of rules that can fire in no level,
+    objects that can never appear, levels without a player, and a win that a message would swallow.
 
     Exits with 0 if there are no errors, 1 if there are, and 2 if a file could not be checked.
     """
-    context.exit(max([_check(game, as_json) for game in games]))
+    names = [name for argument in games for name in games_named(argument)]
+    context.exit(max([_check(name, as_json) for name in names]))
 
 
-def _check(game: str, as_json: bool) -> Status:
+def _check(game: str, as_json: bool) -> CheckStatus:
     source = ""
     try:
         source = read_source(locate(game))
@@ -52,14 +54,14 @@ def _check(game: str, as_json: bool) -> Status:
     else:
         show_diagnostics(game, source, diagnostics, err=False)
         click.echo(f"{plain(game)}: {_summary(errors, len(diagnostics) - errors, runs)}")
-    return Status.HAS_ERRORS if errors else Status.CLEAN
+    return CheckStatus.HAS_ERRORS if errors else CheckStatus.CLEAN
 
 
-def _refuse(game: str, source: str, diagnostics: tuple[Diagnostic, ...], as_json: bool) -> Status:
+def _refuse(game: str, source: str, diagnostics: tuple[Diagnostic, ...], as_json: bool) -> CheckStatus:
     show_diagnostics(game, source, diagnostics)
     if as_json:
         _print_rows(game, diagnostics)
-    return Status.UNUSABLE
+    return CheckStatus.UNUSABLE
 
 
 def _print_rows(game: str, diagnostics: tuple[Diagnostic, ...]) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
@@ -17,13 +18,30 @@ if TYPE_CHECKING:
 
 Command = TypeVar("Command", bound=Callable[..., None])
 
+_LEVELS = re.compile(r"\s*([0-9]{1,6})\s*(?:(?:-|–|\.\.)\s*([0-9]{1,6})\s*)?")
+
+
+def _parse_levels(
+    context: click.Context, parameter: click.Parameter, values: tuple[str, ...]
+) -> tuple[int, ...]:
+    levels: set[int] = set()
+    for part in [part for value in values for part in value.split(",")]:
+        if not (found := _LEVELS.fullmatch(part)):
+            raise click.BadParameter(f"{part!r} is not a level such as 3, or a range such as 2-4")
+        first, last = int(found[1]), int(found[2] or found[1])
+        if not 1 <= first <= last:
+            raise click.BadParameter(f"{part!r} runs backwards" if first else "levels count from 1")
+        levels.update(range(first, last + 1))
+    return tuple(sorted(levels))
+
+
 level_option = click.option(
     "--level",
     "levels",
-    type=click.IntRange(min=1),
     multiple=True,
+    callback=_parse_levels,
     metavar="N",
-    help="Only this level, counting from 1. May be repeated.",
+    help="Only these levels, counting from 1: 3, or 2-4, or 1,5-7. May be repeated.",
 )
 seed_option = click.option("--seed", default="1", show_default=True, help="The seed, in a game of chance.")
 

@@ -15,6 +15,7 @@ from puzzlewright.cli.options import chosen_levels, level_option, limit_options,
 from puzzlewright.cli.signals import stop_on_signals
 from puzzlewright.cli.terminal import counted, json_option, plain, print_json_row
 from puzzlewright.errors import InputError
+from puzzlewright.folders import is_folder
 
 if TYPE_CHECKING:
     from puzzlewright.batch import Pool, Row, Run, Source
@@ -74,7 +75,7 @@ def command(
 
     want: Want = "any" if wants_any else "all" if wants_all else "shortest"
     settings = batch.Settings(want, strategy, time_limit, seed, limit)
-    is_collection = len(games) > 1 or batch.is_folder(games[0])
+    is_collection = len(games) > 1 or is_folder(games[0])
     sources = batch.gather(games) if is_collection else [_one_game(games[0], levels)]
     with ExitStack() as stack:
         results = None
