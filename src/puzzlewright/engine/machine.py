@@ -19,8 +19,7 @@ from puzzlewright.language.rules import Movement
 from puzzlewright.native.layout import MAX_LANES, Int64s, LaneArray, Lanes
 from puzzlewright.native.library import Library
 
-ENGINE_SOURCES = ("engine/tables.py", "engine/state.py", "engine/kernels/*.py")
-KERNELS = Library("puzzlewright.engine.kernels", "engine", ENGINE_SOURCES)
+KERNELS = Library("puzzlewright.engine.kernels", "engine")
 
 MAX_WORK = 300_000_000
 """For one move with its chain. A unit is about one cell tested, and takes a few nanoseconds."""

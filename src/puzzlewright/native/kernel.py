@@ -1,194 +1,186 @@
 """What kernels are written with: the decorators, and the instructions that Python has no word for.
 
-Every integer is a signed 64-bit one. The instructions are LLVM's own, so they exist on any processor.
+The instructions are LLVM's own, so they exist on any processor.
 """
 
-import inspect
 from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from typing import Any, NamedTuple, TypeVar
 
-import numba
-from llvmlite import ir
-from numba import types
-from numba.core import cgutils
-from numba.extending import intrinsic
-
-from puzzlewright.native.layout import MAX_LANES, VECTOR_WORDS, Lanes, Struct
-from puzzlewright.native.lowering import ADDRESS, INT32, VECTOR, WORD, element_pointer, numba_type, splat
+from puzzlewright.native.layout import FAILED, Lanes, Struct
 
 Function = TypeVar("Function", bound=Callable[..., Any])
-
-_ALL_LANES = ir.IntType(MAX_LANES)
-
-
-def _signature(function: Callable[..., Any]) -> Any:
-    *parameters, result = function.__annotations__.values()
-    return numba_type(result)(*map(numba_type, parameters))
+AnyStruct = TypeVar("AnyStruct", bound=Struct)
 
 
-def _compile(function: Function, inline: bool) -> Function:
-    options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "_nrt": False, "error_model": "numpy"}
-    return cast(Function, numba.njit(_signature(function), forceinline=inline, **options)(function))
+class KernelOptions(NamedTuple):
+    is_inlined: bool
+    assembly: str | None = None
+    """An instruction's body. Its arguments are registers of the same names, and it sets `%result`."""
+    takes_element: bool = False
+    """Whether the first two arguments, an array and an index, arrive as one pointer, `%array`."""
+
+
+KERNEL_OPTIONS: dict[Callable[..., Any], KernelOptions] = {}
 
 
 def kernel(function: Function) -> Function:
-    """Compiles a function for the types in its annotations. It can neither allocate nor call Python."""
-    return _compile(function, inline=False)
+    """Marks a function to compile, for the types in its annotations. It can call only other kernels."""
+    KERNEL_OPTIONS[function] = KernelOptions(is_inlined=False)
+    return function
 
 
 def inlined(function: Function) -> Function:
     """A kernel that is copied into each of its callers."""
-    return _compile(function, inline=True)
+    KERNEL_OPTIONS[function] = KernelOptions(is_inlined=True)
+    return function
 
 
-def _instruction(emit: Callable[..., Any]) -> Callable[[Function], Function]:
-    """Gives a declaration the body that `emit(builder, *arguments)` builds."""
-
+def _instruction(*lines: str, takes_element: bool = False) -> Callable[[Function], Function]:
     def define(declaration: Function) -> Function:
-        def typer(*_: Any) -> Any:
-            return _signature(declaration), lambda context, builder, _, values: emit(builder, *values)
-
-        context = inspect.Parameter("context", inspect.Parameter.POSITIONAL_OR_KEYWORD)
-        parameters = inspect.signature(declaration).parameters.values()
-        typer.__dict__["__signature__"] = inspect.Signature([context, *parameters])
-        typer.__name__ = declaration.__name__
-        return cast(Function, intrinsic(typer))
+        KERNEL_OPTIONS[declaration] = KernelOptions(True, "\n".join(lines), takes_element)
+        return declaration
 
     return define
 
 
-def _call_llvm(builder: Any, name: str, result: Any, *values: Any) -> Any:
-    kind = ir.FunctionType(result, [value.type for value in values])
-    return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), values)
-
-
-@_instruction(lambda builder: VECTOR(None))
-def no_lanes() -> Lanes:
-    """The empty set of lanes."""
+def struct_at(kind: type[AnyStruct], address: int) -> AnyStruct:
+    """The struct that `layout.address_of` gave this address for."""
     raise NotImplementedError
 
 
-@_instruction(splat)
+@_instruction(
+    "%first = insertelement <8 x i64> poison, i64 %word, i64 0",
+    "%result = shufflevector <8 x i64> %first, <8 x i64> poison, <8 x i32> zeroinitializer",
+)
 def repeated(word: int) -> Lanes:
     """The vector with `word` in each of its words."""
     raise NotImplementedError
 
 
-@_instruction(lambda builder, lanes, index: builder.extract_element(lanes, index))
+@inlined
+def no_lanes() -> Lanes:
+    """The empty set of lanes."""
+    return repeated(0)
+
+
+@_instruction("%result = extractelement <8 x i64> %lanes, i64 %index")
 def word_of(lanes: Lanes, index: int) -> int:
     """Lanes `64 * index` to `64 * index + 63`."""
     raise NotImplementedError
 
 
-@_instruction(
-    lambda builder, lane: builder.insert_element(
-        VECTOR(None), builder.shl(WORD(1), builder.and_(lane, WORD(63))), builder.lshr(lane, WORD(6))
-    )
-)
-def one_lane(lane: int) -> Lanes:
+@_instruction("%result = insertelement <8 x i64> zeroinitializer, i64 %word, i64 %index")
+def _one_word(word: int, index: int) -> Lanes:
     raise NotImplementedError
 
 
+@inlined
+def one_lane(lane: int) -> Lanes:
+    return _one_word(1 << (lane & 63), shift_down(lane, 6))
+
+
 @_instruction(
-    lambda builder, lanes: builder.trunc(
-        builder.cttz(builder.bitcast(lanes, _ALL_LANES), cgutils.false_bit), WORD
-    )
+    "%whole = bitcast <8 x i64> %lanes to i512",
+    "%zeros = call i512 @llvm.cttz.i512(i512 %whole, i1 false)",
+    "%result = trunc i512 %zeros to i64",
 )
 def first_lane(lanes: Lanes) -> int:
     raise NotImplementedError
 
 
 @_instruction(
-    lambda builder, lanes: builder.zext(
-        builder.bitcast(builder.icmp_unsigned("==", lanes, VECTOR(None)), ir.IntType(VECTOR_WORDS)), WORD
-    )
+    "%each = icmp eq <8 x i64> %lanes, zeroinitializer",
+    "%bits = bitcast <8 x i1> %each to i8",
+    "%result = zext i8 %bits to i64",
 )
 def zero_words(lanes: Lanes) -> int:
     """A bit for each of the vector's words that is 0."""
     raise NotImplementedError
 
 
-@_instruction(lambda builder, bits: builder.cttz(bits, cgutils.false_bit))
+@_instruction("%result = call i64 @llvm.cttz.i64(i64 %bits, i1 false)")
 def lowest_bit(bits: int) -> int:
     """The position of the lowest set bit."""
     raise NotImplementedError
 
 
-@_instruction(lambda builder, bits: builder.sub(WORD(63), builder.ctlz(bits, cgutils.false_bit)))
+@_instruction("%zeros = call i64 @llvm.ctlz.i64(i64 %bits, i1 false)", "%result = sub i64 63, %zeros")
 def highest_bit(bits: int) -> int:
     """The position of the highest set bit."""
     raise NotImplementedError
 
 
-@_instruction(lambda builder, bits: builder.ctpop(bits))
+@_instruction("%result = call i64 @llvm.ctpop.i64(i64 %bits)")
 def count_bits(bits: int) -> int:
     raise NotImplementedError
 
 
-@_instruction(lambda builder, bits, count: builder.lshr(bits, count))
+@_instruction("%result = lshr i64 %bits, %count")
 def shift_down(bits: int, count: int) -> int:
     """`bits >> count`, shifting zeros in."""
     raise NotImplementedError
 
 
-@_instruction(lambda builder, low, high, count: _call_llvm(builder, "llvm.fshr.i64", WORD, high, low, count))
+@_instruction("%result = call i64 @llvm.fshr.i64(i64 %high, i64 %low, i64 %count)")
 def funnel(low: int, high: int, count: int) -> int:
     """The 64 bits of `high:low` that start at bit `count % 64`."""
     raise NotImplementedError
 
 
-def _emit_call(builder: Any, address: Any, struct: Any) -> Any:
-    # Numba's convention: a status comes back, and the first two arguments receive a result or an exception.
-    kind = ir.FunctionType(INT32, [ADDRESS] * 3)
-    outputs = [builder.bitcast(cgutils.alloca_once(builder, WORD), ADDRESS) for _ in range(2)]
-    status = builder.call(builder.inttoptr(address, kind.as_pointer()), [*outputs, struct])
-    return builder.sext(status, WORD)
+@_instruction("%result = sdiv i64 %dividend, %divisor")
+def _truncated_quotient(dividend: int, divisor: int) -> int:
+    raise NotImplementedError
 
 
-def _type_call(context: Any, address: Any, struct: Any) -> Any:
-    return types.int64(types.int64, struct), lambda _, builder, __, values: _emit_call(builder, *values)
+@inlined
+def floor_divide(dividend: int, divisor: int) -> int:
+    """What `//` means in a kernel: as in Python, but 0 for a divisor of 0."""
+    if not divisor:
+        return 0
+    quotient = _truncated_quotient(dividend, divisor)
+    remainder = dividend - quotient * divisor
+    return quotient - ((remainder != 0) & (remainder ^ divisor < 0))
 
 
-def _type_prefetch(context: Any, array: Any, index: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        pointer = builder.bitcast(element_pointer(context, builder, array, *values), ADDRESS)
-        to_read, keep_near, as_data = INT32(0), INT32(3), INT32(1)
-        _call_llvm(builder, "llvm.prefetch.p0", ir.VoidType(), pointer, to_read, keep_near, as_data)
-        return context.get_dummy_value()
-
-    return types.void(array, types.int64), emit
-
-
-def _type_vector_at(context: Any, array: Any, index: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        pointer = element_pointer(context, builder, array, *values)
-        return builder.load(builder.bitcast(pointer, VECTOR.as_pointer()), align=8)
-
-    return numba_type(Lanes)(array, types.int64), emit
+@inlined
+def modulo(dividend: int, divisor: int) -> int:
+    """What `%` means in a kernel: as in Python, but 0 for a divisor of 0."""
+    if not divisor:
+        return 0
+    remainder = dividend - _truncated_quotient(dividend, divisor) * divisor
+    return remainder + divisor if (remainder != 0) & (remainder ^ divisor < 0) else remainder
 
 
-def _atomic(operation: str) -> Any:
-    def typer(context: Any, array: Any, index: Any, value: Any) -> Any:
-        def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-            pointer = element_pointer(context, builder, array, *values[:2])
-            return builder.atomic_rmw(operation, pointer, values[2], "seq_cst")
+@_instruction(
+    "%function = inttoptr i64 %address to ptr",
+    "%answer = call i64 %function(ptr %struct)",
+    f"%failed = icmp eq i64 %answer, {FAILED}",
+    "%result = zext i1 %failed to i64",
+)
+def call(address: int, struct: Struct) -> int:
+    """Calls an entry point of another library by its address. Anything but 0 means that it failed."""
+    raise NotImplementedError
 
-        return types.int64(array, types.int64, types.int64), emit
 
-    return intrinsic(typer)
+@_instruction("call void @llvm.prefetch.p0(ptr %array, i32 0, i32 3, i32 1)", takes_element=True)
+def prefetch(array: Any, index: int) -> None:
+    """Starts to bring `array[index]` into the cache."""
+    raise NotImplementedError
 
 
-call: Callable[[int, Struct], int] = intrinsic(_type_call)
-"""Calls an entry point of another library by its address. Anything but 0 means that it failed."""
+@_instruction("%result = load <8 x i64>, ptr %array, align 8", takes_element=True)
+def vector_at(array: Any, index: int) -> Lanes:
+    """The eight 64-bit integers from `array[index]` on."""
+    raise NotImplementedError
 
-prefetch: Callable[[Any, int], None] = intrinsic(_type_prefetch)
-"""Starts to bring `array[index]` into the cache."""
 
-vector_at: Callable[[Any, int], Lanes] = intrinsic(_type_vector_at)
-"""The eight 64-bit integers from `array[index]` on."""
+@_instruction("%result = atomicrmw xchg ptr %array, i64 %value seq_cst, align 8", takes_element=True)
+def exchange(array: Any, index: int, value: int) -> int:
+    """Atomically stores a value in an array of 64-bit integers, and returns the old one."""
+    raise NotImplementedError
 
-exchange: Callable[[Any, int, int], int] = _atomic("xchg")
-"""Atomically stores a value in an array of 64-bit integers, and returns the old one."""
 
-fetch_add: Callable[[Any, int, int], int] = _atomic("add")
-"""Atomically adds to an element of an array of 64-bit integers, and returns the old value."""
+@_instruction("%result = atomicrmw add ptr %array, i64 %value seq_cst, align 8", takes_element=True)
+def fetch_add(array: Any, index: int, value: int) -> int:
+    """Atomically adds to an element of an array of 64-bit integers, and returns the old value."""
+    raise NotImplementedError

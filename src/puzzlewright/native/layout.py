@@ -1,9 +1,7 @@
 """Data that Python and the kernels both read, declared once with named fields."""
 
-import contextlib
 import ctypes
-import mmap
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from enum import Enum, auto
 from itertools import chain
 from typing import (
@@ -22,12 +20,16 @@ from typing import (
 import numpy as np
 from numpy.typing import NDArray
 
+from puzzlewright.native.memory import mapped_zeros
+
 MAX_LANES = 512
 VECTOR_BYTES = MAX_LANES // 8
 VECTOR_WORDS = MAX_LANES // 64
 
+FAILED = -(1 << 63)
+"""What an entry point returns if it raised, or went out of bounds."""
+
 _OWN_MAPPING_BYTES = 1 << 19
-_HUGE_PAGE_BYTES = 2 << 20
 
 
 class Kind(Enum):
@@ -38,6 +40,9 @@ class Kind(Enum):
     LANE_ARRAY = auto()
     TABLE = auto()
     STRUCT = auto()
+    # Only a kernel's values are of these kinds, and no field.
+    ROW = auto()
+    TUPLE = auto()
 
 
 Constant: TypeAlias = Annotated[int, Kind.CONSTANT]
@@ -54,25 +59,20 @@ Int64s: TypeAlias = Annotated[NDArray[np.int64], np.int64]
 Row = TypeVar("Row", bound=tuple[int, ...])
 
 
-def _mapped(size: int) -> Bytes:
-    """Straight from the system, since `malloc` would keep what is freed and so overrun a memory limit."""
+def _start(memory: Any) -> int:
+    """A buffer's address. NumPy's own way takes four times as long, but ctypes refuses some buffers."""
     try:
-        mapping = mmap.mmap(-1, size, access=mmap.ACCESS_COPY)
-    except OSError as error:
-        raise MemoryError from error
-    # A small search touches only the start, and should not wait for a huge page to be cleared.
-    if size > _HUGE_PAGE_BYTES and hasattr(mmap, "MADV_HUGEPAGE"):
-        with contextlib.suppress(OSError):
-            mapping.madvise(mmap.MADV_HUGEPAGE, _HUGE_PAGE_BYTES)
-    return np.frombuffer(mapping, np.uint8)
+        return ctypes.addressof(ctypes.c_char.from_buffer(memory))
+    except (TypeError, ValueError):
+        return int(memory.ctypes.data)
 
 
 def aligned_zeros(size: int) -> Bytes:
     """Zeroed bytes that start on a cache line. Many of them take no memory until they are written."""
     if size >= _OWN_MAPPING_BYTES:
-        return _mapped(size)
+        return mapped_zeros(size)
     memory = np.zeros(size + VECTOR_BYTES, np.uint8)
-    start = -memory.ctypes.data % VECTOR_BYTES
+    start = -_start(memory) % VECTOR_BYTES
     return memory[start : start + size]
 
 
@@ -145,10 +145,11 @@ class Struct:
 
     _fields: ClassVar[dict[str, Field]]
     _defaults: ClassVar[dict[str, Any]]
+    _setters: ClassVar[dict[str, Callable[[Any, Any], None]]]
     _size: ClassVar[int]
 
     def __init_subclass__(cls) -> None:
-        cls._fields, cls._defaults, cls._size = {}, {}, 0
+        cls._fields, cls._defaults, cls._setters, cls._size = {}, {}, {}, 0
         kinds = {name: classify(annotation) for name, annotation in cls.__annotations__.items()}
         # Vectors come first, so that each lies in one cache line.
         for name in sorted(kinds, key=lambda name: kinds[name][0] is not Kind.LANES):
@@ -157,16 +158,26 @@ class Struct:
             cls._size += _WORDS.get(kind, 1)
             if name in vars(cls):
                 cls._defaults[name] = vars(cls)[name]
-            setattr(cls, name, _accessor(name, cls._fields[name]))
+            accessor: Any = _accessor(name, cls._fields[name])
+            setattr(cls, name, accessor)
+            cls._setters[name] = accessor.fset
 
     def __init__(self, **values: Any) -> None:
-        self._bytes = aligned_zeros(8 * self._size).data
+        memory = bytearray(8 * self._size + VECTOR_BYTES)
+        address = _start(memory)
+        padding = -address % VECTOR_BYTES
+        self._bytes = memoryview(memory)[padding : padding + 8 * self._size]
         self._words = self._bytes.cast("q")
         self._held: dict[str, Any] = {}
-        self._as_parameter_ = ctypes.c_void_p(ctypes.addressof(ctypes.c_char.from_buffer(self._bytes)))
+        self._as_parameter_ = ctypes.c_void_p(address + padding)
         values = self._defaults | values
-        for name in self._fields:
-            setattr(self, name, values[name])
+        for name, set_field in self._setters.items():
+            set_field(self, values[name])
+
+
+def address_of(struct: Struct) -> int:
+    """What a kernel's `struct_at` takes. It holds while the struct is alive."""
+    return struct._as_parameter_.value or 0
 
 
 def _accessor(name: str, field: Field) -> property:
@@ -179,20 +190,30 @@ def _accessor(name: str, field: Field) -> property:
     def set_lanes(struct: Struct, value: int) -> None:
         struct._bytes[vector] = value.to_bytes(VECTOR_BYTES, "little")
 
-    def set_reference(struct: Struct, value: Any) -> None:
+    def set_struct(struct: Struct, value: Struct) -> None:
         struct._held[name] = value
-        if kind is Kind.STRUCT:
-            struct._words[word] = value._as_parameter_.value
-            return
-        if kind is Kind.ARRAY and (value.dtype != element or value.strides not in ((value.itemsize,), (0,))):
+        struct._words[word] = address_of(value)
+
+    def set_array(struct: Struct, value: Any) -> None:
+        if value.dtype != dtype or value.strides not in flat_strides:
             raise TypeError(f"{name} must be a flat array of {element.__name__}")
-        struct._words[word] = (value if kind is Kind.ARRAY else value.memory).ctypes.data
-        struct._words[word + 1] = len(value)
+        struct._held[name] = value
+        words = struct._words
+        words[word], words[word + 1] = _start(value), len(value)
+
+    def set_table(struct: Struct, value: Any) -> None:
+        struct._held[name] = value
+        words = struct._words
+        words[word], words[word + 1] = _start(value.memory), len(value)
         if kind is Kind.LANE_ARRAY:
-            struct._words[word + 2] = value.stride
+            words[word + 2] = value.stride
 
     if kind in (Kind.INTEGER, Kind.CONSTANT):
         return property(lambda struct: struct._words[word], set_integer)
     if kind is Kind.LANES:
         return property(lambda struct: int.from_bytes(struct._bytes[vector], "little"), set_lanes)
-    return property(lambda struct: struct._held[name], set_reference)
+    if kind is Kind.ARRAY:
+        dtype = np.dtype(element)
+        flat_strides = ((dtype.itemsize,), (0,))
+        return property(lambda struct: struct._held[name], set_array)
+    return property(lambda struct: struct._held[name], set_struct if kind is Kind.STRUCT else set_table)

@@ -1,132 +1,147 @@
 """Loads a package of kernels as machine code, compiling it the first time.
 
-Numba's own cache would do, but it needs Numba imported, which takes longer than most searches, and it
-misses an edit to a callee in another file. So a child process builds one object file, cached under a
-digest of all that went into it, and LLVM alone loads it.
+Machine code is cached under a digest of its IR, so only an edit that changes the IR costs a compile.
+Translating takes longer than many searches, though, so each installation also keeps an index entry: a
+stamp of its source files, and the name of the code that they gave.
 """
 
-import contextlib
 import ctypes
 import hashlib
 import logging
 import os
 import subprocess
 import sys
+import tempfile
 import threading
-from collections.abc import Callable
-from functools import cache
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
-import filelock
 import llvmlite
 import llvmlite.binding as llvm
-import platformdirs
 
-from puzzlewright.native.layout import Struct
+from puzzlewright.native.cache import cache_path, read_entry, read_or_make, write_entry
+from puzzlewright.native.layout import FAILED, Struct
+from puzzlewright.native.targets import host_machine, host_processor
 
 _ROOT = Path(__file__).parents[1]
-_DIGEST_BYTES = hashlib.sha256().digest_size
+_libraries: list["Library"] = []
 _loading = threading.Lock()
 
 log = logging.getLogger("puzzlewright")
 
 
-def _processor() -> tuple[str, str]:
-    name = os.environ.get("NUMBA_CPU_NAME")
-    return (name, "") if name else (llvm.get_host_cpu_name(), llvm.get_host_cpu_features().flatten())
+def _source_files(folder: str | Path) -> Iterator[tuple[str, int, int]]:
+    for entry in os.scandir(folder):
+        if entry.name.endswith(".py") and entry.is_file():
+            yield entry.name, entry.stat().st_mtime_ns, entry.stat().st_size
+        elif entry.name != "__pycache__" and entry.is_dir():
+            yield from _source_files(entry.path)
 
 
-def target_machine() -> Any:
-    llvm.initialize_native_target()
-    llvm.initialize_native_asmprinter()
-    name, features = _processor()
-    target = llvm.Target.from_triple(llvm.get_process_triple())
-    return target.create_target_machine(cpu=name, features=features, opt=3, jit=True)
+def _source_stamp() -> bytes:
+    """Changes with any file's time or size, which is how Python itself notices an edit."""
+    return hashlib.sha256(repr(sorted(_source_files(_ROOT))).encode()).digest()
+
+
+_STAMP_AT_IMPORT = _source_stamp()
 
 
 class Library:
-    """The entry points of a package of kernels, which take structs and integers and release the GIL.
+    """The `ENTRY_POINTS` of a package of kernels, which take structs and integers and release the GIL."""
 
-    `sources` are patterns, below the top package, of every file that the machine code depends on.
-    """
-
-    def __init__(self, package: str, purpose: str, sources: tuple[str, ...]) -> None:
-        self._package = package
+    def __init__(self, package: str, purpose: str) -> None:
+        self.package = package
         self._purpose = purpose
-        self._sources = ("native/*.py", *sources)
+        self._checks_bounds = os.environ.get("PUZZLEWRIGHT_CHECK_BOUNDS") == "1"
+        self._code: bytes | None = None
         self._engine: Any = None
-        self._function = cache(self._bind)
+        self._functions: dict[str, Callable[..., int]] = {}
+        _libraries.append(self)
 
     def load(self) -> None:
         """Makes the kernels ready, so that no later call pays for it."""
+        if self._engine is not None:
+            return
         with _loading:
-            if self._engine is None:
-                engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), target_machine())
-                engine.add_object_file(llvm.ObjectFileRef.from_data(self._object_code()))
-                engine.finalize_object()
-                self._engine = engine
+            if self._engine is not None:
+                return
+            if not self._find_code():
+                # A program imports the libraries that it is likely to need, so they compile side by side.
+                _build([library for library in _libraries if not library._find_code()])
+            engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), host_machine())
+            engine.add_object_file(llvm.ObjectFileRef.from_data(self._code))
+            engine.finalize_object()
+            self._engine = engine
 
     def address(self, name: str) -> int:
         self.load()
         address: int = self._engine.get_function_address(name)
         if not address:
-            raise LookupError(f"{self._package} has no entry point {name}")
+            raise LookupError(f"{self.package} has no entry point {name}")
         return address
 
     def call(self, name: str, *arguments: Struct | int) -> int:
-        result, exception = ctypes.c_int64(), ctypes.c_void_p()
-        values = [ctypes.c_int64(value) if isinstance(value, int) else value for value in arguments]
-        if self._function(name)(ctypes.byref(result), ctypes.byref(exception), *values) > 0:
+        function = self._functions.get(name)
+        if function is None:
+            # A pointer is as wide as a kernel's integers, and ctypes takes either for one.
+            prototype = ctypes.CFUNCTYPE(ctypes.c_int64, *[ctypes.c_void_p] * len(arguments))
+            function = self._functions[name] = prototype(self.address(name))
+        result = function(*arguments)
+        if result == FAILED:
             raise IndexError(f"the kernel {name} went out of bounds")
-        return result.value
+        return result
 
-    def _bind(self, name: str) -> Callable[..., int]:
-        return ctypes.CFUNCTYPE(ctypes.c_int32)(self.address(name))
+    def _cache_path(self, kind: str, source: object) -> Path:
+        machine = (llvm.get_process_triple(), host_processor(), llvmlite.__version__)
+        return cache_path(f"{self._purpose}-{kind}", source, self._checks_bounds, machine)
 
-    def _cache_file(self) -> Path:
-        settings = (llvmlite.__version__, _processor(), os.environ.get("NUMBA_BOUNDSCHECK"), sys.platform)
-        digest = hashlib.sha256(repr(settings).encode())
-        for pattern in self._sources:
-            for path in sorted(_ROOT.glob(pattern)):
-                digest.update(path.read_bytes())
-        folder = os.environ.get("PUZZLEWRIGHT_CACHE_DIR") or platformdirs.user_cache_dir("puzzlewright")
-        return Path(folder, f"{self._purpose}-{digest.hexdigest()[:24]}.bin")
+    def _index_path(self) -> Path:
+        return self._cache_path("index", (_ROOT, self.package))
 
-    def _object_code(self) -> bytes:
-        path = self._cache_file()
-        if code := _read_checked(path):
-            return code
-        with contextlib.ExitStack() as stack:
-            try:
-                path.parent.mkdir(parents=True, exist_ok=True)
-                stack.enter_context(filelock.FileLock(path.with_suffix(".lock")))
-            except OSError as error:
-                log.warning(f"Cannot cache compiled code ({error}). Set PUZZLEWRIGHT_CACHE_DIR to a folder.")
-                return self._compile()
-            if not (code := _read_checked(path)):
-                code = self._compile()
-                with contextlib.suppress(OSError):
-                    path.write_bytes(hashlib.sha256(code).digest() + code)
-            return code
+    def _find_code(self) -> bool:
+        if self._code is None:
+            index = self._index_path()
+            stamp, _, name = (read_entry(index) or b"").rpartition(b"/")
+            if stamp == _STAMP_AT_IMPORT:
+                self._code = read_entry(index.with_name(name.decode()))
+        return self._code is not None
 
-    def _compile(self) -> bytes:
-        log.warning(f"Compiling the {self._purpose} for this machine. This happens once, in under a minute.")
-        # The child optimises the linked whole, so Numba need not optimise each function.
-        environment = os.environ | {"NUMBA_OPT": "0", "NUMBA_DISABLE_JIT": "0"}
-        environment["PYTHONPATH"] = os.pathsep.join([str(_ROOT.parent), *filter(None, sys.path)])
-        command = [sys.executable, "-P", "-m", "puzzlewright.native.build", self._package]
+    def _translate(self) -> tuple[str, Path]:
+        """The IR, and where its code is cached."""
+        from puzzlewright.native.translation import entry_points, translate
+
+        ir = translate(entry_points(self.package), checks_bounds=self._checks_bounds)
+        return ir, self._cache_path("code", (ir, (_ROOT / "native/targets.py").read_bytes()))
+
+    def _make_code(self, ir: str, path: Path) -> None:
+        self._code = read_or_make(path, lambda: _compile(ir))
+        # After an edit, this process holds a mixture of old and new modules that no other will.
+        if _source_stamp() == _STAMP_AT_IMPORT:
+            write_entry(self._index_path(), _STAMP_AT_IMPORT + b"/" + path.name.encode())
+
+
+def _build(libraries: list[Library]) -> None:
+    sources, paths = zip(*(library._translate() for library in libraries), strict=True)
+    if not all(map(read_entry, paths)):
+        log.warning("Compiling for this machine. This happens once, and takes a few seconds.")
+    with ThreadPoolExecutor(len(libraries)) as threads:
+        list(threads.map(Library._make_code, libraries, sources, paths))
+
+
+def _compile(ir: str) -> bytes:
+    """In a child, since llvmlite compiles one thing at a time, cannot be interrupted and keeps its memory.
+
+    The code comes back in a file: anything that Python runs at its start may print.
+    """
+    with tempfile.TemporaryDirectory() as folder:
+        source, output = Path(folder, "kernels.ll"), Path(folder, "kernels.o")
+        source.write_text(ir, "utf-8")
+        command = [sys.executable, "-P", "-m", "puzzlewright.native.targets", str(source), str(output)]
+        search_path = os.pathsep.join([str(_ROOT.parent), *filter(None, sys.path)])
+        environment = os.environ | {"PYTHONPATH": search_path}
         child = subprocess.run(command, env=environment, stdin=subprocess.DEVNULL, capture_output=True)
         if child.returncode:
-            raise RuntimeError(f"could not compile the {self._purpose}:\n{child.stderr.decode()}")
-        return child.stdout
-
-
-def _read_checked(path: Path) -> bytes | None:
-    """The cached code, unless it is missing or was cut short."""
-    try:
-        content = path.read_bytes()
-    except OSError:
-        return None
-    digest, code = content[:_DIGEST_BYTES], content[_DIGEST_BYTES:]
-    return code if hashlib.sha256(code).digest() == digest else None
+            raise RuntimeError(f"could not compile the kernels:\n{child.stderr.decode(errors='replace')}")
+        return output.read_bytes()

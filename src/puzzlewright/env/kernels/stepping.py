@@ -5,12 +5,6 @@ are written in full only when an episode starts. After that, the engine's journa
 touched, and only those bytes are flipped.
 """
 
-from collections.abc import Callable
-from typing import Any
-
-from numba import types
-from numba.extending import intrinsic
-
 from puzzlewright.engine.kernels.slots import occupied_word, read, roll_back
 from puzzlewright.engine.state import GENERATOR_BYTES, State
 from puzzlewright.env.memory import Fate, Order, Squad, Stage
@@ -22,17 +16,10 @@ from puzzlewright.native.kernel import (
     lowest_bit,
     no_lanes,
     one_lane,
+    struct_at,
     word_of,
 )
 from puzzlewright.native.layout import Lanes
-from puzzlewright.native.lowering import ADDRESS, numba_type
-
-
-def _type_stage_at(context: Any, address: Any) -> Any:
-    return numba_type(Stage)(types.int64), lambda _, builder, __, values: builder.inttoptr(values[0], ADDRESS)
-
-
-_stage_at: Callable[[int], Stage] = intrinsic(_type_stage_at)
 
 
 @inlined
@@ -176,7 +163,7 @@ def _deal_orders(squad: Squad) -> Lanes:
     """Gives each stage its keys and its newcomers. Returns the copies that reset."""
     resetting = no_lanes()
     for copy in range(len(squad.orders)):
-        stage, lane = _stage_at(squad.stages[squad.stage_of[copy]]), one_lane(copy)
+        stage, lane = struct_at(Stage, squad.stages[squad.stage_of[copy]]), one_lane(copy)
         if squad.orders[copy] == Order.RESET.value:
             resetting |= lane
             stage.entering |= lane
@@ -209,7 +196,7 @@ def advance(squad: Squad) -> None:
     """Carries out every copy's order."""
     resetting = _deal_orders(squad)
     for index in range(len(squad.stages)):
-        stage = _stage_at(squad.stages[index])
+        stage = struct_at(Stage, squad.stages[index])
         if stage.stepping:
             _play(squad, stage, stage.stepping, False)
             _release_keys(stage.state)

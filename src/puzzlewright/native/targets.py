@@ -1,0 +1,50 @@
+"""Optimises the kernels' IR for a processor, and emits an object file. This takes seconds.
+
+As a program, `python -m puzzlewright.native.targets IR OBJECT` does so for this machine.
+"""
+
+import os
+import sys
+from pathlib import Path
+from typing import Any
+
+import llvmlite.binding as llvm
+
+
+def host_processor() -> tuple[str, str]:
+    """Its name and features."""
+    name = os.environ.get("PUZZLEWRIGHT_CPU")
+    return (name, "") if name else (llvm.get_host_cpu_name(), llvm.get_host_cpu_features().flatten())
+
+
+def host_machine() -> Any:
+    llvm.initialize_native_target()
+    llvm.initialize_native_asmprinter()
+    name, features = host_processor()
+    target = llvm.Target.from_triple(llvm.get_process_triple())
+    return target.create_target_machine(cpu=name, features=features, opt=3, jit=True)
+
+
+def other_machine(triple: str, features: str = "") -> Any:
+    llvm.initialize_all_targets()
+    llvm.initialize_all_asmprinters()
+    target = llvm.Target.from_triple(triple)
+    return target.create_target_machine(features=features, opt=3, reloc="static", codemodel="default")
+
+
+def emit_object(ir: str, machine: Any) -> bytes:
+    module = llvm.parse_assembly(
+        f'target triple = "{machine.triple}"\ntarget datalayout = "{machine.target_data}"\n{ir}'
+    )
+    module.verify()
+    tuning = llvm.create_pipeline_tuning_options(speed_level=3)
+    # The loops run a few times each, over vectors already: unrolling them only fills the cache.
+    tuning.loop_unrolling = tuning.loop_vectorization = tuning.loop_interleaving = False
+    passes = llvm.create_pass_builder(machine, tuning)
+    passes.getModulePassManager().run(module, passes)
+    return bytes(machine.emit_object(module))
+
+
+if __name__ == "__main__":
+    source, output = map(Path, sys.argv[1:])
+    output.write_bytes(emit_object(source.read_text("utf-8"), host_machine()))
