@@ -4,7 +4,6 @@ import pytest
 from support.tiny import COUNTER, played, show, tiny
 
 from puzzlewright.engine import machine, trace
-from puzzlewright.engine import play as play_module
 from puzzlewright.engine.trace import Fired, Note
 from puzzlewright.errors import LimitError
 
@@ -16,7 +15,7 @@ def little_work(monkeypatch):
 
 @pytest.fixture
 def short_chains(monkeypatch):
-    monkeypatch.setattr(play_module, "MAX_CHAIN_TURNS", 100)
+    monkeypatch.setattr(machine, "MAX_CHAIN_TURNS", 100)
 
 
 def square(side, glyph):

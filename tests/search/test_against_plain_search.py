@@ -7,7 +7,6 @@ from support.plain_search import plain_search
 
 import puzzlewright as pw
 from puzzlewright.engine import machine
-from puzzlewright.engine import play as play_module
 from puzzlewright.errors import LimitError
 from puzzlewright.search.best_first import BestFirst
 from puzzlewright.search.effort import Effort
@@ -22,7 +21,7 @@ MOST_STATES = 150
 def low_bounds(monkeypatch):
     """So that a runaway game is given up at once."""
     monkeypatch.setattr(machine, "MAX_WORK", 1_000_000)
-    monkeypatch.setattr(play_module, "MAX_CHAIN_TURNS", 200)
+    monkeypatch.setattr(machine, "MAX_CHAIN_TURNS", 200)
 
 
 def truth_of(tiny):

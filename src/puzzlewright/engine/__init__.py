@@ -4,6 +4,6 @@ from puzzlewright.engine.board import Board
 from puzzlewright.engine.game import Game, load, loads
 from puzzlewright.engine.moves import Move, count_moves, parse_moves
 from puzzlewright.engine.play import Play
-from puzzlewright.engine.report import Sound, Turn
+from puzzlewright.engine.turn import Sound, Turn
 
 __all__ = ["Board", "Game", "Move", "Play", "Sound", "Turn", "count_moves", "load", "loads", "parse_moves"]

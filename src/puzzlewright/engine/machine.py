@@ -9,12 +9,15 @@ from puzzlewright.engine.state import (
     ENTRY_SIZE,
     GENERATOR_BYTES,
     KEYS_PER_SUBJECT,
+    MAX_UNSETTLED,
     RUNS_PER_MATCH,
+    Effect,
     Event,
     Journal,
     Logging,
     State,
 )
+from puzzlewright.engine.tables import HEARD_PER_PLANE
 from puzzlewright.language.rules import Movement
 from puzzlewright.native.layout import MAX_LANES, Int64s, LaneArray, Lanes
 from puzzlewright.native.library import Library
@@ -23,6 +26,7 @@ KERNELS = Library("puzzlewright.engine.kernels", "engine")
 
 MAX_WORK = 300_000_000
 """For one move with its chain. A unit is about one cell tested, and takes a few nanoseconds."""
+MAX_CHAIN_TURNS = 20_000
 MAX_MATCH_BYTES = 256 << 20
 MAX_TAPED_DRAWS = 1 << 24
 MAX_TRACE_ENTRIES = 400_000
@@ -56,11 +60,14 @@ def new_state(
     matches = min(program.most_matches, MAX_MATCH_BYTES // (stride + 4 * RUNS_PER_MATCH))
     brackets = max((rule.brackets_end - rule.brackets for rule in tables.rules.rows), default=0) + 1
     rigid_numbers = 1 << tables.mark_bits
-    subjects = max(tables.plane_count, len(tables.runs), len(tables.groups), rigid_numbers) if logging else 0
-    # A move's first turn, the turn after a restart and their look-aheads may each use up the bans.
-    entries = 4 * (rigid_numbers + 1) * (subjects + 1) * len(Event) if logging else 0
-    if logging is Logging.EVERYTHING:
-        entries = 2 * max(entries, MAX_TRACE_ENTRIES)
+    rules, sounds, outputs = (
+        len(table) if logging else 0 for table in (tables.rules, tables.sounds, tables.outputs)
+    )
+    subjects = entries = 0
+    if logging >= Logging.FIRSTS:
+        subjects = max(tables.plane_count, len(tables.runs), len(tables.groups), rigid_numbers)
+        # A move's first turn, the turn after a restart and their look-aheads may each use up the bans.
+        entries = 2 * max(4 * (rigid_numbers + 1) * (subjects + 1) * len(Event), MAX_TRACE_ENTRIES)
     has_random_groups = any(group.is_random for group in tables.groups.rows)
     if start is None:
         start = np.zeros(tables.object_planes * tables.words, np.int64)
@@ -79,12 +86,19 @@ def new_state(
         move=_journal(tables.lasting_slots, stride),
         since_mark=_journal(tables.lasting_slots, stride),
         saves_checkpoints=tables.has_restart_planes and (has_restart_key or "restart" in program.commands),
+        max_chain_turns=MAX_CHAIN_TURNS,
         budget=MAX_WORK,
         stop=np.zeros(1, np.int64) if stop is None else stop,
         generators=np.zeros(GENERATOR_BYTES * (1 if shares_generator else lanes), np.uint8),
         draws=np.zeros(MAX_LANES, np.int64),
         tape=np.empty(MAX_TAPED_DRAWS if shares_generator and tables.uses_chance else 0, np.int64),
         logging=logging,
+        # Each of these can come twice in a turn that restarts.
+        effects=np.empty(2 * 2 * (rules + MAX_UNSETTLED + sounds + outputs + len(Effect)), np.int32),
+        queue=np.empty(outputs, np.int32),
+        heard=np.zeros(HEARD_PER_PLANE * tables.object_planes if sounds else 0, np.int64),
+        sound_times=np.empty(sounds, np.int64),
+        has_fired=np.zeros(rules, np.uint8),
         log=np.empty(ENTRY_SIZE * entries, np.int32),
         last_logged=np.zeros(subjects * KEYS_PER_SUBJECT, np.int64),
         match_cells=np.empty(RUNS_PER_MATCH * matches, np.int32),

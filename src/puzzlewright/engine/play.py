@@ -1,6 +1,7 @@
 """One level being played: moves, `again` chains, undo and restart."""
 
 import copy
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -13,11 +14,10 @@ from puzzlewright.engine.chance import seeded_generator
 from puzzlewright.engine.interruption import allow_interruption
 from puzzlewright.engine.machine import KERNELS, lasting_bitboards, load_bitboards, new_state
 from puzzlewright.engine.moves import Move, parse_move
-from puzzlewright.engine.report import Push, Report, Turn
-from puzzlewright.engine.state import ENTRY_SIZE, MAX_CHAIN_TURNS, Logging
+from puzzlewright.engine.state import Effect, Logging
 from puzzlewright.engine.trace import Narrator
+from puzzlewright.engine.turn import Sound, Turn
 from puzzlewright.errors import InputError, LimitError
-from puzzlewright.language.rules import Movement
 from puzzlewright.native.layout import Int64s
 
 if TYPE_CHECKING:
@@ -30,6 +30,13 @@ class Position(NamedTuple):
     bitboards: Int64s
     """Of the lasting planes of its program."""
     generator: bytes
+
+
+class _Moment(NamedTuple):
+    """What an undo or a restart goes back to."""
+
+    board: Board
+    move_count: int
 
 
 _REBUILT = ("program", "_state", "_narrator")
@@ -70,19 +77,21 @@ class Play:
         """What a restart goes back to, if not the level as written."""
         self.origin = self._board
         """The board that it began on."""
+        self.count = 0
+        """The moves that lead here, without ticks and those that changed nothing or were taken back."""
+        self._restart_point = _Moment(self.origin, 0)
         self._explain = explain
         self._moves: list[Move] = []
-        self._undo_stack: list[Board] = []
+        self._undo_stack: list[_Moment] = []
         self._boot()
         load_bitboards(self._state, self._state.start, 1)
         self.position = Position(lasting_bitboards(self._state), seeded_generator(seed))
         self._go_to(self.position)
-        report = Report(self.program)
-        report.play("startlevel")
+        sounds = self._sounds("startlevel")
         if game.definition.prelude.run_rules_on_level_start and checkpoint is None:
-            first = self._run("play_opening", None, report)
+            first = self._run("play_opening", None, sounds)
         else:
-            first = Turn(board=self._board, sounds=tuple(report.sounds))
+            first = Turn(board=self._board, sounds=sounds)
         self.opening = (first, *self._run_chain(frames=explain)) if settle else (first,)
         """The turns that ran before the first move."""
 
@@ -95,13 +104,18 @@ class Play:
 
     @property
     def board(self) -> Board:
-        """Only moves change it. To go on from another board, start a play of that one."""
+        """To go on from another board, start a play of that one."""
         return self._board
 
     @property
     def moves(self) -> str:
         """Every move so far, but for those that were discarded."""
         return "".join(self._moves)
+
+    @property
+    def undo_boards(self) -> list[Board]:
+        """The undo stack, oldest first."""
+        return [moment.board for moment in self._undo_stack]
 
     def press(self, move: Move | str, *, frames: bool = False) -> tuple[Turn, ...]:
         """Plays one move with its whole `again` chain, and returns the turns.
@@ -123,7 +137,8 @@ class Play:
         if not self.again:
             raise InputError("No again turn is pending.")
         with self._attempt():
-            return self._run("play_turn", None, Report(self.program))
+            KERNELS.call("begin_chain", self._state)
+            return self._run("play_again")
 
     def settle(self, *, frames: bool = False) -> tuple[Turn, ...]:
         """Plays out a pending `again` chain, as `press` does."""
@@ -133,6 +148,14 @@ class Play:
     def copy(self) -> "Play":
         """An independent play at the same point, with the same undo stack and generator."""
         return copy.copy(self)
+
+    def snapshot(self) -> dict[str, Any]:
+        """For `restore`. It costs much less than a copy."""
+        return self.__getstate__()
+
+    def restore(self, snapshot: dict[str, Any]) -> None:
+        vars(self).update(snapshot, _moves=[*snapshot["_moves"]], _undo_stack=[*snapshot["_undo_stack"]])
+        self._go_to(self.position)
 
     def __getstate__(self) -> dict[str, Any]:
         fields = {name: value for name, value in vars(self).items() if name not in _REBUILT}
@@ -145,7 +168,7 @@ class Play:
 
     def _boot(self) -> None:
         self.program = self.game.program(self.origin, explain=self._explain)
-        logging = Logging.EVERYTHING if self._explain else Logging.FIRSTS
+        logging = Logging.EVERYTHING if self._explain else Logging.EFFECTS
         self._state = new_state(
             self.program, 1, start=self.program.planes.from_board(self.origin), logging=logging
         )
@@ -177,70 +200,68 @@ class Play:
         if self.won or is_discarded:
             return None
         self._moves.append(move)
-        report = Report(self.program)
         if move is Move.UNDO:
-            changed = self._undo(report)
-            return Turn(move, self._board, changed, again=self.again, sounds=tuple(report.sounds))
-        return self._restart(report) if move is Move.RESTART else self._run("play_turn", move, report)
+            changed = self._undo()
+            return Turn(move, self._board, changed, again=self.again, sounds=self._sounds("undo") * changed)
+        if move is Move.RESTART:
+            has_undone = self.again and not prelude.noundo and self._undo()
+            return self._run("play_restart", move, self._sounds("undo") * has_undone)
+        return self._run("play_turn", move)
 
-    def _undo(self, report: Report) -> bool:
+    def _sounds(self, event: str) -> tuple[Sound, ...]:
+        seed = self.game.definition.event_sounds.get(event)
+        return () if seed is None else (Sound(event, seed),)
+
+    def _undo(self) -> bool:
         # A copy, so that a failed attempt finds the old stack whole.
         stack = self._undo_stack = [*self._undo_stack]
-        while stack and stack[-1] == self._board:
+        while stack and stack[-1].board == self._board:
             stack.pop()
         if not stack:
             return False
-        self._board, self.again = stack.pop(), False
+        board, self.count = stack.pop()
+        self.place(board)
+        return True
+
+    def place(self, board: Board) -> None:
+        """Stands on a board that this level can reach, as undo does: checkpoint and generator stay."""
+        self._board, self.again = board, False
         tables, bitboards = self.program.tables, self.position.bitboards.copy()
         bitboards[: len(self._state.start)] = self.program.planes.from_board(self._board)
         bitboards[tables.first_movement_plane * tables.words :] = 0
         self._go_to(Position(bitboards, self.position.generator))
-        report.play("undo")
-        return True
-
-    def _restart(self, report: Report) -> Turn:
-        if self.again and not self.game.definition.prelude.noundo:
-            self._undo(report)
-        report.pushes.append(Push.BEFORE)
-        report.restarted = True
-        report.play("restart")
-        return self._run("play_restart", Move.RESTART, report)
 
     def _run_chain(self, *, frames: bool) -> list[Turn]:
-        """Stops at a repeat, found as in the kernel `play_move`."""
         turns: list[Turn] = []
-        mark = None
-        while self.again:
+        if self.again:
+            KERNELS.call("begin_chain", self._state)
+        while self.again and not self._state.endless:
             allow_interruption()
-            if len(turns) == MAX_CHAIN_TURNS:
-                raise LimitError(
-                    f"An again chain in {self._name} went on past {MAX_CHAIN_TURNS:,} turns. "
-                    "Look for a rule that always says again."
-                )
             if turns and not frames:
                 turns[-1] = replace(turns[-1], board=None)
-            turns.append(self._run("play_turn", None, Report(self.program)))
-            now = self.position.bitboards.tobytes(), self.position.generator
-            if now == mark:
-                break
-            if len(turns).bit_count() == 1:
-                mark = now
+            turns.append(self._run("play_again"))
         return turns
 
-    def _call(self, kernel: str, pressed: Movement | None) -> None:
-        state = self._state
+    def _call(self, kernel: str, move: Move | None) -> None:
+        state, pressed = self._state, move.movement if move else None
         state.pressed.memory[:] = 0
         if pressed is not None:
             state.pressed[pressed] = 1
-        state.logged = 0
+        state.logged = state.effects_end = 0
         # Reading the board back is work too, which shows in a long chain on a huge level.
         state.work += len(self.position.bitboards) // 2
         KERNELS.call(kernel, state)
-        if state.cut:
+        if not state.cut:
+            return
+        if state.chain_turns > state.max_chain_turns:
             raise LimitError(
-                f"A move in {self._name} needs more work than the engine's bound allows. Look for "
-                "rules that never settle, or a rule whose brackets and ellipses match in very many ways."
+                f"An again chain in {self._name} went on past {state.max_chain_turns:,} turns. "
+                "Look for a rule that always says again."
             )
+        raise LimitError(
+            f"A move in {self._name} needs more work than the engine's bound allows. Look for "
+            "rules that never settle, or a rule whose brackets and ellipses match in very many ways."
+        )
 
     def _read_board(self) -> None:
         """Bitboards that did not change are shared with the last board, which keeps the undo stack small."""
@@ -255,32 +276,53 @@ class Play:
                 self._board.definition, self._board.width, self._board.height, tuple(bitboards)
             )
 
-    def _run(self, kernel: str, move: Move | None, report: Report) -> Turn:
-        state, before, restart_state = self._state, self._board, self.checkpoint or self.origin
-        pressed = move.movement if move else None
-        self._call(kernel, pressed)
-        self._read_board()
-        self.won, self.again, changed = bool(state.won), bool(state.pending), self._board is not before
-        entries = state.log[: state.logged].reshape(-1, ENTRY_SIZE).tolist()
-        report.read(entries, has_input=pressed is not None, changed=changed)
-        boards = {Push.BEFORE: before, Push.RESTART_STATE: restart_state, Push.AFTER: self._board}
-        self._undo_stack += [boards[push] for push in report.pushes]
-        if report.checkpoint:
-            start = state.start
+    def _read_effects(self) -> defaultdict[int, list[int]]:
+        """The subjects of each `Effect`, in order."""
+        effects, numbers = defaultdict(list), iter(self._state.effects[: self._state.effects_end].tolist())
+        for effect in numbers:
+            effects[effect].append(next(numbers))
+        return effects
+
+    def _keep_history(self, before: _Moment, move: Move | None, effects: defaultdict[int, list[int]]) -> None:
+        if effects[Effect.RESTARTED]:
+            self.count = self._restart_point.move_count
+        elif move not in (None, Move.TICK) and (self.won or self._board is not before.board):
+            self.count += 1
+        moments = before, self._restart_point, _Moment(self._board, self.count)
+        self._undo_stack += [moments[push] for push in effects[Effect.PUSH]]
+        if effects[Effect.CHECKPOINT]:
+            start = self._state.start
             saved = self.position.bitboards[len(start) : 2 * len(start)]
             self.checkpoint = self.program.planes.to_board(saved ^ start)
-        if self.won:
-            report.play("endlevel")
+            self._restart_point = _Moment(self.checkpoint, self.count)
+
+    def _run(self, kernel: str, move: Move | None = None, sounds: tuple[Sound, ...] = ()) -> Turn:
+        state, program = self._state, self.program
+        before, restart_state = _Moment(self._board, self.count), self._restart_point.board
+        self._call(kernel, move)
+        self._read_board()
+        self.won, self.again = bool(state.won), bool(state.pending or state.endless)
+        effects = self._read_effects()
+        self._keep_history(before, move, effects)
+        messages: tuple[str, ...] = ()
+        for cue in effects[Effect.CUE]:
+            kind, text = program.cues[cue]
+            if text is not None and kind == "message":
+                messages += (text,)
+            elif text is not None:
+                sounds += (Sound(kind, text),)
         return Turn(
             move=move,
             board=self._board,
-            changed=changed,
-            cancelled=report.cancelled,
-            restarted=report.restarted,
-            checkpoint=report.checkpoint,
+            changed=self._board is not before.board,
+            cancelled=bool(effects[Effect.CANCELLED]),
+            restarted=bool(effects[Effect.RESTARTED]),
+            checkpoint=bool(effects[Effect.CHECKPOINT]),
             won=self.won,
             again=self.again,
-            messages=tuple(report.messages),
-            sounds=tuple(report.sounds),
-            trace=self._narrator.tell(entries, before, restart_state) if self._narrator else (),
+            messages=messages,
+            sounds=sounds + self._sounds("endlevel") if self.won else sounds,
+            trace=self._narrator.tell(before.board, restart_state) if self._narrator else (),
+            fired=frozenset([program.variants[rule].line for rule in effects[Effect.FIRED]]),
+            unsettled=tuple([program.groups[group].variants[0].line for group in effects[Effect.UNSETTLED]]),
         )

@@ -7,6 +7,7 @@ from itertools import chain
 import numpy as np
 
 from puzzlewright.engine import tables as rows
+from puzzlewright.engine.cues import Cue, CueTables
 from puzzlewright.engine.interruption import allow_interruption
 from puzzlewright.engine.planes import Planes
 from puzzlewright.engine.shortcuts import Reduced, Reducer, RunFacts
@@ -30,6 +31,7 @@ class Program:
     """One for each of `tables.rules`."""
     groups: tuple[Group, ...]
     """One for each of `tables.groups`."""
+    cues: tuple[Cue, ...]
     commands: frozenset[str]
     """Of the rules that can fire."""
     most_matches: int
@@ -132,6 +134,7 @@ class _Assembler:
         self.variants: list[Variant] = []
         self.source_groups: list[Group] = []
         self.most_matches = 1
+        self.cue_tables = CueTables(self.definition, lambda objects: self._add_planes(objects & self.live))
 
     def _cells(self, variant: Variant) -> Iterator[CellFacts]:
         return (self.facts.of(cell) for bracket in variant.brackets for run in bracket for cell in run)
@@ -193,6 +196,8 @@ class _Assembler:
             players=Table(players),
             selectors=Table(self.selectors),
             conditions=Table(conditions),
+            outputs=Table(self.cue_tables.outputs),
+            sounds=Table(self.cue_tables.sounds),
         )
         variants, groups = tuple(self.variants), tuple(self.source_groups)
         return Program(
@@ -203,6 +208,7 @@ class _Assembler:
             tables,
             variants,
             groups,
+            tuple(self.cue_tables.cues),
             frozenset(self.commands),
             self.most_matches,
         )
@@ -279,6 +285,7 @@ class _Assembler:
                 step,
                 order_shows and not is_vertical,
                 sum(commands),
+                *self.cue_tables.add_outputs(variant),
                 group.rigid_number,
             )
         )

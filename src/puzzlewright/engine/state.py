@@ -6,7 +6,8 @@ from typing import TypeAlias
 from puzzlewright.engine.tables import Tables
 from puzzlewright.native.layout import Bytes, Constant, Int32s, Int64s, LaneArray, Lanes, Struct
 
-MAX_CHAIN_TURNS = 20_000
+MAX_UNSETTLED = 128
+"""Reported in one turn."""
 RUNS_PER_MATCH = 3
 GENERATOR_BYTES = 258
 """RC4's permutation, then its two indexes."""
@@ -16,13 +17,38 @@ class Logging(IntEnum):
     """How much a machine of one lane reports."""
 
     NOTHING = 0
-    FIRSTS = 1
-    """Only the first event of each kind for each subject, which is all that sounds need."""
-    EVERYTHING = 2
+    EFFECTS = 1
+    FIRSTS = 2
+    """The log too, but only the first event of each kind for each subject."""
+    EVERYTHING = 3
+
+
+class Effect(IntEnum):
+    """What a turn did besides changing the board. An entry is (effect, subject)."""
+
+    CUE = 0
+    """Subject: the sound or message, as an index of the program's `cues`."""
+    PUSH = 1
+    """Subject: a `Push`."""
+    CANCELLED = 2
+    RESTARTED = 3
+    CHECKPOINT = 4
+    FIRED = 5
+    """Subject: a rule that changed something or queued a command, in a turn that stood."""
+    UNSETTLED = 6
+    """Subject: as for `Event.CAPPED`."""
+
+
+class Push(IntEnum):
+    """A board that goes on the undo stack."""
+
+    BEFORE = 0
+    RESTART_STATE = 1
+    AFTER = 2
 
 
 class Event(IntEnum):
-    """What a log entry reports. An entry is (event, subject, cell, detail)."""
+    """What a log entry tells the debugger. An entry is (event, subject, cell, detail)."""
 
     BEGIN = 0
     """Detail: a `Pass`."""
@@ -111,7 +137,9 @@ class State(Struct):
     # What came of it.
     won: Lanes = 0
     pending: Lanes = 0
-    """An `again` turn is due. After a whole chain: it provably never ends."""
+    """An `again` turn is due. After a whole move: the chain provably never ends."""
+    endless: Lanes = 0
+    """Taken out of `pending`, since the chain has come back to where it was."""
     cut: Lanes = 0
     """A bound stopped the turn, and the board means nothing."""
 
@@ -139,6 +167,8 @@ class State(Struct):
     has_mark: int = 0
     drew: Lanes = 0
     """Since that mark."""
+    chain_turns: int = 0
+    max_chain_turns: Constant
     saves_checkpoints: Constant
 
     work: int = 0
@@ -154,9 +184,19 @@ class State(Struct):
     taped: int = 0
 
     logging: Constant
+    effects: Int32s
+    effects_end: int = 0
+    queue: Int32s
+    """Of the command queue, the `outputs`, in order."""
+    queued: int = 0
+    attempt: int = 0
+    heard: Int64s
+    """For each object's plane and each `Heard`: when it first happened, or 0."""
+    sound_times: Int64s
+    has_fired: Bytes
+    unsettled: int = 0
     log: Int32s
     logged: int = 0
-    is_log_full: int = 0
     last_logged: Int64s
     epoch: int = 0
 

@@ -86,7 +86,42 @@ class RuleRow(NamedTuple):
     """From one cell of a run to the next."""
     in_row_order: int
     commands: int
+    outputs: int
+    outputs_end: int
     rigid_number: int
+
+
+class Output(NamedTuple):
+    """A command that plays or shows something."""
+
+    command: int
+    """The same for all that have one name."""
+    cue: int
+
+
+CANCEL_CUE, RESTART_CUE, FIRST_OBJECT_CUE = 0, 1, 2
+
+
+class Heard(IntEnum):
+    """What can happen to an object and make a sound. The first two are followed by the other movements."""
+
+    BLOCKED = 0
+    MOVED = 5
+    CREATED = 10
+    DESTROYED = 11
+
+
+HEARD_PER_PLANE = 12
+
+
+class SoundRow(NamedTuple):
+    planes: int
+    planes_end: int
+    kinds: int
+    """A bit for each `Heard` that plays it."""
+    rank: int
+    same_as: int
+    """Of the sounds that agree in this, a turn plays only one."""
 
 
 class GroupRow(NamedTuple):
@@ -207,3 +242,5 @@ class Tables(Struct):
     players: Table[Player]
     selectors: Table[SelectorRow]
     conditions: Table[Condition]
+    outputs: Table[Output]
+    sounds: Table[SoundRow]

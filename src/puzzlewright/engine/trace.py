@@ -4,7 +4,7 @@ from typing import NamedTuple, TypeAlias
 
 from puzzlewright.engine.board import Board
 from puzzlewright.engine.program import Program
-from puzzlewright.engine.state import Entry, Event, Forecast, Logging, Pass, State
+from puzzlewright.engine.state import ENTRY_SIZE, Entry, Event, Forecast, Logging, Pass, State
 from puzzlewright.language.rules import Movement, members
 
 
@@ -83,8 +83,8 @@ class Narrator:
         self._room = MAX_TOLD_ENTRIES
         self._state.logging = Logging.EVERYTHING
 
-    def tell(self, entries: list[Entry], before: Board, restart_state: Board) -> tuple[TraceEvent, ...]:
-        room = self._room
+    def tell(self, before: Board, restart_state: Board) -> tuple[TraceEvent, ...]:
+        room, entries = self._room, self._state.log[: self._state.logged].reshape(-1, ENTRY_SIZE).tolist()
         told = entries[:room] + [entry for entry in entries[room:] if entry[0] not in _DETAILS]
         # Taking a board apart into cells costs about as much as this many entries.
         self._room = max(0, room - len(entries) - before.width * before.height // 16)

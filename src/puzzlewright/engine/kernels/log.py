@@ -1,18 +1,21 @@
-"""Reports what happens, for sounds, messages, undo and the debugger. Search runs with it off."""
+"""Tells what happens to `effects.py`, and logs it for the debugger. Search runs with both off."""
 
+from puzzlewright.engine.kernels.effects import gather
 from puzzlewright.engine.state import ENTRY_SIZE, KEYS_PER_SUBJECT, Logging, State
 from puzzlewright.native.kernel import inlined, kernel
 
 
 @kernel
 def _append(state: State, event: int, subject: int, cell: int, detail: int) -> None:
+    gather(state, event, subject, cell, detail)
+    if state.logging == Logging.EFFECTS.value:
+        return
     key = subject * KEYS_PER_SUBJECT + 5 * event + detail % 5
     if state.last_logged[key] == state.epoch:
         if state.logging != Logging.EVERYTHING.value:
             return
-        # Repeats only explain, so they give way to the entries that play depends on.
+        # Repeats only explain, so they give way to the entries that say how the turn ended.
         if 2 * state.logged >= len(state.log):
-            state.is_log_full = 1
             return
     if state.logged + ENTRY_SIZE > len(state.log):
         state.work = state.budget + 1

@@ -1,5 +1,6 @@
 """Applies one rule: its tuples in order, then its commands."""
 
+from puzzlewright.engine.kernels.effects import queue_outputs
 from puzzlewright.engine.kernels.log import log
 from puzzlewright.engine.kernels.matching import candidates, collect_all, matching
 from puzzlewright.engine.kernels.slots import is_exhausted
@@ -14,6 +15,8 @@ from puzzlewright.native.layout import Lanes
 def note_firing(state: State, rule_index: int, lanes: Lanes) -> None:
     if len(state.is_watched) and state.is_watched[rule_index]:
         state.firing |= lanes
+    if state.logging and lanes:
+        state.has_fired[rule_index] = 1
 
 
 @kernel
@@ -24,6 +27,7 @@ def empty_queue(state: State, lanes: Lanes) -> None:
     state.again &= ~lanes
     state.checkpoint &= ~lanes
     state.output &= ~lanes
+    state.queued = 0
 
 
 @kernel
@@ -51,6 +55,9 @@ def queue_commands(state: State, rule_index: int, lanes: Lanes) -> None:
         state.checkpoint |= lanes
     if commands & Command.OUTPUT.value:
         state.output |= lanes
+        if state.logging:
+            state.has_fired[rule_index] = 1
+            queue_outputs(state, state.tables.rules[rule_index])
 
 
 @inlined

@@ -39,14 +39,20 @@ def press_key(state: State, code: int, lanes: Lanes) -> None:
         state.pressed[code] |= lanes
 
 
+@inlined
+def keyed_lanes(state: State) -> Lanes:
+    """Those whose input is not a tick."""
+    keyed = no_lanes()
+    for movement in range(MOVEMENTS):
+        keyed |= state.pressed[movement]
+    return keyed
+
+
 @kernel
 def find_players(state: State, lanes: Lanes) -> None:
     tables = state.tables
     selector = tables.selectors[tables.player]
-    keyed = no_lanes()
-    for movement in range(MOVEMENTS):
-        keyed |= state.pressed[movement]
-    count = 0
+    keyed, count = keyed_lanes(state), 0
     for word in range(tables.words if keyed else 0):
         cells = _cells_with_any(state, selector, word)
         while cells:

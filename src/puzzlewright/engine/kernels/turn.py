@@ -1,6 +1,13 @@
 """One turn, from the input to the look-ahead."""
 
 from puzzlewright.engine.kernels.boards import restore_restart_state, save_checkpoint
+from puzzlewright.engine.kernels.effects import (
+    emit,
+    emit_fired,
+    emit_object_sounds,
+    emit_outputs,
+    forget_attempt,
+)
 from puzzlewright.engine.kernels.groups import run_blocks
 from puzzlewright.engine.kernels.log import log_stage
 from puzzlewright.engine.kernels.movement import erase_movements, resolve_movements
@@ -8,11 +15,13 @@ from puzzlewright.engine.kernels.rules import empty_queue
 from puzzlewright.engine.kernels.selectors import (
     find_players,
     give_input,
+    keyed_lanes,
     meeting_conditions,
     unmoved_players,
 )
 from puzzlewright.engine.kernels.slots import differing, forget, is_exhausted, note, roll_back
-from puzzlewright.engine.state import Event, Forecast, Pass, State
+from puzzlewright.engine.state import Effect, Event, Forecast, Pass, Push, State
+from puzzlewright.engine.tables import CANCEL_CUE, RESTART_CUE
 from puzzlewright.native.kernel import inlined, kernel, no_lanes
 from puzzlewright.native.layout import Lanes
 
@@ -22,6 +31,7 @@ def _run_rules(state: State, lanes: Lanes, has_input: bool, purpose: int) -> Non
     """The rules, the movements and the late rules, with as many attempts as rigid groups need."""
     tables = state.tables
     log_stage(state, Event.BEGIN.value, purpose)
+    forget_attempt(state, False)
     empty_queue(state, state.lanes)
     state.player_count, state.firing = 0, no_lanes()
     if has_input:
@@ -36,6 +46,7 @@ def _run_rules(state: State, lanes: Lanes, has_input: bool, purpose: int) -> Non
         if not attempting or is_exhausted(state):
             break
         log_stage(state, Event.ROLLBACK.value, 0)
+        forget_attempt(state, True)
         roll_back(state, state.turn, attempting)
         empty_queue(state, attempting)
         state.firing &= ~attempting
@@ -71,6 +82,7 @@ def _commit(state: State) -> None:
 def _checkpoint(state: State, lanes: Lanes) -> None:
     if state.saves_checkpoints and lanes:
         log_stage(state, Event.CHECKPOINT.value, 0)
+        emit(state, Effect.CHECKPOINT.value, 0)
         save_checkpoint(state, lanes)
 
 
@@ -82,13 +94,42 @@ def _look_ahead(state: State, lanes: Lanes) -> Lanes:
     says_more = state.restart | state.win | state.again | state.checkpoint | state.output
     eventful = lanes & (cancel | restart | state.win | _modified(state))
     forecast = Forecast.CHANGE.value if eventful else Forecast.NOTHING.value
-    if cancel | restart:
-        forecast = Forecast.CANCEL.value if cancel else Forecast.RESTART.value
+    if cancel:
+        forecast = Forecast.CANCEL.value
+        emit(state, Effect.CUE.value, CANCEL_CUE)
+    elif restart:
+        forecast = Forecast.RESTART.value
+        emit(state, Effect.PUSH.value, Push.AFTER.value)
     log_stage(state, Event.FORESEEN.value, forecast)
     _undo_turn(state, eventful)
     _checkpoint(state, lanes & ~eventful & state.checkpoint)
     _commit(state)
     return eventful & (~cancel | says_more)
+
+
+@kernel
+def _report_cancel(state: State, is_stalled: bool, purpose: int) -> None:
+    log_stage(state, Event.STALLED.value if is_stalled else Event.CANCELLED.value, 0)
+    if purpose == Pass.TURN.value:
+        emit(state, Effect.CANCELLED.value, 0)
+    if not is_stalled:
+        emit_outputs(state)
+        emit(state, Effect.CUE.value, CANCEL_CUE)
+
+
+@kernel
+def _report_restart(state: State, is_restoring: bool) -> None:
+    emit(state, Effect.RESTARTED.value, 0)
+    emit(state, Effect.PUSH.value, Push.BEFORE.value if is_restoring else Push.RESTART_STATE.value)
+    if is_restoring:
+        emit(state, Effect.CUE.value, RESTART_CUE)
+
+
+@kernel
+def _report_finish(state: State, has_input: bool, is_modified: bool) -> None:
+    if has_input and is_modified and keyed_lanes(state):
+        emit(state, Effect.PUSH.value, Push.BEFORE.value)
+    emit_object_sounds(state)
 
 
 @kernel
@@ -98,14 +139,18 @@ def _run_and_finish(state: State, lanes: Lanes, has_input: bool, can_win: bool, 
     stalled = unmoved_players(state) if state.tables.requires_movement else no_lanes()
     undone = lanes & (stalled | state.cancel)
     if undone:
-        log_stage(state, Event.STALLED.value if stalled else Event.CANCELLED.value, 0)
+        _report_cancel(state, bool(stalled), purpose)
         _undo_turn(state, undone)
         lanes ^= undone
     state.fired |= lanes & state.firing
+    if lanes:
+        emit_fired(state)
     restarted = lanes & state.restart
     if restarted:
         is_restoring = purpose != Pass.AFTER_RESTART.value
         log_stage(state, Event.RESTARTED.value, is_restoring)
+        emit_outputs(state)
+        _report_restart(state, is_restoring)
         if is_restoring:
             restore_restart_state(state, restarted)
             lanes ^= restarted
@@ -115,6 +160,8 @@ def _run_and_finish(state: State, lanes: Lanes, has_input: bool, can_win: bool, 
     if lanes:
         modified = _modified(state) if state.logging or state.again else lanes
         log_stage(state, Event.FINISHED.value, bool(modified))
+        _report_finish(state, has_input, bool(modified))
+        emit_outputs(state)
         if can_win:
             won = lanes & state.win | meeting_conditions(state, lanes)
             state.won |= won
@@ -139,11 +186,14 @@ def _run_after_restart(state: State, lanes: Lanes) -> None:
 @kernel
 def take_turn(state: State, lanes: Lanes, has_input: bool, can_win: bool) -> None:
     """Adds to `won` and `cut`, and sets `pending`."""
-    state.pending = no_lanes()
+    state.pending, state.unsettled = no_lanes(), 0
     restarted = _run_and_finish(state, lanes, has_input, can_win, Pass.TURN.value)
     if restarted:
         _run_after_restart(state, restarted)
         log_stage(state, Event.RESUMED.value, 0)
+        if state.logging:
+            objects_end = state.tables.object_planes * state.tables.span
+            _report_finish(state, has_input, bool(differing(state, state.move, objects_end)))
         if can_win:
             state.won |= meeting_conditions(state, restarted)
             state.pending &= ~state.won
@@ -157,15 +207,16 @@ def take_turn(state: State, lanes: Lanes, has_input: bool, can_win: bool) -> Non
 
 @inlined
 def clear_outcome(state: State) -> None:
-    state.won = state.pending = state.cut = state.fired = no_lanes()
+    state.chain_turns = state.has_mark = state.unsettled = 0
+    state.won = state.pending = state.endless = state.cut = state.fired = no_lanes()
 
 
 @kernel
 def play_turn(state: State) -> None:
     """One turn with whatever is `pressed`."""
     clear_outcome(state)
-    take_turn(state, state.active, True, True)
     forget(state.move)
+    take_turn(state, state.active, True, True)
 
 
 @kernel
@@ -180,6 +231,7 @@ def play_opening(state: State) -> None:
 def play_restart(state: State) -> None:
     """The restart key."""
     clear_outcome(state)
+    _report_restart(state, True)
     restore_restart_state(state, state.active)
     _commit(state)
     _run_after_restart(state, state.active)

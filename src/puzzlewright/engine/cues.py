@@ -1,0 +1,54 @@
+"""Numbers all that a turn can play or show, so that the kernels can name it."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from puzzlewright.engine.tables import Command, Heard, Output, Range, SoundRow
+from puzzlewright.language.definition import Definition, ObjectSound
+from puzzlewright.language.rules import ObjectSet, Variant
+
+_RANKS = {"cantmove": 0, "move": 1, "action": 1, "create": 2, "destroy": 3}
+
+
+class Cue(NamedTuple):
+    kind: str
+    """`message`, or the kind of a `Sound`."""
+    text: str | None
+    """A message, or a seed; None if the game has no such sound."""
+
+
+def _kinds(sound: ObjectSound) -> int:
+    if sound.verb in ("create", "destroy"):
+        return 1 << (Heard.CREATED if sound.verb == "create" else Heard.DESTROYED)
+    first = Heard.BLOCKED if sound.verb == "cantmove" else Heard.MOVED
+    return sum(1 << first + movement for movement in sound.movements)
+
+
+class CueTables:
+    """The cues come in this order: cancel, restart, the objects' sounds, the rules' outputs."""
+
+    def __init__(self, definition: Definition, add_planes: Callable[[ObjectSet], Range]) -> None:
+        self._event_sounds = definition.event_sounds
+        self._commands: dict[str, int] = {}
+        self.cues = [Cue(event, self._event_sounds.get(event)) for event in ("cancel", "restart")]
+        self.outputs: list[Output] = []
+        self.sounds: list[SoundRow] = []
+        firsts: dict[tuple[int, str], int] = {}
+        for index, sound in enumerate(definition.object_sounds):
+            planes, rank = add_planes(sound.objects), _RANKS[sound.verb]
+            # The seed of a movement plays once in a turn, but that of `create` once for each entry.
+            same_as = firsts.setdefault((rank, sound.seed), index) if rank < _RANKS["create"] else index
+            self.sounds.append(SoundRow(*planes, _kinds(sound), rank, same_as))
+            self.cues.append(Cue(sound.verb, sound.seed))
+
+    def add_outputs(self, variant: Variant) -> Range:
+        first = len(self.outputs)
+        for command in variant.commands:
+            if command.upper() not in Command.__members__:
+                self.outputs.append(
+                    Output(self._commands.setdefault(command, len(self._commands)), len(self.cues))
+                )
+                is_message = command == "message"
+                text = (variant.message or "") if is_message else self._event_sounds.get(command)
+                self.cues.append(Cue(command, text))
+        return Range(first, len(self.outputs))

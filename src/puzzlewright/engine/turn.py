@@ -1,0 +1,36 @@
+"""What one turn did."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from puzzlewright.engine.board import Board
+from puzzlewright.engine.moves import Move
+from puzzlewright.engine.trace import TraceEvent
+
+
+class Sound(NamedTuple):
+    kind: str
+    """A verb such as `move` or `create`, or an event such as `sfx3` or `undo`."""
+    seed: str
+
+
+@dataclass(frozen=True)
+class Turn:
+    move: Move | None = None
+    """None for an `again` turn and for the start of a level."""
+    board: Board | None = None
+    """After the turn. Within a chain, only when frames were asked for."""
+    changed: bool = False
+    cancelled: bool = False
+    """By a `cancel` command, or by `require_player_movement`."""
+    restarted: bool = False
+    checkpoint: bool = False
+    won: bool = False
+    again: bool = False
+    messages: tuple[str, ...] = ()
+    sounds: tuple[Sound, ...] = ()
+    trace: tuple[TraceEvent, ...] = ()
+    fired: frozenset[int] = frozenset()
+    """The lines of the rules that changed something or queued a command; none if it was cancelled."""
+    unsettled: tuple[int, ...] = ()
+    """The first line of a group, for each time that it, or the loop that it ends, was stopped at its cap."""
