@@ -1,6 +1,7 @@
 from pathlib import Path
 
 import pytest
+from support.node import running_node
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 
@@ -11,3 +12,10 @@ def shared():
     if not SHARED.is_dir():
         pytest.skip("needs the recordings in ../shared")
     return SHARED
+
+
+@pytest.fixture(scope="session")
+def node():
+    """The page's engine."""
+    with running_node() as node:
+        yield node

@@ -1,12 +1,15 @@
-"""Replays recordings of the official engine: every board, win and sound of every move."""
+"""Replays recordings of the official engine: every board, win and sound of every move.
+
+Each is played twice: by Python, and by the engine of an exported page.
+"""
 
 import json
-import zlib
-from functools import cache
 
 import pytest
+from support.recordings import digest
 
 import puzzlewright as pw
+from puzzlewright.engine import parse_moves
 
 pytestmark = pytest.mark.slow
 
@@ -14,48 +17,58 @@ PARTS = 10
 RECORDED_SOUNDS = {"move", "cantmove", "action", "create", "destroy"}
 
 
-@cache
-def cell_text(names):
-    return " ".join(sorted(names))
+def in_python(game, trace):
+    play = game.play(trace["level"], seed=trace["seed"])
+    yield digest(play.board), play.won, ()
+    for move in parse_moves(trace["moves"]):
+        sounds = [sound for turn in play.press(move) for sound in turn.sounds]
+        yield digest(play.board), play.won, sounds
 
 
-def digest(board):
-    text = "\n".join(",".join(map(cell_text, row)) for row in board.rows)
-    return f"{zlib.crc32(text.encode()):08x}"
+def in_page(node, game, trace):
+    node.load(game, [trace["level"]])
+    for outcome in node.call("replay", 0, trace["moves"], {"seed": trace["seed"]})["outcomes"]:
+        sounds = [(sound["kind"], sound["seed"]) for turn in outcome["turns"] for sound in turn["sounds"]]
+        yield outcome["board"], outcome["won"], sounds
 
 
-def trace_fault(game, trace):
-    play, moves = game.play(trace["level"], seed=trace["seed"]), trace["moves"]
-    for count, board in enumerate(trace["boards"].split()):
-        turns = play.press(moves[count - 1]) if count else ()
-        found = {"board": digest(play.board), "won": play.won}
+def trace_fault(name, outcomes, trace):
+    moves = parse_moves(trace["moves"])
+    for count, (board, outcome) in enumerate(zip(trace["boards"].split(), outcomes, strict=True)):
+        found = {"board": outcome[0], "won": outcome[1]}
         expected = {"board": board, "won": trace["won"] and count == len(moves)}
         if count and "sounds" in trace:
-            sounds = [sound for turn in turns for sound in turn.sounds if sound.kind in RECORDED_SOUNDS]
-            found["sounds"] = [int(sound.seed) for sound in sounds]
+            found["sounds"] = [int(seed) for kind, seed in outcome[2] if kind in RECORDED_SOUNDS]
             expected["sounds"] = trace["sounds"].get(str(count), [])
         if found != expected:
-            return f"level {play.level}, seed {play.seed}, after {moves[:count]!r}: {found}, not {expected}"
+            where = f"level {trace['level']}, seed {trace['seed']}, after {''.join(moves[:count])!r}"
+            return f"in {name}, {where}: {found}, not {expected}"
     return None
 
 
-def fault(case, folder):
+def fault(node, case, folder):
     try:
         game = pw.loads(case["source"]) if "source" in case else pw.load(folder / case["file"])
     except pw.CompileError as refusal:
         return f"refused: {refusal}" if case["traces"] or not case["errors"] else None
     if case["runs"] and len(game.levels) != case["levels"]:
         return f"{len(game.levels)} levels, not {case['levels']}"
-    return next(filter(None, (trace_fault(game, trace) for trace in case["traces"])), None)
+    for trace in case["traces"]:
+        for name, outcomes in ("Python", in_python(game, trace)), ("a page", in_page(node, game, trace)):
+            if found := trace_fault(name, outcomes, trace):
+                return found
+    return None
 
 
 @pytest.mark.parametrize("part", range(PARTS))
 @pytest.mark.parametrize("index", ["invented", "suite", "games"])
-def test_plays_as_the_official_engine_did(shared, index, part):
+def test_plays_as_the_official_engine_did(shared, node, index, part):
     lines = (shared / "corpus" / f"{index}.jsonl").read_bytes().splitlines()[part::PARTS]
     cases = [json.loads(line) for line in lines]
     faults = [
-        f"{case['file']}: {found}" for case in cases if (found := fault(case, shared / "corpus" / index))
+        f"{case['file']}: {found}"
+        for case in cases
+        if (found := fault(node, case, shared / "corpus" / index))
     ]
     assert cases
     assert not faults, "\n".join(faults)

@@ -1,0 +1,52 @@
+"""Packs levels for a page. A pack is deflated, and holds
+
+| the length of the header, in 4 bytes | the header, as JSON | the blobs that it lists |
+"""
+
+import json
+import zlib
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from puzzlewright.engine import Board, Game
+from puzzlewright.engine.machine import new_state
+from puzzlewright.engine.state import Journal, Logging, State
+from puzzlewright.wasm.image import Blobs, field_offsets, write_image
+
+
+def _level(game: Game, level: int | Board, blobs: Blobs, hints: bool) -> dict[str, Any]:
+    board = game.board(level)
+    program = game.program(board)
+    state = new_state(program, 1, logging=Logging.EFFECTS)
+    state.incoming = np.zeros(program.tables.lasting_slots // 64, np.int64)
+    return {
+        "width": board.width,
+        "height": board.height,
+        "objects": program.planes.objects,
+        "start": blobs.add(program.planes.from_board(board).tobytes()),
+        "firstMovement": program.tables.first_movement_plane,
+        "cues": program.cues,
+        "play": write_image(state, blobs, (State, Journal)),
+    }
+
+
+def pack_levels(game: Game, levels: Iterable[int | Board], *, hints: bool = True) -> bytes:
+    """Without `hints` they can be played, but not searched."""
+    definition, blobs = game.definition, Blobs()
+    header = {
+        "levels": [_level(game, level, blobs, hints) for level in levels],
+        "game": {
+            "objects": [(thing.name, thing.layer) for thing in definition.objects],
+            "sounds": definition.event_sounds,
+            "noundo": definition.prelude.noundo,
+            "norestart": definition.prelude.norestart,
+            "runsOnStart": definition.prelude.run_rules_on_level_start,
+            "usesChance": game.uses_chance,
+            "structs": field_offsets(State),
+        },
+        "blobs": [len(blob) for blob in blobs.indexes],
+    }
+    text = json.dumps(header, separators=(",", ":")).encode()
+    return zlib.compress(b"".join([len(text).to_bytes(4, "little"), text, *blobs.indexes]))

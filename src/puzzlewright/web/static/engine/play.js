@@ -1,0 +1,275 @@
+// One level being played: engine/play.py, for a page. The kernels run every turn and list its effects;
+// this keeps the undo stack and the checkpoint.
+
+import { boardOfBits, checkpointBoard, checkpointOf, hasSameBits, planeSize, startBoard } from "./levels.js";
+import { Machine } from "./machine.js";
+
+/** The step that stands for one turn of an `again` chain. Every other step is a move. */
+export const AGAIN = ".";
+export const splitSteps = (steps) => steps.match(/[([][^)\]]*[)\]]|\S/g) ?? [];
+
+/** A move was past the engine's bound on work, and has changed nothing. */
+export class LimitError extends Error {}
+
+// As `Movement` in language/rules.py, and `Effect` in engine/state.py.
+const MOVEMENTS = ["U", "D", "L", "R", "X"];
+const [CUE, PUSH, CANCELLED, RESTARTED, CHECKPOINT] = [0, 1, 2, 3, 4];
+const WORDS_IN_LANES = 16;
+
+/** RC4 after its key schedule, as in engine/chance.py. */
+function seededGenerator(seed) {
+  const units = seed.split("").map((unit) => unit.charCodeAt(0));
+  const key = units.flatMap((unit) => (unit < 256 ? [unit] : [unit >> 8, unit & 255]));
+  const bytes = Uint8Array.from({ length: 258 }, (_, index) => (index < 256 ? index : 0));
+  for (let i = 0, j = 0; i < 256; i++) {
+    j = (j + bytes[i] + (key[i % key.length] ?? 0)) & 255;
+    [bytes[i], bytes[j]] = [bytes[j], bytes[i]];
+  }
+  return bytes;
+}
+
+export class Play {
+  #machine;
+  #state;
+  #openedAt;
+  /**
+   * All that changes. No part of it is ever altered, so a copy is a save. A *moment* is what an undo or
+   * a restart goes back to: a `board`, with its `count` and `line`. The undo stack is a linked list.
+   */
+  #now;
+
+  /** `engine` is a WebAssembly module. On a `checkpoint`, no rule runs. */
+  static async open(engine, level, { seed = "1", checkpoint = null } = {}) {
+    return new Play(await Machine.start(engine, level, level.play), level, seed, checkpoint);
+  }
+
+  constructor(machine, level, seed, checkpoint) {
+    const saved = checkpoint && checkpointBoard(level, checkpoint);
+    const moment = { board: saved || startBoard(level), count: saved ? checkpoint.count : 0, line: "" };
+    this.level = level;
+    this.seed = seed;
+    this.#openedAt = saved ? checkpoint : null;
+    this.#machine = machine;
+    this.#state = machine.struct("State");
+    this.#words("start").set(moment.board.bits);
+    const bits = this.#words("incoming").slice();
+    bits.set(moment.board.bits);
+    this.restore({
+      bits,
+      generator: seededGenerator(seed),
+      moment,
+      restartPoint: moment,
+      hasCheckpoint: Boolean(saved),
+      undoStack: null,
+      steps: "",
+      won: false,
+      again: false,
+    });
+    const sounds = this.#sounds("startlevel");
+    const runs = level.game.runsOnStart && !saved;
+    this.opening = runs ? this.#run("play_opening", null, sounds) : this.#turn({ sounds });
+  }
+
+  get board() {
+    return this.#now.moment.board;
+  }
+
+  /** The moves that lead here, without ticks and those that changed nothing or were taken back. */
+  get count() {
+    return this.#now.moment.count;
+  }
+
+  /** The same moves, and the ticks that changed something, as a string. */
+  get line() {
+    return this.#now.moment.line;
+  }
+
+  /** Every step so far, but for those that were discarded. */
+  get steps() {
+    return this.#now.steps;
+  }
+
+  get won() {
+    return this.#now.won;
+  }
+
+  get again() {
+    return this.#now.again;
+  }
+
+  get checkpoint() {
+    const { hasCheckpoint, restartPoint } = this.#now;
+    return hasCheckpoint ? checkpointOf(this.level, restartPoint.board, restartPoint.count) : null;
+  }
+
+  /** Plays a move's first turn. Null if the move is discarded. */
+  begin(move) {
+    return this.#attempt(() => this.#begin(move));
+  }
+
+  /** Plays the pending `again` turn. */
+  advance() {
+    if (!this.again) throw new Error("No again turn is pending.");
+    return this.#attempt(() => this.#runChain(1)[0]);
+  }
+
+  step(step) {
+    if (step !== AGAIN) return this.begin(step);
+    return this.again ? this.advance() : null;
+  }
+
+  /** Runs out the `again` chain, unless it provably never ends. Only its last turn keeps its board. */
+  settle() {
+    return this.#attempt(() => this.#runChain(Infinity));
+  }
+
+  press(move) {
+    return this.#attempt(() => {
+      const first = this.#begin(move);
+      return first ? [first, ...this.#runChain(Infinity)] : [];
+    });
+  }
+
+  /** What another thread needs to get here. */
+  snapshot() {
+    return { level: this.level, seed: this.seed, checkpoint: this.#openedAt, steps: this.steps };
+  }
+
+  /** For `restore`. Its `bits` and `generator` are all that the future depends on, undo aside. */
+  save() {
+    return { ...this.#now };
+  }
+
+  restore(saved) {
+    this.#now = { ...saved };
+    this.#words("incoming").set(saved.bits);
+    this.#state.array("generators", Uint8Array).set(saved.generator);
+    this.#state.set("active", 1);
+    this.#machine.call("load_board", this.#state);
+  }
+
+  #words(field) {
+    return this.#state.array(field, Int32Array, 2);
+  }
+
+  #sounds(kind) {
+    const seed = this.level.game.sounds[kind];
+    return seed === undefined ? [] : [{ kind, seed }];
+  }
+
+  #turn(fields) {
+    const { board, won, again } = this;
+    const flags = { changed: false, cancelled: false, restarted: false, checkpoint: false };
+    return { move: null, board, won, again, messages: [], sounds: [], ...flags, ...fields };
+  }
+
+  /** Gives the turns inside one allowance of work, and takes them all back if they run past it. */
+  #attempt(play) {
+    const saved = this.save();
+    this.#state.set("work", 0);
+    try {
+      return play();
+    } catch (error) {
+      this.restore(saved);
+      throw error;
+    }
+  }
+
+  #begin(move) {
+    if (!/^[UDLRXTZS]$/.test(move)) throw new Error(`${JSON.stringify(move)} is not a move.`);
+    const { noundo, norestart } = this.level.game;
+    if (this.won || ({ Z: noundo, S: norestart }[move] ?? this.again)) return null;
+    this.#now.steps += move;
+    if (move !== "Z" && move !== "S") return this.#run("play_turn", move);
+    const changed = (move === "Z" || (this.again && !noundo)) && this.#undo();
+    const sounds = changed ? this.#sounds("undo") : [];
+    return move === "Z" ? this.#turn({ move, changed, sounds }) : this.#run("play_restart", move, sounds);
+  }
+
+  #undo() {
+    const now = this.#now;
+    while (now.undoStack && hasSameBits(now.undoStack.moment.board.bits, this.board.bits)) {
+      now.undoStack = now.undoStack.below;
+    }
+    if (!now.undoStack) return false;
+    const { moment, below } = now.undoStack;
+    const bits = now.bits.slice().fill(0, this.level.firstMovement * planeSize(this.level));
+    bits.set(moment.board.bits);
+    this.restore({ ...now, bits, moment, undoStack: below, again: false });
+    return true;
+  }
+
+  #runChain(mostTurns) {
+    const turns = [];
+    if (this.again) this.#machine.call("begin_chain", this.#state);
+    while (this.again && !this.#state.get("endless") && turns.length < mostTurns) {
+      if (turns.length > 0) turns.at(-1).board = null;
+      this.#now.steps += AGAIN;
+      turns.push(this.#run("play_again", null));
+    }
+    return turns;
+  }
+
+  /** Runs one turn's kernel, and returns the subjects of each effect. */
+  #call(kernel, move) {
+    const state = this.#state;
+    const pressed = state.array("pressed", Int32Array, WORDS_IN_LANES).fill(0);
+    if (MOVEMENTS.includes(move)) pressed[MOVEMENTS.indexOf(move) * WORDS_IN_LANES] = 1;
+    state.set("effects_end", 0);
+    // Reading the board back is work too, which shows in a long chain on a huge level.
+    state.set("work", state.get("work") + (this.#now.bits.length >> 2));
+    this.#machine.call(kernel, state);
+    if (state.get("cut")) {
+      const most = state.get("max_chain_turns");
+      if (state.get("chain_turns") > most) throw new LimitError(`An again chain went on past ${most} turns.`);
+      throw new LimitError("This move needs more work than the engine's bound allows.");
+    }
+    const effects = [];
+    const numbers = state.array("effects", Int32Array);
+    for (let at = 0; at < state.get("effects_end"); at += 2) (effects[numbers[at]] ??= []).push(numbers[at + 1]);
+    return effects;
+  }
+
+  #run(kernel, move, sounds = []) {
+    const [now, state, level] = [this.#now, this.#state, this.level];
+    const before = now.moment;
+    const effects = this.#call(kernel, move);
+    now.bits = this.#words("occupied").slice(2, 2 + now.bits.length);
+    now.generator = state.array("generators", Uint8Array).slice();
+    now.won = Boolean(state.get("won"));
+    now.again = Boolean(state.get("pending") || state.get("endless"));
+    const board = boardOfBits(level, now.bits.subarray(0, before.board.bits.length), before.board);
+    this.#keepHistory(board, move, effects);
+    const cues = (effects[CUE] ?? []).map((cue) => level.cues[cue]).filter(([, text]) => text !== null);
+    const played = cues.filter(([kind]) => kind !== "message").map(([kind, seed]) => ({ kind, seed }));
+    return this.#turn({
+      move,
+      changed: board !== before.board,
+      cancelled: CANCELLED in effects,
+      restarted: RESTARTED in effects,
+      checkpoint: CHECKPOINT in effects,
+      messages: cues.filter(([kind]) => kind === "message").map(([, text]) => text),
+      sounds: [...sounds, ...played, ...(now.won ? this.#sounds("endlevel") : [])],
+    });
+  }
+
+  #keepHistory(board, move, effects) {
+    const now = this.#now;
+    const before = now.moment;
+    let { count, line } = RESTARTED in effects ? now.restartPoint : before;
+    if (move && !(RESTARTED in effects) && (now.won || board !== before.board)) {
+      line += move;
+      count += move === "T" ? 0 : 1;
+    }
+    now.moment = { board, count, line };
+    for (const push of effects[PUSH] ?? []) {
+      now.undoStack = { moment: [before, now.restartPoint, now.moment][push], below: now.undoStack };
+    }
+    if (CHECKPOINT in effects) {
+      // The restart planes follow the objects, and hold the difference from the start.
+      const bits = this.#words("start").map((word, at, start) => word ^ now.bits[start.length + at]);
+      now.restartPoint = { board: boardOfBits(this.level, bits, board), count, line };
+      now.hasCheckpoint = true;
+    }
+  }
+}
