@@ -118,9 +118,9 @@ def test_request_sizes_are_bounded(serve, tab):
 
 
 def test_the_number_of_tabs_is_bounded(serve, tab, monkeypatch):
-    monkeypatch.setattr(app, "MAX_TABS", 2)
+    monkeypatch.setattr(app, "MAX_TABS", 1)
     server = serve(GAME)
-    tab(server), tab(server)
+    tab(server), tab(server, "workbench")
     with pytest.raises(InvalidStatus):
         tab(server)
 

@@ -40,7 +40,8 @@ def _check(game: str, as_json: bool) -> CheckStatus:
     source = ""
     try:
         source = read_source(locate(game))
-        diagnostics, runs = check_game(compile_game(source)), True
+        definition = compile_game(source)
+        diagnostics, runs = check_game(definition), bool(definition.levels)
     except (NotAGameError, GameTooLargeError) as refusal:
         return _refuse(game, source, refusal.diagnostics, as_json)
     except CompileError as refusal:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 import click
 
@@ -19,13 +19,23 @@ from puzzlewright.cli.terminal import (
     print_json_row,
     results,
 )
+from puzzlewright.errors import InputError
 from puzzlewright.files import replace_file
 
 if TYPE_CHECKING:
-    from puzzlewright.engine import Move, Play, Turn
+    from puzzlewright.engine import Board, Move, Play, Turn
+    from puzzlewright.engine.why_not import WhyNot
 
 Chain: TypeAlias = "tuple[Turn, ...]"
 """The turns of one move, or of the level's start."""
+
+
+class LastMove(NamedTuple):
+    number: int
+    chain: Chain
+    before: Board
+    restart: Board
+    """What a restart would have gone back to."""
 
 
 @click.command("replay")
@@ -34,6 +44,12 @@ Chain: TypeAlias = "tuple[Turn, ...]"
 @click.option("--moves", default="", metavar="M", help="U D L R, X action, T tick, Z undo, S restart.")
 @seed_option
 @click.option("--explain", is_flag=True, help="Tell what each rule and movement did, turn by turn.")
+@click.option(
+    "--why-not",
+    type=click.IntRange(min=1),
+    metavar="LINE",
+    help="Tell why the rule on this line did not fire in the last move.",
+)
 @output_option(".png", ".gif", help="Save the last board as a PNG, or every turn as a GIF.")
 @click.option(
     "--scale", type=click.IntRange(min=1), metavar="N", help="The size of a sprite's pixel in --output."
@@ -46,6 +62,7 @@ def command(
     moves: str,
     seed: str,
     explain: bool,
+    why_not: int | None,
     output: Path | None,
     scale: int | None,
     whole: bool,
@@ -56,10 +73,13 @@ def command(
     from puzzlewright.engine import parse_moves
 
     keys = parse_moves(moves)
-    play = load_game(source).play(level, seed, explain=explain, settle=False)
+    play = load_game(source).play(level, seed, explain=explain or bool(why_not), settle=False)
     recorder = media.Recorder(play, camera=not whole) if output else None
     turns: list[Turn] = []
-    for number, chain in enumerate(_chains(play, keys, frames=output is not None)):
+    before = restart = play.start
+    for number, chain in enumerate(_chains(play, keys, frames=output is not None or bool(why_not))):
+        last = LastMove(number, chain, before, restart)
+        before, restart = play.board, play.checkpoint or play.start
         if recorder:
             recorder.record(chain if number else chain[1:])
         if as_json:
@@ -69,6 +89,7 @@ def command(
         else:
             _show_messages(chain)
 
+    answer = _why_not(play, why_not, last) if why_not else None
     if output and recorder:
         board, view, _ = recorder.frames[-1]
         is_gif = output.suffix.lower() == ".gif"
@@ -80,9 +101,11 @@ def command(
         why = "after the win" if play.won else "that the game discards"
         notices().print(f"Left out {counted(len(keys) - len(play.moves), 'move')} {why}.")
     if as_json:
-        print_json_row(_row(play, turns, explain))
+        print_json_row(_row(play, turns, explain) | ({"why_not": answer.row()} if answer else {}))
     else:
         _show_result(play)
+        if answer:
+            _show_why_not(answer, last)
     if not play.won:
         raise SystemExit(1)
 
@@ -110,6 +133,22 @@ def _explain(play: Play, number: int, key: Move | None, chain: Chain) -> None:
         for line in explain(turn, source):
             line.pad_left(2)
             console.print(line)
+
+
+def _why_not(play: Play, line: int, last: LastMove) -> WhyNot:
+    from puzzlewright.engine.why_not import why_not
+
+    if not last.number and not play.game.definition.prelude.run_rules_on_level_start:
+        raise InputError("--why-not tells about the last move, so it needs --moves")
+    return why_not(line, last.chain, last.before, last.restart)
+
+
+def _show_why_not(answer: WhyNot, last: LastMove) -> None:
+    rule = last.before.definition.source.split("\n")[answer.line - 1].strip()
+    when = f"move {last.number}" if last.number else "level start"
+    results().print(f"\n{when}, line {answer.line}  {plain(rule)}", style="bold")
+    for text in (answer.text, *(failure.text for failure in answer.failures)):
+        results().print(f"  {plain(text)}")
 
 
 def _show_messages(chain: Chain) -> None:

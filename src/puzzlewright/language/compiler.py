@@ -71,6 +71,7 @@ def _compile(source: str) -> Definition:
         player=names.player,
         background=names.background,
         glyphs=names.glyphs,
+        names={name: symbol.objects for name, symbol in names.symbols.items()},
         rules=rules,
         late_rules=late_rules,
         win_conditions=tuple(_win_condition(condition, names) for condition in game.conditions),

@@ -179,6 +179,8 @@ class Definition:
     """The default background. Nothing in a faulty game whose background is in no layer."""
     glyphs: dict[str, ObjectSet]
     """What each character places in a level."""
+    names: dict[str, ObjectSet]
+    """The objects that each name in a rule stands for."""
     rules: Phase
     late_rules: Phase
     win_conditions: tuple[WinCondition, ...]

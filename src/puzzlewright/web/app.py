@@ -27,9 +27,11 @@ from puzzlewright.web.searches import Searches
 from puzzlewright.web.secret import Secret
 from puzzlewright.web.session import Session
 from puzzlewright.web.views import card_view
+from puzzlewright.web.workbench.session import WorkbenchSession
 
 STATIC = Path(__file__).parent / "static"
 MAX_TABS = 32
+SOCKETS_PER_TAB = 2
 THUMBNAIL_SIDE = 240
 
 
@@ -40,7 +42,7 @@ def create_app(game: Path | None, progress_folder: Path, secret: Secret) -> Star
     else:
         files = {f"/games/{name}": GameFile(path, progress_folder) for name, path in games.bundled().items()}
     searches = Searches()
-    tabs = asyncio.Semaphore(MAX_TABS)
+    tabs = asyncio.Semaphore(SOCKETS_PER_TAB * MAX_TABS)
 
     def socket_route(path: str, converse: Callable[[Channel], Awaitable[None]]) -> BaseRoute:
         async def endpoint(websocket: WebSocket) -> None:
@@ -57,6 +59,9 @@ def create_app(game: Path | None, progress_folder: Path, secret: Secret) -> Star
         return [
             _page(f"{prefix}/", "game"),
             socket_route(f"{prefix}/socket", lambda channel: Session(channel, file, searches).run()),
+            socket_route(
+                f"{prefix}/workbench", lambda channel: WorkbenchSession(channel, file, searches).run()
+            ),
             Route(f"{prefix}/thumbnails/{{level:int}}", lambda request: _thumbnail(file, request)),
         ]
 

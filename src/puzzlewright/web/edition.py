@@ -42,7 +42,10 @@ class Edition:
         self.game = game
         self.definition = game.definition
         self.lines = game.definition.source.split("\n")
-        self.revision = digest(game.definition.source)
+        written = game.definition.translated_from or game.definition.source
+        self.written_lines = written.split("\n")
+        """Those that diagnostics refer to. They differ from `lines` in a Sokoban collection."""
+        self.revision = digest(written)
         """Changes with any edit."""
         self.layouts = [_layout(game.definition, level) for level in game.levels]
         """For each level, a digest of what stands where."""

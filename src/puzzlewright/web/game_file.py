@@ -1,6 +1,8 @@
 """A game being served. It follows its file, and keeps the last good version."""
 
 import asyncio
+import re
+from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -12,9 +14,10 @@ from puzzlewright.engine import loads
 from puzzlewright.errors import InputError
 from puzzlewright.language import read_source
 from puzzlewright.language.analysis import check_game
-from puzzlewright.language.diagnostics import CompileError, Diagnostic, Severity
+from puzzlewright.language.diagnostics import CompileError, Diagnostic, Severity, sole_error
 from puzzlewright.search import Result
 from puzzlewright.web.edition import Edition, digest
+from puzzlewright.web.lineage import Lineage
 from puzzlewright.web.store import Store
 
 POLL_SECONDS = 0.04
@@ -34,9 +37,12 @@ class Reading(NamedTuple):
 def _compile(source: str, name: str) -> Reading:
     try:
         game = loads(source, name)
-        if not game.levels:
-            raise InputError("The game has no level to play.")
-        return Reading(game.definition.source, check_game(game.definition), Edition(game))
+        diagnostics = check_game(game.definition)
+        if game.levels:
+            return Reading(source, diagnostics, Edition(game))
+        if all(found.severity != Severity.ERROR for found in diagnostics):
+            diagnostics += sole_error("The game has no level to play.")
+        return Reading(source, diagnostics)
     except InputError as error:
         return _failed(source, error)
 
@@ -47,8 +53,26 @@ def _failed(source: str, error: InputError) -> Reading:
     return Reading(source, (Diagnostic(Severity.ERROR, None, str(error)),))
 
 
-def _error_count(edition: Edition) -> int:
-    return sum(diagnostic.severity == Severity.ERROR for diagnostic in edition.definition.diagnostics)
+def _obstacles(edition: Edition, earlier: Edition) -> tuple[Diagnostic, ...]:
+    """The findings for which a save that compiles is still not played.
+
+    The compiler skips over a few errors, and some published games have them, but a new one is a slip. So
+    is a new warning that comes with a loss of levels, as when an unclosed comment hides them.
+    """
+
+    def identity(found: Diagnostic, of: Edition) -> tuple[str, str, str]:
+        # An edit elsewhere changes the numbers of lines.
+        text = of.written_lines[found.line - 1].strip() if found.line else ""
+        return found.code, re.sub("[0-9]+", "", found.message), text
+
+    known = Counter(identity(found, earlier) for found in earlier.definition.diagnostics)
+    has_lost_levels = len(edition.layouts) < len(earlier.layouts)
+    new = []
+    for found in edition.definition.diagnostics:
+        known[key := identity(found, edition)] -= 1
+        if known[key] < 0 and (has_lost_levels or found.severity == Severity.ERROR):
+            new.append(found)
+    return tuple(new)
 
 
 def _stamp(path: Path) -> Stamp:
@@ -81,6 +105,9 @@ class GameFile:
         self.listeners: set[Callable[[Change], None]] = set()
         self.edition: Edition | None = None
         """The last good version."""
+        self.obstacles: tuple[Diagnostic, ...] = ()
+        """The new findings for which the file, though it compiles, is not played."""
+        self.lineage = Lineage()
         self.results: dict[str, tuple[float, Result]] = {}
         """By puzzle: the time limit of the longest search in the background, and its result."""
         self._stamps: dict[Change, Stamp] = self._look()
@@ -90,6 +117,11 @@ class GameFile:
     def is_broken(self) -> bool:
         """Whether the file as it is now cannot be played."""
         return self.edition is None or self.edition is not self.reading.edition
+
+    def follow(self, level: int, revision: str | None, layout: str | None = None) -> int:
+        """The number that a level of an earlier version has now. Its layout serves across a restart."""
+        followed = self.lineage.follow(level, revision)
+        return followed or (self.edition.find(level, layout) if self.edition else level)
 
     def announce(self, change: Change) -> None:
         for listener in self.listeners:
@@ -127,7 +159,8 @@ class GameFile:
     def _accept(self, reading: Reading) -> None:
         self.reading = reading
         edition = reading.edition
-        # The compiler skips over a few errors, and some published games have them. A new one is a slip.
-        if edition and not (self.edition and _error_count(edition) > _error_count(self.edition)):
+        self.obstacles = _obstacles(edition, self.edition) if edition and self.edition else ()
+        if edition and not self.obstacles:
+            self.lineage.add(edition)
             self.edition = edition
             self.results = {key: found for key, found in self.results.items() if key in edition.puzzles}

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal, TypeAlias
 
-from pydantic import Field, NonNegativeInt, PositiveInt, TypeAdapter
+from pydantic import Field, NonNegativeInt, TypeAdapter
 
 from puzzlewright.web.channel import Request
 from puzzlewright.web.position import Position
@@ -15,7 +15,6 @@ class Open(Request):
 
     type: Literal["open"]
     position: Position
-    explain: bool = False
 
 
 class Step(Request):
@@ -34,13 +33,6 @@ class Cancel(Request):
     type: Literal["cancel"]
 
 
-class Survey(Request):
-    """Send findings, starting with the `first` level; or without one, stop."""
-
-    type: Literal["survey"]
-    first: PositiveInt | None
-
-
 class Mark(Request):
     """The player has reached a screen that is not a level."""
 
@@ -54,5 +46,5 @@ class Refresh(Request):
     type: Literal["progress"]
 
 
-GameRequest: TypeAlias = Open | Step | Advise | Cancel | Survey | Mark | Refresh
+GameRequest: TypeAlias = Open | Step | Advise | Cancel | Mark | Refresh
 REQUESTS = TypeAdapter[GameRequest](Annotated[GameRequest, Field(discriminator="type")])

@@ -11,11 +11,10 @@ from puzzlewright.web.channel import Channel, Fields, sentence
 from puzzlewright.web.edition import Edition
 from puzzlewright.web.game_file import Change, GameFile
 from puzzlewright.web.progress import add_win, set_bookmark, visit_level
-from puzzlewright.web.protocol import REQUESTS, Advise, Cancel, GameRequest, Mark, Open, Refresh, Step, Survey
+from puzzlewright.web.protocol import REQUESTS, Advise, Cancel, GameRequest, Mark, Open, Refresh, Step
 from puzzlewright.web.questions import Questions
 from puzzlewright.web.searches import Searches
 from puzzlewright.web.store import Progress, StoreError, Win
-from puzzlewright.web.survey import read_records, survey
 
 
 class Session:
@@ -25,7 +24,6 @@ class Session:
         self._searches = searches
         self._questions = Questions(channel, searches)
         self._attempt: Attempt | None = None
-        self._first_surveyed: int | None = None
         self._announced: Edition | None = None
         """The edition that the page knows of."""
 
@@ -53,9 +51,6 @@ class Session:
                 return await self._step(request.step)
             case Cancel():
                 self._channel.stop("advice")
-            case Survey():
-                self._first_surveyed = request.first
-                self._channel.start("survey", self._survey)
             case Mark():
                 self._save(partial(set_bookmark, edition=self._edition, screen=request.screen))
             case Refresh():
@@ -77,9 +72,11 @@ class Session:
     async def _open(self, request: Open) -> Fields:
         self._channel.stop("advice")
         self._attempt = None
-        attempt, notice = await asyncio.to_thread(
-            resume, self._edition, request.position, explain=request.explain
-        )
+        position = request.position
+        if position.revision not in {None, self._edition.revision} and self._edition is self._file.edition:
+            level = self._file.follow(position.level, position.revision, position.layout)
+            position = position.model_copy(update={"level": level})
+        attempt, notice = await asyncio.to_thread(resume, self._edition, position)
         self._attempt = attempt
         # A level that is only being opened again has had its sounds and its bookmark.
         is_new = request.position.revision is None
@@ -125,16 +122,14 @@ class Session:
         asyncio.wrap_future(self._file.clerk.submit(save)).add_done_callback(report)
 
     def _on_change(self, change: Change) -> None:
-        work = {"file": self._send_edit, "solutions": self._survey, "progress": self._send_progress}
-        self._channel.start("survey" if change == "solutions" else change, work[change])
+        if change != "solutions":
+            self._channel.start(change, self._send_edit if change == "file" else self._send_progress)
 
     async def _send_edit(self) -> None:
         await self._send_game()
-        self._channel.start("survey", self._survey)
         self._on_change("progress")
 
     async def _send_game(self) -> None:
-        await self._channel.send("file", views.file_view(self._file))
         edition = self._file.edition
         if edition and not (self._announced and self._announced.revision == edition.revision):
             self._announced = edition
@@ -156,15 +151,3 @@ class Session:
 
     async def _send_trouble(self, error: InputError) -> None:
         await self._channel.send("trouble", {"text": sentence(error)})
-
-    async def _survey(self) -> None:
-        edition, first = self._announced, self._first_surveyed
-        if edition is None or first is None:
-            return
-        try:
-            records, fault = await asyncio.to_thread(read_records, self._file, edition), None
-        except InputError as error:
-            records, fault = None, str(error)
-        await self._channel.send("solutions", {"fault": fault})
-        async for finding in survey(self._file, edition, records, first, self._searches):
-            await self._channel.send("finding", {**finding._asdict(), "revision": edition.revision})

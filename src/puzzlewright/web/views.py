@@ -5,7 +5,6 @@ from collections.abc import Sequence
 
 from puzzlewright.engine import Board, Play, Turn
 from puzzlewright.language.definition import Definition, Message
-from puzzlewright.language.diagnostics import Severity
 from puzzlewright.language.rules import members
 from puzzlewright.media import follow
 from puzzlewright.web.attempt import Attempt
@@ -14,27 +13,6 @@ from puzzlewright.web.edition import Edition
 from puzzlewright.web.game_file import GameFile
 from puzzlewright.web.progress import bookmarked_screen, checkpoints, standings
 from puzzlewright.web.store import Progress, StoreError
-from puzzlewright.web.trace import trace_rows
-
-MAX_DIAGNOSTICS = 200
-MAX_EXCERPT = 200
-
-
-def file_view(file: GameFile) -> Fields:
-    lines = dict(enumerate(file.reading.source.split("\n"), 1))
-    errors_first = sorted(
-        file.reading.diagnostics, key=lambda diagnostic: diagnostic.severity != Severity.ERROR
-    )
-    return {
-        "name": file.name,
-        "is_bundled": file.is_bundled,
-        "is_broken": file.is_broken,
-        "has_game": file.edition is not None,
-        "diagnostics": [
-            {**vars(diagnostic), "excerpt": lines.get(diagnostic.line or 0, "").strip()[:MAX_EXCERPT]}
-            for diagnostic in errors_first[:MAX_DIAGNOSTICS]
-        ],
-    }
 
 
 def game_view(file: GameFile, edition: Edition) -> Fields:
@@ -46,6 +24,7 @@ def game_view(file: GameFile, edition: Edition) -> Fields:
         "title": definition.prelude.title or file.name,
         "prelude": definition.prelude,
         "sprites": [thing.sprite for thing in definition.objects],
+        "names": [thing.name for thing in definition.objects],
         "uses_chance": edition.game.uses_chance,
         "mascot": _mascot(definition),
         "sounds": definition.event_sounds,
@@ -110,7 +89,6 @@ def turn_view(attempt: Attempt, before: Board | None, heard: Sequence[Turn]) -> 
         "again": attempt.play.again,
         "sounds": [sound.seed for turn in heard for sound in turn.sounds],
         "messages": [message for turn in heard for message in turn.messages],
-        "trace": [row for turn in attempt.last_turns for row in trace_rows(turn, attempt.edition)],
     }
 
 

@@ -1,5 +1,7 @@
 // Boards as the page holds them, and drawing them on a canvas.
 
+import { svgElement } from "../common/dom.js";
+
 const SPRITE_SIZE = 5;
 const MARGIN = 12;
 
@@ -52,6 +54,11 @@ export class BoardView {
     this.#canvas = canvas;
     this.#lights = lights;
     new ResizeObserver(() => this.#scene && this.show(this.#scene)).observe(stage);
+  }
+
+  /** A group over the board, in units of cells. */
+  overlay(name) {
+    return this.#lights.querySelector(`#${name}`) ?? this.#lights.appendChild(svgElement("g", { id: name }));
   }
 
   show(scene) {

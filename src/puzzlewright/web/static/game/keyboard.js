@@ -14,6 +14,7 @@ function keyName({ key, code }) {
 /** Whether the browser or the focused control has its own use for the key. */
 function isTaken(event, name) {
   if (event.ctrlKey || event.metaKey || event.altKey || document.querySelector("dialog[open]")) return true;
+  if (event.defaultPrevented || event.target.closest?.("[data-own-keys]")) return true;
   if (name === " " || name === "enter") return event.target.matches("button, a, input:not([type=range])");
   return name.startsWith("arrow") && event.target.matches("input[type=range], #diagnostics");
 }

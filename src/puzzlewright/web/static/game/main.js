@@ -13,17 +13,15 @@ import { Repeater } from "./repeater.js";
 import { SolutionViewer } from "./solution.js";
 import { Speaker } from "./speaker.js";
 import { showGame, showStatus } from "./status.js";
-import { Workbench } from "./workbench.js";
 
 const stage = byId("stage");
 const connection = new Connection("socket");
 const speaker = new Speaker();
-const view = new BoardView(stage, byId("board"), byId("lights"));
+const view = new BoardView(stage, byId("board"), byId("overlays"));
 const player = new Player(connection, speaker);
 const advice = new Advice(connection);
 const viewer = new SolutionViewer(view);
 const picker = new Picker(player);
-const workbench = new Workbench(connection, player);
 const repeater = new Repeater((move, isRepeat) => (viewer.solution ? viewer : player).press(move, isRepeat));
 
 function refresh() {
@@ -61,6 +59,7 @@ connection.on("game", (game) => {
   showGame(game);
   repeater.prelude = game.prelude;
   player.setGame(game, JSON.parse(sessionStorage.getItem(game.key)) ?? undefined);
+  player.emit("game", game);
   picker.refresh();
 });
 connection.on("progress", (progress) => {
@@ -116,7 +115,6 @@ listenToKeyboard(repeater, {
   k: () => ask("stuck"),
   v: () => ask("solution"),
   l: openLevels,
-  b: () => workbench.toggle(),
   m: () => speaker.toggleMute(),
   "?": openKeys,
 });
@@ -136,6 +134,7 @@ for (const dialog of document.querySelectorAll("dialog")) {
 // After a click, Space and Enter belong to the game again and not to the button.
 addEventListener("click", (event) => {
   const isControl = event.composedPath().some((node) => node.matches?.("button, label, input"));
+  if (event.composedPath().some((node) => node.matches?.("[data-own-keys]"))) return;
   if (event.detail > 0 && isControl) stage.focus({ preventScroll: true });
 });
 document.addEventListener("visibilitychange", refresh);
@@ -143,3 +142,4 @@ addEventListener("pagehide", () => player.game && sessionStorage.setItem(player.
 
 stage.focus();
 refresh();
+import("../workbench/main.js").then(({ mount }) => mount({ player, view }));

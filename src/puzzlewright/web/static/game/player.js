@@ -21,7 +21,6 @@ export class Player extends Emitter {
   attempt = null;
   #connection;
   #speaker;
-  #explain = false;
   #screen = TITLE;
   #menu = null;
   /** What closing the message that is showing leads to. */
@@ -39,6 +38,14 @@ export class Player extends Emitter {
 
   get level() {
     return this.attempt?.position.level ?? null;
+  }
+
+  get position() {
+    return this.attempt?.scene ? { ...this.attempt.position } : null;
+  }
+
+  get scene() {
+    return this.attempt?.scene ?? null;
   }
 
   /** Whether a board is showing and takes moves. */
@@ -59,7 +66,7 @@ export class Player extends Emitter {
     if (isFirst && place.position) this.#play(place.position);
     else if (isFirst && place.screen === TITLE) this.showTitle();
     else if (isFirst) this.#enter(place.screen);
-    else if (this.attempt) this.attempt.open(game, this.#explain);
+    else if (this.attempt) this.attempt.open(game);
     else if (this.#menu) this.#drawTitle();
     else if (!this.#transition) this.#enter(Math.min(this.#screen, game.screens.length - 1));
   }
@@ -68,12 +75,6 @@ export class Player extends Emitter {
     const couldResume = this.progress.resume !== null;
     this.progress = progress;
     if (this.#menu && couldResume !== (progress.resume !== null)) this.#drawTitle();
-  }
-
-  /** Whether turns come with the rules that fired. */
-  setExplain(explain) {
-    this.#explain = explain;
-    this.attempt?.open(this.game, explain);
   }
 
   press(move, isRepeat) {
@@ -130,7 +131,7 @@ export class Player extends Emitter {
     this.attempt = new Attempt(this.#connection, position);
     this.attempt.on("turn", (report) => this.#onTurn(report));
     this.attempt.on("trouble", (text) => this.#onTrouble(text));
-    this.attempt.open(this.game, this.#explain);
+    this.attempt.open(this.game);
     byId("stage").dataset.screen = "loading";
     this.emit("screen");
   }

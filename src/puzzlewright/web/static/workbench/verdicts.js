@@ -1,13 +1,14 @@
 // The workbench's list of levels, each with what the search in the background has found.
 
-import { byId, element, fill, plural } from "../common/dom.js";
+import { element, fill, plural } from "../common/dom.js";
+import { Panel } from "./panels.js";
 
-function headline({ verdict, length, shortest }) {
+export function headline({ verdict, length, shortest }) {
   if (verdict === "solved") return `${shortest ? "" : "≤ "}${plural(length, "move")}`;
   return verdict;
 }
 
-function explanation({ verdict, shortest, reason }) {
+export function explanation({ verdict, shortest, reason }) {
   if (verdict === "solved") return shortest ? "Proved shortest" : "Solved, but a shorter solution may exist";
   return verdict === "unsolvable" ? "Proved unsolvable" : reason;
 }
@@ -28,38 +29,40 @@ function mark(finding, earlier) {
 }
 
 export class Verdicts {
-  #list = byId("verdicts");
+  #list = element("ol", { id: "verdicts" });
+  #summary = element("span", { id: "survey-summary", class: "quiet" });
+  #fault = element("p", { id: "solutions-fault", class: "bad", role: "status" });
   #choose;
-  #revision = null;
-  #findings = [];
-  #earlier = [];
+  #edition = { revision: null, levels: [] };
+  /** For each level, its finding in this version and the one from before. */
+  #rows = [];
   #current = null;
-  #proviso = "";
+  panel = new Panel("survey", "Levels", this.#summary, [this.#fault, this.#list]);
 
   constructor(choose) {
     this.#choose = choose;
   }
 
-  setGame(game) {
-    if (game.revision === this.#revision) return;
-    const levels = game.screens.filter((screen) => screen.level).length;
-    // Once levels come or go, a number no longer names the same level.
-    const isComparable = levels === this.#findings.length;
-    this.#earlier = isComparable ? this.#findings.map((finding, index) => finding ?? this.#earlier[index]) : [];
-    this.#findings = new Array(levels).fill(null);
-    this.#revision = game.revision;
-    this.#proviso = game.uses_chance ? " on seed 1" : "";
-    if (!isComparable) {
+  setEdition(edition) {
+    if (edition.revision === this.#edition.revision) return;
+    const earlier = new Map(this.#rows.map((row) => [row.id, row.finding ?? row.earlier]));
+    this.#edition = edition;
+    this.#rows = edition.levels.map(({ id }) => ({ id, finding: null, earlier: earlier.get(id) }));
+    if (this.#list.children.length !== this.#rows.length) {
       const row = (index) => element("li", {}, element("button", { onclick: () => this.#choose(index + 1) }));
-      fill(this.#list, this.#findings.map((_, index) => row(index)));
+      fill(this.#list, this.#rows.map((_, index) => row(index)));
     }
     this.#draw();
   }
 
   setFinding(finding) {
-    if (finding.revision !== this.#revision) return;
-    this.#findings[finding.level - 1] = finding;
+    if (finding.revision !== this.#edition.revision) return;
+    this.#rows[finding.level - 1].finding = finding;
     this.#draw();
+  }
+
+  setFault(text) {
+    this.#fault.textContent = text;
   }
 
   setCurrent(level) {
@@ -70,29 +73,29 @@ export class Verdicts {
   }
 
   #draw() {
-    const shown = this.#findings.map((finding, index) => finding ?? this.#earlier[index]);
-    const longest = Math.max(1, ...shown.map((finding) => finding?.length ?? 0));
-    shown.forEach((finding, index) => this.#drawRow(index, finding, longest));
-    const solved = this.#findings.filter((finding) => finding?.verdict === "solved").length;
-    const isSearching = this.#findings.some((finding) => !finding?.is_final);
-    byId("survey-summary").textContent = `${solved} of ${shown.length} solved${this.#proviso}${isSearching ? ", searching…" : ""}`;
+    const longest = Math.max(1, ...this.#rows.map(({ finding, earlier }) => (finding ?? earlier)?.length ?? 0));
+    this.#rows.forEach((row, index) => this.#drawRow(index, row, longest));
+    const solved = this.#rows.filter(({ finding }) => finding?.verdict === "solved").length;
+    const isSearching = this.#rows.some(({ finding }) => !finding?.is_final);
+    const proviso = this.#edition.uses_chance ? " on seed 1" : "";
+    this.#summary.textContent = `${solved} of ${this.#rows.length} solved${proviso}${isSearching ? ", searching…" : ""}`;
   }
 
-  #drawRow(index, finding, longest) {
+  #drawRow(index, { finding: fresh, earlier }, longest) {
     const button = this.#list.children[index].firstChild;
-    const isFresh = finding && finding === this.#findings[index];
+    const finding = fresh ?? earlier;
     const isOpen = !finding || (finding.verdict === "unknown" && !finding.is_final);
     const tone = finding?.verdict === "solved" ? "" : finding?.verdict === "unsolvable" ? "bad" : "quiet";
     const bar = element("span", { class: "length-bar" });
     bar.style.width = `${(100 * (finding?.length ?? 0)) / longest}%`;
-    button.classList.toggle("stale", !isFresh);
+    button.classList.toggle("stale", !fresh);
     button.setAttribute("aria-current", index + 1 === this.#current);
-    button.title = isFresh ? explanation(finding) : "Not yet searched in this version";
+    button.title = fresh ? explanation(fresh) : "Not yet searched in this version";
     fill(
       button,
       element("span", { class: "number" }, index + 1),
       element("span", { class: `verdict ${tone}` }, isOpen ? "searching…" : headline(finding)),
-      (isFresh && mark(finding, this.#earlier[index])) || bar,
+      (fresh && mark(fresh, earlier)) || bar,
     );
   }
 }

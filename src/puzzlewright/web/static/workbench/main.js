@@ -1,0 +1,110 @@
+// The author's side of the game page: opening and closing it, and feeding its parts.
+
+import { Connection } from "../common/connection.js";
+import { byId, element, fill } from "../common/dom.js";
+import { showNotice } from "../game/text-screens.js";
+import { FilePanel } from "./diagnostics.js";
+import { widthDivider } from "./panels.js";
+import { recall, remember } from "./storage.js";
+import { TracePanel } from "./trace.js";
+import { Verdicts } from "./verdicts.js";
+
+/** The cookie lets the page read. To write it needs the token, which only the printed address has. */
+function token() {
+  const given = new URLSearchParams(location.search).get("token");
+  if (given) remember("token", given);
+  return given ?? recall("token", "");
+}
+
+function loadStyles() {
+  return new Promise((resolve) => {
+    const href = new URL("workbench.css", import.meta.url);
+    document.head.append(element("link", { rel: "stylesheet", href, onload: resolve, onerror: resolve }));
+  });
+}
+
+class Workbench {
+  #connection = new Connection(`workbench?${new URLSearchParams({ token: token() })}`);
+  #node = byId("workbench");
+  #wish = `workbench ${location.pathname}`;
+  #player;
+  #file = new FilePanel();
+  #verdicts = new Verdicts((level) => this.#choose(level));
+  #trace;
+  #isOpen = null;
+  #level = null;
+
+  constructor(player, view) {
+    const connection = this.#connection;
+    this.#player = player;
+    this.#trace = new TracePanel(connection, player, view);
+    const panels = [this.#file.panel, this.#verdicts.panel, this.#trace.panel, this.#trace.rulesPanel];
+    fill(this.#node, widthDivider(this.#node), panels.map((panel) => panel.node));
+
+    byId("toggle-workbench").hidden = false;
+    byId("toggle-workbench").addEventListener("click", () => this.#toggle());
+    addEventListener("keydown", (event) => this.#onKey(event));
+    connection.on("file", (file) => this.#onFile(file));
+    connection.on("edition", (edition) => this.#onEdition(edition));
+    connection.on("finding", (finding) => this.#verdicts.setFinding(finding));
+    connection.on("solutions", ({ fault }) => this.#verdicts.setFault(fault));
+    connection.on("open", () => this.#requestSurvey());
+    for (const event of ["screen", "turn"]) player.on(event, () => this.#setLevel(player.level));
+    this.#setLevel(player.level);
+  }
+
+  #onKey(event) {
+    const isTyping = event.target.closest?.("input[type=search], input[type=number], dialog");
+    if (isTyping || event.ctrlKey || event.metaKey || event.altKey || event.repeat || event.defaultPrevented) return;
+    if (event.key.toLowerCase() === "b") this.#toggle();
+  }
+
+  #toggle() {
+    this.#setOpen(!this.#isOpen);
+    sessionStorage.setItem(this.#wish, this.#isOpen);
+    if (this.#isOpen) this.#node.scrollIntoView({ block: "nearest" });
+  }
+
+  #onFile(file) {
+    if (!file.has_game) showNotice("The game has errors.", "It starts as soon as you save a fix.");
+    // A bundled game is there to be played, so its solution lengths stay out of sight until asked for.
+    const wish = sessionStorage.getItem(this.#wish) ?? String(!file.is_bundled);
+    if (this.#isOpen === null) this.#setOpen(wish === "true" || file.is_broken);
+    else if (file.is_broken && !this.#isOpen) this.#setOpen(true);
+    this.#file.show(file);
+  }
+
+  #onEdition(edition) {
+    this.#verdicts.setEdition(edition);
+    this.#trace.setEdition(edition);
+  }
+
+  #choose(level) {
+    byId("stage").focus();
+    this.#player.startLevel(level);
+  }
+
+  #setLevel(level) {
+    if (level === this.#level) return;
+    this.#level = level;
+    this.#verdicts.setCurrent(level);
+    if (this.#isOpen) this.#requestSurvey();
+  }
+
+  #setOpen(isOpen) {
+    this.#isOpen = isOpen;
+    this.#node.hidden = !isOpen;
+    byId("toggle-workbench").setAttribute("aria-pressed", isOpen);
+    this.#trace.setOpen(isOpen);
+    this.#requestSurvey();
+  }
+
+  #requestSurvey() {
+    this.#connection.tell("survey", { first: this.#isOpen ? (this.#level ?? 1) : null });
+  }
+}
+
+export async function mount({ player, view }) {
+  await loadStyles();
+  new Workbench(player, view);
+}

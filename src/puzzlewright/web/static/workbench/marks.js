@@ -1,0 +1,36 @@
+// Small things that several panels draw.
+
+import { element, svgElement } from "../common/dom.js";
+
+/** The server quotes names between backticks. */
+export function withCode(message) {
+  return message.split(/`([^`]+)`/).map((part, index) => (index % 2 ? element("code", {}, part) : part));
+}
+
+/** A frame around a cell, for an overlay of the board. */
+export function frame([x, y], kind = "") {
+  return svgElement("rect", { class: kind, x: x + 0.03, y: y + 0.03, width: 0.94, height: 0.94, rx: 0.08 });
+}
+
+export const capitalised = (text) => text[0].toUpperCase() + text.slice(1);
+
+/**
+ * A function that runs `work`, but never twice at once: calls that come meanwhile lead to one more run.
+ * So a request that takes longer than a key press builds up no queue.
+ */
+export function coalesced(work) {
+  let [isRunning, isWanted] = [false, false];
+  return async () => {
+    isWanted = true;
+    if (isRunning) return;
+    isRunning = true;
+    try {
+      while (isWanted) {
+        isWanted = false;
+        await work();
+      }
+    } finally {
+      isRunning = false;
+    }
+  };
+}

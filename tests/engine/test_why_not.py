@@ -1,0 +1,165 @@
+import json
+
+import pytest
+from click.testing import CliRunner
+from support.web import PUSH, game_text
+
+from puzzlewright import loads
+from puzzlewright.cli import main
+from puzzlewright.engine.why_not import why_not
+from puzzlewright.errors import InputError
+
+MARK = " (this one)"
+
+
+def with_line(level, rules, prelude=""):
+    text = game_text(level, rules="\n".join(rules), prelude=prelude, win="")
+    text = text.replace("* = Crate", "* = Crate\nThing = Crate or Wall")
+    return text, next(number for number, line in enumerate(text.split("\n"), 1) if MARK in line)
+
+
+def ask(level, move, *rules, prelude=""):
+    """About the rule that carries the mark."""
+    text, line = with_line(level, rules, prelude)
+    play = loads(text).play(1, explain=True)
+    before = play.board
+    return why_not(line, play.press(move), before, play.start)
+
+
+def failures(answer):
+    assert answer.outcome == "missed"
+    return [failure.text for failure in answer.failures]
+
+
+@pytest.mark.parametrize(
+    ("level", "move", "rule", "text"),
+    [
+        ("P.*", "R", PUSH, "`Crate` fails at 1,0: the cell holds background."),
+        ("*.P", "L", PUSH, "`Crate` fails at 1,0: the cell holds background."),
+        ("*/./P", "U", PUSH, "`Crate` fails at 0,1: the cell holds background."),
+        ("*.P", "R", PUSH, "`[ Crate ]` fails at 3,0, which is off the board."),
+        (
+            "P*#",
+            "R",
+            "[ > Player | Crate | no Thing ] -> [ | Player | Crate ]",
+            "`no Thing` fails at 2,0: the cell holds background and wall.",
+        ),
+        (
+            ".PF",
+            "R",
+            "[ > Player | Thing ] -> [ > Player | > Thing ]",
+            "`Thing` fails at 2,0: the cell holds background and flag.",
+        ),
+        (
+            "P.",
+            "R",
+            "[ stationary Player ] -> [ ]",
+            "`stationary Player` fails at 0,0: player is moving right.",
+        ),
+        (
+            "P.",
+            "R",
+            "[ action Player ] -> [ ]",
+            "`action Player` fails at 0,0: player is moving right, and the rule needs it acting.",
+        ),
+        (
+            "F#*..P",
+            "L",
+            "[ > Player | ... | Crate | no Wall ] -> cancel",
+            "`no Wall` fails at 1,0: the cell holds background and wall.",
+        ),
+        (
+            "P.F",
+            "R",
+            "[ Player ] [ Flag Crate ] -> cancel",
+            "`Crate` fails at 2,0: the cell holds background and flag.",
+        ),
+    ],
+)
+def test_the_nearest_miss_names_its_cell_and_term(level, move, rule, text):
+    assert failures(ask(level, move, rule + MARK)) == [text]
+
+
+def test_a_rule_is_judged_after_the_rules_above_it():
+    answer = ask("P*.", "R", "[ Crate ] -> [ Wall ]", PUSH + MARK, "[ Wall ] -> [ Crate ]")
+    assert failures(answer) == ["`Crate` fails at 1,0: the cell holds background and wall."]
+
+
+def test_a_rule_is_judged_before_the_rules_below_it():
+    answer = ask("P*.", "R", "right [ > Crate ] -> [ > Crate Flag ]" + MARK, PUSH)
+    assert failures(answer) == ["`> Crate` fails at 1,0: crate is still, and the rule needs it moving right."]
+
+
+def test_a_late_rule_is_judged_after_the_movement():
+    rule = "late right [ Player | Flag ] -> [ Player | ]"
+    assert failures(ask("PF.", "R", rule + MARK)) == ["`Flag` fails at 2,0: the cell holds background."]
+
+
+@pytest.mark.parametrize(
+    ("rules", "outcome"),
+    [
+        (["[ Wall ] -> [ Wall ]" + MARK, "[ Crate ] -> [ Wall ]"], "missed"),
+        (["[ Wall ] -> [ Wall ]" + MARK, "+ [ Crate ] -> [ Wall ]"], "unchanged"),
+        (["startloop", "[ Wall ] -> [ Wall ]" + MARK, "[ Crate ] -> [ Wall ]", "endloop"], "unchanged"),
+        (["[ Wall ] -> [ Wall ]" + MARK, "+ [ Crate ] -> [ Wall ]", "+ [ Wall ] -> [ Flag ]"], "missed"),
+        (["[ Wall ] -> [ Flag ]", "+ [ Crate ] -> [ Wall ]", "+ [ Wall ] -> [ Wall ]" + MARK], "unchanged"),
+        (
+            [
+                "startloop",
+                "[ Wall ] -> [ Flag ]",
+                "[ Wall ] -> [ Wall ]" + MARK,
+                "[ Crate ] -> [ Wall ]",
+                "endloop",
+            ],
+            "missed",
+        ),
+        (
+            [
+                "startloop",
+                "[ Wall ] -> [ Wall ]" + MARK,
+                "[ Wall ] -> [ Flag ]",
+                "[ Crate ] -> [ Wall ]",
+                "endloop",
+            ],
+            "unchanged",
+        ),
+        ([PUSH + MARK], "fired"),
+        ([PUSH + MARK, "[ Crate ] -> cancel"], "undone"),
+        (["rigid " + PUSH + MARK], "undone"),
+        (["[ Crate Wall ] -> [ ]" + MARK], "not_run"),
+    ],
+)
+def test_groups_and_loops_decide_which_boards_a_rule_sees(rules, outcome):
+    assert ask("P*", "R", *rules).outcome == outcome
+
+
+def test_a_random_group_may_choose_another_rule():
+    rules = ["random [ Flag ] -> [ Target ]", "+ [ Crate ] -> [ Wall ]"]
+    answers = [ask("PF*", "R", rules[0] + MARK, rules[1]), ask("PF*", "R", rules[0], rules[1] + MARK)]
+    assert {answer.outcome for answer in answers} == {"fired", "not_chosen"}
+
+
+def test_the_again_turns_count():
+    answer = ask("P*", "R", "[ Wall ] -> [ Flag ]" + MARK, "[ Crate ] -> [ Wall ] again")
+    assert (answer.outcome, answer.text) == ("fired", "It fired at 1,0 in again turn 1.")
+
+
+def test_the_rules_that_run_after_a_restart_see_the_restarted_board():
+    rules = ["[ Crate ] -> [ Crate ]" + MARK, "[ Crate ] -> [ Wall ]"]
+    assert ask("P*", "S", *rules, prelude="run_rules_on_level_start").outcome == "unchanged"
+    assert ask("P*", "S", *rules).text == "No rule ran."
+
+
+def test_a_line_without_a_rule_is_refused():
+    with pytest.raises(InputError, match="holds no rule; the nearest is on line"):
+        ask("P*", "R", "()" + MARK, PUSH)
+
+
+def test_replay_tells_about_its_last_move(tmp_path):
+    text, line = with_line("P*.#", [PUSH + MARK])
+    (tmp_path / "game.txt").write_text(text)
+    call = ["replay", str(tmp_path / "game.txt"), "--why-not", str(line)]
+    assert "It fired at 0,0 1,0." in CliRunner().invoke(main, [*call, "--moves", "R"]).stdout
+    answer = json.loads(CliRunner().invoke(main, [*call, "--moves", "RX", "--json"]).stdout)["why_not"]
+    assert [(failure["x"], failure["term"]) for failure in answer["failures"]] == [(1, "> Player")]
+    assert CliRunner().invoke(main, call).exit_code == 2
