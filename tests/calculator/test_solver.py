@@ -169,5 +169,5 @@ def test_the_shortest_solutions_are_found_past_the_limit_on_states(monkeypatch, 
     level = calculator.parse_level(text, paid_store=paid)
     shortest = calculator.solve(level).shortest
     monkeypatch.setattr(graph, "MAX_STATES", 60)
-    assert not graph.Graph(level, calculator.begin(level), level.moves, no_idle=False).grow(shortest)
+    assert not graph.PressGraph(level, calculator.begin(level), level.moves, no_idle=False).grow(shortest)
     assert check_against_brute_force(level).shortest == shortest

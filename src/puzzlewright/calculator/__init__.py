@@ -1,8 +1,8 @@
 """Calculator: The Game and Calculator 2: read a level, play it, and find every solution."""
 
-from puzzlewright.calculator.buttons import KINDS, Button, Kind
+from puzzlewright.calculator.buttons import KINDS, Button, ButtonKind
 from puzzlewright.calculator.graph import MAX_STATES, StoppedError
-from puzzlewright.calculator.level import MAX_BUTTONS, MAX_MOVES, Level, Portal
+from puzzlewright.calculator.level import MAX_BUTTONS, MAX_MOVES, CalculatorLevel, Portal
 from puzzlewright.calculator.parsing import (
     format_string,
     parse_buttons,
@@ -11,17 +11,22 @@ from puzzlewright.calculator.parsing import (
     parse_string,
 )
 from puzzlewright.calculator.play import (
+    CalculatorState,
     RefusedError,
     Solution,
-    State,
-    Step,
+    SolutionStep,
     begin,
     hold,
     keypad,
     press,
     replay,
 )
-from puzzlewright.calculator.solver import Solutions, solve, solve_from
+from puzzlewright.calculator.solver import CalculatorSolutions, solve, solve_from
+
+# As `calculator.Level` and so on, the short names are clear.
+Level = CalculatorLevel
+Solutions = CalculatorSolutions
+State = CalculatorState
 
 __all__ = [
     "KINDS",
@@ -29,14 +34,14 @@ __all__ = [
     "MAX_MOVES",
     "MAX_STATES",
     "Button",
-    "Kind",
+    "ButtonKind",
     "Level",
     "Portal",
     "RefusedError",
     "Solution",
+    "SolutionStep",
     "Solutions",
     "State",
-    "Step",
     "StoppedError",
     "begin",
     "format_string",

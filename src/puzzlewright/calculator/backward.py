@@ -5,7 +5,7 @@ import numpy as np
 from puzzlewright.calculator import digits, rules
 from puzzlewright.calculator.buttons import DISPLAY_DIGITS, Button
 from puzzlewright.calculator.digits import TENS, TOO_BIG, Numbers
-from puzzlewright.calculator.level import MAX_DISPLAY, Level
+from puzzlewright.calculator.level import MAX_DISPLAY, CalculatorLevel
 from puzzlewright.calculator.rules import NOTHING, Flags, States
 
 _MAX_PAIRS = 6_000_000
@@ -27,12 +27,12 @@ class BackwardSearch:
     """
 
     @staticmethod
-    def suits(level: Level) -> bool:
+    def suits(level: CalculatorLevel) -> bool:
         """Whether a state is just a display and a stored number, and a tap just joins the two."""
         is_plain = not (level.portal or level.has("ext") or level.has("lck"))
         return is_plain and level.has("sto") and len(level.choices) <= _MAX_CHOICES
 
-    def __init__(self, level: Level) -> None:
+    def __init__(self, level: CalculatorLevel) -> None:
         self.depth = 0
         self._level = level
         self._sources, self._first_source = _reversed_edges(level)
@@ -110,7 +110,7 @@ def _states(display: Numbers, stored: Numbers) -> States:
     return States(display, stored, np.zeros_like(display), np.full_like(display, NOTHING))
 
 
-def _reversed_edges(level: Level) -> tuple[Numbers, Numbers]:
+def _reversed_edges(level: CalculatorLevel) -> tuple[Numbers, Numbers]:
     """The source slot of every press but Store, grouped by target, and where each target's group starts."""
     edges = [np.empty(0, np.int64)]
     for display in np.array_split(np.arange(-MAX_DISPLAY, TOO_BIG), 16):

@@ -28,7 +28,7 @@ DIGIT = Operand(r"[0-9]", "one digit")
 
 
 @dataclass(frozen=True)
-class Kind:
+class ButtonKind:
     """A kind of button. `label` has a `{}` for each operand."""
 
     name: str
@@ -46,35 +46,39 @@ _ABOVE_ONES = range(1, DISPLAY_DIGITS)
 KINDS = {
     kind.name: kind
     for kind in (
-        Kind("add", "+{}", "add", (NUMBER,), raisable=True),
-        Kind("sub", "-{}", "subtract", (NUMBER,), raisable=True),
-        Kind("mul", "x{}", "multiply", (NUMBER,), raisable=True),
-        Kind("div", "/{}", "divide exactly", (NUMBER,), raisable=True),
-        Kind("ndg", "{}", "append digits", (DIGITS,), raisable=True),
-        Kind("pow", "x^{}", "raise to a power", (NATURAL,)),
-        Kind("rep", "{}=>{}", "replace digits", (DIGITS, DIGITS)),
-        Kind("ext", "[+]{}", "raise the numbers on other buttons", (NATURAL,)),
-        Kind("sig", "+/-", "change the sign"),
-        Kind("del", "<<", "drop the last digit"),
-        Kind("rev", "Reverse", "write the digits backwards"),
-        Kind("sum", "SUM", "add the digits up"),
-        Kind("shl", "<Shift", "move the first digit to the back"),
-        Kind("shr", "Shift>", "move the last digit to the front"),
-        Kind("mir", "Mirror", "append the digits backwards"),
-        Kind("inv", "Inv10", "take each digit from 10"),
-        Kind("sto", "Store", "hold to store the display, tap to append it"),
-        Kind("abc", "ABC", "spell the display as a word", game=2),
-        Kind("asc", "Sort>", "sort the digits, smallest first", game=2),
-        Kind("dsc", "Sort<", "sort the digits, largest first", game=2),
-        Kind("cut", "CUT{}", "remove every match", (DIGITS,), game=2, raisable=True),
-        Kind("rem", "DELETE", "delete a digit", game=2, places=_ANY_DIGIT),
-        Kind("ins", "INSERT{}", "insert digits", (DIGITS,), game=2, raisable=True, places=_ANY_DIGIT),
-        Kind("rnd", "ROUND", "round at a digit", game=2, places=_ABOVE_ONES),
-        Kind("dad", "DIGIT+{}", "add to one digit", (NATURAL,), game=2, raisable=True, places=_ANY_DIGIT),
-        Kind("dsb", "DIGIT-{}", "take from one digit", (NATURAL,), game=2, raisable=True, places=_ANY_DIGIT),
-        Kind("rot", "SHIFT", "rotate the digits by any distance", game=2, places=_ABOVE_ONES),
-        Kind("set", "REPLACE{}", "overwrite a digit", (DIGIT,), game=2, places=_ANY_DIGIT),
-        Kind("lck", "LOCK", "keep a digit through the next press", game=2, places=_ANY_DIGIT),
+        ButtonKind("add", "+{}", "add", (NUMBER,), raisable=True),
+        ButtonKind("sub", "-{}", "subtract", (NUMBER,), raisable=True),
+        ButtonKind("mul", "x{}", "multiply", (NUMBER,), raisable=True),
+        ButtonKind("div", "/{}", "divide exactly", (NUMBER,), raisable=True),
+        ButtonKind("ndg", "{}", "append digits", (DIGITS,), raisable=True),
+        ButtonKind("pow", "x^{}", "raise to a power", (NATURAL,)),
+        ButtonKind("rep", "{}=>{}", "replace digits", (DIGITS, DIGITS)),
+        ButtonKind("ext", "[+]{}", "raise the numbers on other buttons", (NATURAL,)),
+        ButtonKind("sig", "+/-", "change the sign"),
+        ButtonKind("del", "<<", "drop the last digit"),
+        ButtonKind("rev", "Reverse", "write the digits backwards"),
+        ButtonKind("sum", "SUM", "add the digits up"),
+        ButtonKind("shl", "<Shift", "move the first digit to the back"),
+        ButtonKind("shr", "Shift>", "move the last digit to the front"),
+        ButtonKind("mir", "Mirror", "append the digits backwards"),
+        ButtonKind("inv", "Inv10", "take each digit from 10"),
+        ButtonKind("sto", "Store", "hold to store the display, tap to append it"),
+        ButtonKind("abc", "ABC", "spell the display as a word", game=2),
+        ButtonKind("asc", "Sort>", "sort the digits, smallest first", game=2),
+        ButtonKind("dsc", "Sort<", "sort the digits, largest first", game=2),
+        ButtonKind("cut", "CUT{}", "remove every match", (DIGITS,), game=2, raisable=True),
+        ButtonKind("rem", "DELETE", "delete a digit", game=2, places=_ANY_DIGIT),
+        ButtonKind("ins", "INSERT{}", "insert digits", (DIGITS,), game=2, raisable=True, places=_ANY_DIGIT),
+        ButtonKind("rnd", "ROUND", "round at a digit", game=2, places=_ABOVE_ONES),
+        ButtonKind(
+            "dad", "DIGIT+{}", "add to one digit", (NATURAL,), game=2, raisable=True, places=_ANY_DIGIT
+        ),
+        ButtonKind(
+            "dsb", "DIGIT-{}", "take from one digit", (NATURAL,), game=2, raisable=True, places=_ANY_DIGIT
+        ),
+        ButtonKind("rot", "SHIFT", "rotate the digits by any distance", game=2, places=_ABOVE_ONES),
+        ButtonKind("set", "REPLACE{}", "overwrite a digit", (DIGIT,), game=2, places=_ANY_DIGIT),
+        ButtonKind("lck", "LOCK", "keep a digit through the next press", game=2, places=_ANY_DIGIT),
     )
 }
 
@@ -92,7 +96,7 @@ class Button:
     place: int | None = None
 
     @property
-    def kind(self) -> Kind:
+    def kind(self) -> ButtonKind:
         return KINDS[self.name]
 
     @property

@@ -3,20 +3,20 @@
 import numpy as np
 
 from puzzlewright.calculator.digits import Numbers
-from puzzlewright.calculator.graph import START, WON, Graph, Nodes
+from puzzlewright.calculator.graph import START, WON, Nodes, PressGraph
 
 # A table holds one count for each node, as a row of limbs, the lowest first. The spare bits of a
 # limb take a whole round of sums before anything is carried.
 _LIMB_BITS = 52
 
 
-def count_solutions(graph: Graph, moves: int) -> int:
+def count_solutions(graph: PressGraph, moves: int) -> int:
     """How many token sequences win within `moves`. The graph must be that deep."""
     limbs = _count_paths(graph, moves) if graph.tap is None else _count_with_store(graph, graph.tap, moves)
     return sum(limb << _LIMB_BITS * index for index, limb in enumerate(limbs.tolist()))
 
 
-def _count_paths(graph: Graph, moves: int) -> Numbers:
+def _count_paths(graph: PressGraph, moves: int) -> Numbers:
     """Without Store a solution is a path: a node's count is the sum over its presses, with a move less."""
     ways = _only_won(graph.within(moves))
     for left in range(1, moves + 1):
@@ -39,7 +39,7 @@ def _count_paths(graph: Graph, moves: int) -> Numbers:
 #     ways    all of them: fresh + kept - again, as `again` is where the two overlap.
 #
 # A hold costs `price` moves, so whatever follows one is read from the tables for that many moves less.
-def _count_with_store(graph: Graph, tap: int, moves: int) -> Numbers:
+def _count_with_store(graph: PressGraph, tap: int, moves: int) -> Numbers:
     price = graph.level.paid_store
     others = np.delete(graph.follow, tap, axis=0)
     ways = fresh = _only_won(graph.within(moves))

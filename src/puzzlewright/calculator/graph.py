@@ -9,8 +9,8 @@ from puzzlewright.calculator import rules
 from puzzlewright.calculator.backward import BackwardSearch
 from puzzlewright.calculator.buttons import Button
 from puzzlewright.calculator.digits import Numbers
-from puzzlewright.calculator.level import MAX_DISPLAY, Level
-from puzzlewright.calculator.play import State, as_arrays
+from puzzlewright.calculator.level import MAX_DISPLAY, CalculatorLevel
+from puzzlewright.calculator.play import CalculatorState, as_arrays
 from puzzlewright.calculator.rules import NOTHING, States
 from puzzlewright.errors import InputError
 
@@ -62,7 +62,7 @@ class _TooManyStatesError(Exception):
     pass
 
 
-class Graph:
+class PressGraph:
     """Every state within `depth` presses of the start, numbered breadth first.
 
     So the states within d presses are the nodes below `within(d)`. Holding Store is no press here,
@@ -73,8 +73,8 @@ class Graph:
 
     def __init__(
         self,
-        level: Level,
-        start: State,
+        level: CalculatorLevel,
+        start: CalculatorState,
         horizon: int,
         no_idle: bool,
         stop: Event | None = None,

@@ -20,7 +20,7 @@ class Portal(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Level:
+class CalculatorLevel:
     """One goal to reach. Making a level that the game cannot have raises `InputError`."""
 
     start: int

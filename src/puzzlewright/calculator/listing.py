@@ -6,8 +6,8 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from puzzlewright.calculator.graph import START, WON, Graph
-from puzzlewright.calculator.play import Step
+from puzzlewright.calculator.graph import START, WON, PressGraph
+from puzzlewright.calculator.play import SolutionStep
 
 NEVER = 200  # more holds than any solution has, with room in a byte to add one
 
@@ -20,7 +20,7 @@ class Lister:
     from one solution to the next does not depend on the size of the graph.
     """
 
-    def __init__(self, graph: Graph) -> None:
+    def __init__(self, graph: PressGraph) -> None:
         self._graph = graph
         self._holds: list[NDArray[np.uint8]] = []
         self._step = lru_cache(maxsize=1 << 16)(self._make_step)
@@ -35,7 +35,7 @@ class Lister:
             self._extend(left, graph.within(presses - left))
         return int(self._holds[presses][START])
 
-    def solutions(self, presses: int, max_holds: int) -> Iterator[tuple[Step, ...]]:
+    def solutions(self, presses: int, max_holds: int) -> Iterator[tuple[SolutionStep, ...]]:
         """Each solution of exactly `presses` presses and at most `max_holds` holds, in button order."""
         if self.fewest_holds(presses) <= max_holds:
             yield from self._walk(START, {}, (), presses, max_holds)
@@ -61,8 +61,8 @@ class Lister:
     # Store is as the last tap left it, and carries `options`: where it would stand had it held each
     # number shown since then, with the step before which that hold goes. A tap picks one of these.
     def _walk(
-        self, node: int, options: dict[int, int], steps: tuple[Step, ...], left: int, spare_holds: int
-    ) -> Iterator[tuple[Step, ...]]:
+        self, node: int, options: dict[int, int], steps: tuple[SolutionStep, ...], left: int, spare_holds: int
+    ) -> Iterator[tuple[SolutionStep, ...]]:
         if not left:
             yield steps
             return
@@ -82,8 +82,14 @@ class Lister:
                 yield from self._walk(target, moved, (*steps, step), left - 1, spare_holds)
 
     def _tap(
-        self, tap: int, node: int, options: dict[int, int], steps: tuple[Step, ...], left: int, spare: int
-    ) -> Iterator[tuple[Step, ...]]:
+        self,
+        tap: int,
+        node: int,
+        options: dict[int, int],
+        steps: tuple[SolutionStep, ...],
+        left: int,
+        spare: int,
+    ) -> Iterator[tuple[SolutionStep, ...]]:
         graph, holds = self._graph, self._holds[left - 1]
         for source in (node, *options):
             target = graph.follow.item(tap, source)
@@ -93,12 +99,14 @@ class Lister:
             before = steps
             if source != node:
                 when = options[source]
-                before = (*steps[:when], Step.holding(graph.state(source)[1]), *steps[when:])
+                before = (*steps[:when], SolutionStep.holding(graph.state(source)[1]), *steps[when:])
             yield from self._walk(target, {}, (*before, self._step(tap, source)), left - 1, spare_after)
 
-    def _make_step(self, choice: int, node: int) -> Step:
+    def _make_step(self, choice: int, node: int) -> SolutionStep:
         graph = self._graph
         _, stored, raised = graph.state(node)
         button = graph.level.choices[choice].showing(raised, stored)
         target = graph.follow.item(choice, node)
-        return Step(button.token, button.label, graph.level.goal if target == WON else graph.state(target)[0])
+        return SolutionStep(
+            button.token, button.label, graph.level.goal if target == WON else graph.state(target)[0]
+        )

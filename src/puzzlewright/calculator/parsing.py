@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from puzzlewright.calculator.buttons import DISPLAY_DIGITS, KINDS, Button, make_button
-from puzzlewright.calculator.level import Level, Portal
+from puzzlewright.calculator.level import CalculatorLevel, Portal
 from puzzlewright.errors import InputError, LimitError
 
 MAX_TEXT = 2_000  # characters; the longest clean level has under 600
@@ -57,7 +57,7 @@ _LABELS = {
 _SEPARATORS = " ,;"
 
 
-def parse_level(text: str, *, paid_store: bool | None = None) -> Level:
+def parse_level(text: str, *, paid_store: bool | None = None) -> CalculatorLevel:
     """`parse_string`, for a level with one goal."""
     level, *others = parse_string(text, paid_store=paid_store)
     if others:
@@ -65,8 +65,8 @@ def parse_level(text: str, *, paid_store: bool | None = None) -> Level:
     return level
 
 
-def parse_string(text: str, *, paid_store: bool | None = None) -> tuple[Level, ...]:
-    """Reads `start;goal;moves;pin;pot;ops;button;...`, and gives one `Level` for each goal.
+def parse_string(text: str, *, paid_store: bool | None = None) -> tuple[CalculatorLevel, ...]:
+    """Reads `start;goal;moves;pin;pot;ops;button;...`, and gives one level for each goal.
 
     Goals are separated by `|`. Whether storing is paid is decided by `paid_store`, else by a last field
     `paid` or `free`, else as in `parse_labels`. An `InputError` names the field at fault.
@@ -93,10 +93,10 @@ def parse_string(text: str, *, paid_store: bool | None = None) -> tuple[Level, .
     if ops != len(buttons):
         raise InputError(f"ops: it says {ops}, but the number of buttons that follow is {len(buttons)}")
     paid = _is_paid(paid_store, buttons, len(goals))
-    return tuple(Level(start, goal, moves, tuple(buttons), portal, paid) for goal in goals)
+    return tuple(CalculatorLevel(start, goal, moves, tuple(buttons), portal, paid) for goal in goals)
 
 
-def format_string(levels: Sequence[Level]) -> str:
+def format_string(levels: Sequence[CalculatorLevel]) -> str:
     """The string that `parse_string` reads as these levels, which differ only in their goals."""
     first = levels[0]
     start, _, rest = str(first).split(";", 2)
@@ -114,8 +114,8 @@ def parse_labels(
     portal: str | Sequence[int] | None = None,
     *,
     paid_store: bool | None = None,
-) -> tuple[Level, ...]:
-    """Reads a level as the game shows it, and gives one `Level` for each goal.
+) -> tuple[CalculatorLevel, ...]:
+    """Reads a level as the game shows it, and gives one level for each goal.
 
     `goals` are numbers or words, `buttons` is such as `+2 x4 << 1=>2 Reverse`, and `portal` such as
     `3,0`. Unless `paid_store` says otherwise, storing is paid only on a level that must be from
@@ -132,7 +132,7 @@ def parse_labels(
         raise InputError("portal: give two places, the entrance and the exit, as in 3,0")
     gate = _portal(*[*places, "", ""][:2])
     paid = _is_paid(paid_store, keys, len(targets))
-    return tuple(Level(first, goal, limit, keys, gate, paid) for goal in targets)
+    return tuple(CalculatorLevel(first, goal, limit, keys, gate, paid) for goal in targets)
 
 
 def parse_buttons(text: str) -> tuple[Button, ...]:

@@ -8,7 +8,7 @@ import numpy as np
 
 from puzzlewright.calculator import rules
 from puzzlewright.calculator.buttons import Button
-from puzzlewright.calculator.level import Level
+from puzzlewright.calculator.level import CalculatorLevel
 from puzzlewright.errors import InputError
 
 HOLD = "hold"
@@ -19,7 +19,7 @@ class RefusedError(InputError):
 
 
 @dataclass(frozen=True)
-class State:
+class CalculatorState:
     """The calculator between two presses."""
 
     display: int
@@ -30,7 +30,7 @@ class State:
     won: bool = False
 
 
-class Step(NamedTuple):
+class SolutionStep(NamedTuple):
     """A press, or a hold of Store, and the display after it."""
 
     token: str
@@ -38,7 +38,7 @@ class Step(NamedTuple):
     display: int | str  # the word, after ABC
 
     @classmethod
-    def holding(cls, display: int) -> "Step":
+    def holding(cls, display: int) -> "SolutionStep":
         return cls(HOLD, "hold Store", display)
 
     def __str__(self) -> str:
@@ -49,7 +49,7 @@ class Step(NamedTuple):
 class Solution:
     """A way to the goal. `steps` includes the holds of Store; `tokens` does not."""
 
-    steps: tuple[Step, ...]
+    steps: tuple[SolutionStep, ...]
     moves: int  # holds count where the level charges for them
     fits_paid_store: bool  # it stays within the level's moves when each hold costs one
 
@@ -61,17 +61,19 @@ class Solution:
         return "  ".join(map(str, self.steps)) or "(no press: the goal already shows)"
 
 
-def begin(level: Level) -> State:
+def begin(level: CalculatorLevel) -> CalculatorState:
     """The state in which the level starts."""
-    return State(level.start, level.moves, won=level.start == level.goal)
+    return CalculatorState(level.start, level.moves, won=level.start == level.goal)
 
 
-def keypad(level: Level, state: State) -> tuple[Button, ...]:
+def keypad(level: CalculatorLevel, state: CalculatorState) -> tuple[Button, ...]:
     """The level's buttons as they read in `state`: raised by [+], and Store with its number."""
     return tuple(button.showing(state.raised, state.stored) for button in level.buttons)
 
 
-def press(level: Level, state: State, button: Button | str, place: int | None = None) -> State:
+def press(
+    level: CalculatorLevel, state: CalculatorState, button: Button | str, place: int | None = None
+) -> CalculatorState:
     """The state after one press, or `RefusedError`.
 
     `button` is one of `keypad(level, state)` or its token. A button that needs a place gets it from
@@ -84,10 +86,10 @@ def press(level: Level, state: State, button: Button | str, place: int | None = 
         raise RefusedError(_why_refused(choice, state))
     display, _, raised, lock = (int(part[0]) for part in after)
     locked = None if lock == rules.NOTHING else lock
-    return State(display, state.moves_left - 1, state.stored, raised, locked, bool(won[0]))
+    return CalculatorState(display, state.moves_left - 1, state.stored, raised, locked, bool(won[0]))
 
 
-def hold(level: Level, state: State) -> State:
+def hold(level: CalculatorLevel, state: CalculatorState) -> CalculatorState:
     """The state after holding Store, which copies the display into it, or `RefusedError`."""
     if not level.has("sto"):
         raise RefusedError("this level has no Store button")
@@ -95,13 +97,13 @@ def hold(level: Level, state: State) -> State:
     return replace(state, stored=state.display, moves_left=state.moves_left - level.paid_store)
 
 
-def replay(level: Level, tokens: Iterable[str]) -> Solution:
+def replay(level: CalculatorLevel, tokens: Iterable[str]) -> Solution:
     """Plays `tokens` from the start. Raises `RefusedError` unless they are a solution.
 
     Store is held where its taps need it; a `hold` among the tokens is passed over.
     """
     state = begin(level)
-    steps: list[Step] = []
+    steps: list[SolutionStep] = []
     shown = {str(state.display): 0}  # since the last tap: each number, and the step before which it shows
     for token in tokens:
         if token == HOLD:
@@ -111,25 +113,27 @@ def replay(level: Level, tokens: Iterable[str]) -> Solution:
             if number != str(state.stored):
                 if number not in shown:
                     raise RefusedError(f"{token!r}: that number has not shown since Store was last used")
-                steps.insert(shown[number], Step.holding(int(number)))
+                steps.insert(shown[number], SolutionStep.holding(int(number)))
                 state = replace(hold(level, state), stored=int(number))
             shown.clear()
         button = _find_choice(level, state, token, None).showing(state.raised, state.stored)
         state = press(level, state, button)
-        steps.append(Step(button.token, button.label, level.goal if state.won else state.display))
+        steps.append(SolutionStep(button.token, button.label, level.goal if state.won else state.display))
         shown[str(state.display)] = len(steps)
     if not state.won:
         raise RefusedError(f"the presses end on {state.display}, not on the goal")
     return Solution(tuple(steps), level.moves - state.moves_left, len(steps) <= level.moves)
 
 
-def as_arrays(state: State) -> rules.States:
+def as_arrays(state: CalculatorState) -> rules.States:
     """One state in the form that the rules take."""
     parts = (state.display, state.stored, state.raised, state.lock)
     return rules.States(*(np.array([rules.NOTHING if part is None else part], np.int64) for part in parts))
 
 
-def _find_choice(level: Level, state: State, button: Button | str, place: int | None) -> Button:
+def _find_choice(
+    level: CalculatorLevel, state: CalculatorState, button: Button | str, place: int | None
+) -> Button:
     token = (button if isinstance(button, str) else button.token) + ("" if place is None else f"@{place}")
     for choice in level.choices:
         if choice.showing(state.raised, state.stored).token == token or choice.token == token == "sto":
@@ -141,14 +145,14 @@ def _find_choice(level: Level, state: State, button: Button | str, place: int | 
     raise RefusedError(f"there is no button {token!r} now")
 
 
-def _check_playable(state: State, cost: int) -> None:
+def _check_playable(state: CalculatorState, cost: int) -> None:
     if state.won:
         raise RefusedError("the level is already won")
     if state.moves_left < cost:
         raise RefusedError("no moves are left")
 
 
-def _why_refused(choice: Button, state: State) -> str:
+def _why_refused(choice: Button, state: CalculatorState) -> str:
     if choice.name == "div":
         return f"{state.display} does not divide exactly"
     if choice.name == "abc":

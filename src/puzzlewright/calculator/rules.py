@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from puzzlewright.calculator import digits
 from puzzlewright.calculator.buttons import Button
 from puzzlewright.calculator.digits import TENS, TOO_BIG, Numbers
-from puzzlewright.calculator.level import MAX_DISPLAY, Level, Portal
+from puzzlewright.calculator.level import MAX_DISPLAY, CalculatorLevel, Portal
 
 Flags = NDArray[np.bool_]
 
@@ -24,7 +24,7 @@ class States(NamedTuple):
     lock: Numbers  # the locked place
 
 
-class Outcome(NamedTuple):
+class PressOutcome(NamedTuple):
     """A press on many states. Where it is not allowed, `after` means nothing."""
 
     after: States
@@ -32,7 +32,7 @@ class Outcome(NamedTuple):
     won: Flags
 
 
-def press(level: Level, button: Button, before: States) -> Outcome:
+def press(level: CalculatorLevel, button: Button, before: States) -> PressOutcome:
     """Presses one of `level.choices`: the button, the display's limit, the lock, the portal, the goal."""
     display = _apply(button, before)
     allowed = np.abs(display) <= MAX_DISPLAY
@@ -52,8 +52,10 @@ def press(level: Level, button: Button, before: States) -> Outcome:
 
     if button.name == "abc":
         spelled = (before.display == level.goal_number) & isinstance(level.goal, str)
-        return Outcome(before, spelled, spelled)
-    return Outcome(after, allowed, allowed & (display == level.goal_number) & isinstance(level.goal, int))
+        return PressOutcome(before, spelled, spelled)
+    return PressOutcome(
+        after, allowed, allowed & (display == level.goal_number) & isinstance(level.goal, int)
+    )
 
 
 def _apply(button: Button, states: States) -> Numbers:

@@ -7,16 +7,16 @@ from threading import Event
 
 from puzzlewright.calculator.backward import BackwardSearch
 from puzzlewright.calculator.counting import count_solutions
-from puzzlewright.calculator.graph import Graph
-from puzzlewright.calculator.level import MAX_MOVES, Level
+from puzzlewright.calculator.graph import PressGraph
+from puzzlewright.calculator.level import MAX_MOVES, CalculatorLevel
 from puzzlewright.calculator.listing import Lister
 from puzzlewright.calculator.parsing import parse_level
-from puzzlewright.calculator.play import Solution, State, begin
+from puzzlewright.calculator.play import CalculatorState, Solution, begin
 
 EXTRA_MOVES = 5  # how far past the level's moves `moves_needed` looks
 
 
-class Solutions:
+class CalculatorSolutions:
     """The solutions of a level. Each answer searches only as deep as it must, when it is asked for.
 
     Iterating gives the solutions shortest first. Among equals, those that fit when storing is paid
@@ -25,14 +25,20 @@ class Solutions:
     """
 
     def __init__(
-        self, level: Level, state: State, *, only_shortest: bool, no_idle: bool, stop: Event | None
+        self,
+        level: CalculatorLevel,
+        state: CalculatorState,
+        *,
+        only_shortest: bool,
+        no_idle: bool,
+        stop: Event | None,
     ) -> None:
         self.level = level
         self._state = state
         self._only_shortest = only_shortest
         self._no_idle = no_idle
         self._stop = stop
-        self._graph = Graph(level, state, state.moves_left, no_idle, stop)
+        self._graph = PressGraph(level, state, state.moves_left, no_idle, stop)
         self._lister = Lister(self._graph)
         self._pays = level.paid_store and level.has("sto")
 
@@ -57,7 +63,7 @@ class Solutions:
         uncut_depth = max(self._graph.depth - 3, 0)
         for moves in range(fewest_moves, self._state.moves_left + 1):
             backward.grow(moves - uncut_depth)
-            graph = Graph(self.level, self._state, moves, self._no_idle, self._stop, backward)
+            graph = PressGraph(self.level, self._state, moves, self._no_idle, self._stop, backward)
             if not graph.grow(moves):
                 break
             self._graph, self._lister = graph, Lister(graph)
@@ -128,8 +134,12 @@ class Solutions:
 
 
 def solve(
-    level: Level | str, *, only_shortest: bool = False, no_idle: bool = False, stop: Event | None = None
-) -> Solutions:
+    level: CalculatorLevel | str,
+    *,
+    only_shortest: bool = False,
+    no_idle: bool = False,
+    stop: Event | None = None,
+) -> CalculatorSolutions:
     """The solutions of a level, which may be given in the semicolon format.
 
     `no_idle` drops those with a press that leaves the display as it was. Once `stop` is set, any
@@ -137,16 +147,16 @@ def solve(
     """
     if isinstance(level, str):
         level = parse_level(level)
-    return Solutions(level, begin(level), only_shortest=only_shortest, no_idle=no_idle, stop=stop)
+    return CalculatorSolutions(level, begin(level), only_shortest=only_shortest, no_idle=no_idle, stop=stop)
 
 
 def solve_from(
-    level: Level,
-    state: State,
+    level: CalculatorLevel,
+    state: CalculatorState,
     *,
     only_shortest: bool = False,
     no_idle: bool = False,
     stop: Event | None = None,
-) -> Solutions:
+) -> CalculatorSolutions:
     """The ways to finish a level from `state`, with the moves that it has left."""
-    return Solutions(level, state, only_shortest=only_shortest, no_idle=no_idle, stop=stop)
+    return CalculatorSolutions(level, state, only_shortest=only_shortest, no_idle=no_idle, stop=stop)

@@ -25,7 +25,7 @@ class LevelCommand(click.Command):
 
 
 @dataclass(frozen=True)
-class Report:
+class Printer:
     """What the options ask to be shown of each level."""
 
     only_count: bool
@@ -122,7 +122,7 @@ def _no_solution(found: Solutions) -> str:
     return f"{verdict}; it would take {found.moves_needed}."
 
 
-def _solve_standard_input(report: Report, paid_store: bool | None) -> int:
+def _solve_standard_input(report: Printer, paid_store: bool | None) -> int:
     if sys.stdin is None:
         raise click.UsageError("No level given, and standard input is closed.")
     if sys.stdin.isatty():
@@ -196,7 +196,7 @@ def command(
              Mirror Inv10 Store ABC Sort> Sort< CUT2 DELETE INSERT2 ROUND
              DIGIT+2 DIGIT-2 SHIFT REPLACE2 LOCK
     """
-    report = Report(only_count, only_shortest, no_idle, limit, as_json)
+    report = Printer(only_count, only_shortest, no_idle, limit, as_json)
     form = {"--start": start, "--goal": goals or None, "--moves": moves, "--buttons": buttons or None}
     missing = [option for option, value in form.items() if value is None]
     if len(missing) == len(form) and portal is None:

@@ -29,7 +29,7 @@ _INDENT = " " * len(_COLUMNS.format("", " " * _VERDICT_WIDTH, "", "", "", ""))
 _COLOURS = {"shortest": "green", "solved": "cyan", "unsolvable": "red", "unknown": "yellow", "error": "red"}
 
 
-class Table:
+class ResultTable:
     """Its columns have fixed widths, so that a row can be printed as soon as it is known."""
 
     def __init__(self) -> None:

@@ -110,10 +110,10 @@ def _one_game(argument: str, levels: tuple[int, ...]) -> Source:
 
 
 def _report(run: Run, stop: threading.Event, as_json: bool) -> list[Row]:
-    from puzzlewright.cli.scoreboard import Meter, Table
+    from puzzlewright.cli.scoreboard import Meter, ResultTable
 
     rows = []
-    table = Table()
+    table = ResultTable()
     with closing(Meter(run)) as meter:
         for row in run.rows(stop, meter.update):
             meter.hide()
