@@ -113,6 +113,19 @@ def test_renders_text_with_a_legend():
     assert "* = background and crate" in env.render()
 
 
+def test_text_does_not_depend_on_earlier_episodes():
+    rules = "[ left p ] -> [ p x ]; [ right p ] -> [ p y ]; [ action p ] -> [ p x y ]"
+    texts = set()
+    for earlier in (LEFT, RIGHT, UP):
+        env = make(tiny(rules, "p").source, render_mode="ansi")
+        for action in (earlier, 4):
+            env.reset()
+            env.step(action)
+            text = env.render()
+        texts.add(text)
+    assert len(texts) == 1
+
+
 def test_pictures_of_all_levels_have_one_size():
     env = make(TWO_SIZES, level="all", render_mode="rgb_array")
     frames = []

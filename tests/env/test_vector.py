@@ -1,5 +1,6 @@
 """The vector environment is held to Gymnasium's own loop over single environments."""
 
+import multiprocessing
 import pickle
 
 import gymnasium
@@ -139,6 +140,57 @@ def test_a_pickled_twin_goes_on_alike():
     native, separate = pair(SCATTER, 9, threads=2)
     walk_together(native, separate, steps=5)
     walk_together(pickle.loads(pickle.dumps(native)), native, steps=20, seed=None)
+
+
+def test_copies_on_levels_of_one_size_each_restart_to_their_own():
+    rules = f"{PUSH}\n[ action Player ] -> restart\n[ down Player ] -> checkpoint"
+    levels = ["p*.o ....", ".p*o ....", "o*p. ....", "p... .*.o", "p*o. ...#"]
+    for prelude in ("", "run_rules_on_level_start"):
+        assert walk_together(*pair(crates(*levels, rules=rules, prelude=prelude), 20), steps=40)
+
+
+def test_boards_go_where_numbers_do():
+    game = pw.loads(LEVELS)
+    board = game.parse_board("o.*p")
+    native, separate = pair(LEVELS, 6, game=game, level=[board, 2, game.parse_board("p*o.")])
+    walk_together(native, separate, steps=20)
+    assert native.reset(options={"level": 1})[1]["level"].tolist() == [1] * 6
+    assert native.get_play(0).start == board
+    start = {"seed": 0, "options": {"level": game.parse_board(["p*", ".o"])}}
+    assert_same(native.reset(**start), separate.reset(**start))
+    walk_together(native, separate, steps=20, seed=None)
+    with pytest.raises(pw.InputError, match="larger"):
+        native.reset(options={"level": game.parse_board("p*..o")})
+
+
+@pytest.mark.parametrize("mode", AutoresetMode)
+@pytest.mark.parametrize("steps", [1, 300])
+def test_each_copy_gives_the_play_of_its_single_environment(mode, steps):
+    native, separate = pair(SCATTER, 3, mode, max_episode_steps=-1 if steps > 1 else 4, shaping=0)
+    for round in range(8 if steps == 1 else 1):
+        walk_together(native, separate, steps=steps, seed=None if round else 0)
+        for ours, theirs in zip(native.get_attr("play"), separate.get_attr("play"), strict=True):
+            assert [getattr(ours, name) for name in ("level", "seed", "moves", "board")] == [
+                getattr(theirs, name) for name in ("level", "seed", "moves", "board")
+            ]
+            ours.press("D")  # It is the caller's own.
+    assert native.call("action_space") == separate.call("action_space")
+    with pytest.raises(AttributeError, match="play"):
+        native.call("step", 0)
+
+
+@pytest.mark.skipif("fork" not in multiprocessing.get_all_start_methods(), reason="needs fork")
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")
+def test_steps_on_after_a_fork():
+    native, separate = pair(SCATTER, 6, threads=2)
+    walk_together(native, separate, steps=3)
+    child = multiprocessing.get_context("fork").Process(
+        target=walk_together, args=(native, separate, 9, None), daemon=True
+    )
+    child.start()
+    child.join(60)
+    assert child.exitcode == 0
+    walk_together(native, separate, steps=9, seed=None)
 
 
 def test_a_step_leaves_earlier_results_alone():

@@ -38,7 +38,7 @@ def test_text_can_be_read_back(cells):
 def test_a_legend_never_runs_out_of_characters():
     names = [f"thing{number}" for number in range(12)]
     source = crates("p*o").replace("LEGEND", "".join(f"{name}\nred\n\n" for name in names) + "LEGEND")
-    legend = media.Legend(pw.loads(source.replace("RULES", "\n".join([*names, "RULES"]))).definition)
+    legend = media.TextLegend(pw.loads(source.replace("RULES", "\n".join([*names, "RULES"]))).definition)
     assert len({legend.glyph(cell) for cell in range(5000)}) == 5000
 
 

@@ -1,7 +1,8 @@
-"""What the single and the vector environment agree on: the spaces, and how an episode starts."""
+"""What the single and the vector environment agree on: the spaces, and how an episode starts and moves."""
 
 import operator
 import os
+import reprlib
 from collections.abc import Iterable, Mapping
 from typing import Any, Literal, NamedTuple, SupportsIndex, TypeAlias
 
@@ -13,34 +14,34 @@ from puzzlewright.engine import Board, Game, Play, load
 from puzzlewright.errors import InputError, LimitError
 
 GameArgument: TypeAlias = Game | str | os.PathLike[str]
-LevelArgument: TypeAlias = SupportsIndex | Iterable[SupportsIndex] | Literal["all"]
+LevelArgument: TypeAlias = SupportsIndex | Board | Iterable[SupportsIndex | Board] | Literal["all"]
 Observation: TypeAlias = NDArray[np.uint8]
 
 
 class Episode(NamedTuple):
     level: int
+    """As `info` reports it."""
+    board: Board
     seed: str
     """Of the game's own generator."""
 
 
-class Task:
-    """A game, and the levels of it that episodes are drawn from."""
+class LevelSet:
+    """A game, and the levels that episodes are drawn from. A list with boards in it numbers them itself."""
 
     def __init__(self, game: GameArgument, level: LevelArgument) -> None:
         self.game = game if isinstance(game, Game) else load(game)
-        self.levels = _parse_levels(level, len(self.game.levels))
-        boards = [self.game.board(level) for level in self.levels]
+        entries = _parse_levels(level, len(self.game.levels))
+        numbers = [entry for entry in entries if isinstance(entry, int)]
+        self._has_boards = len(numbers) < len(entries)
+        self._numbers = range(1, len(entries) + 1) if self._has_boards else numbers
+        self._boards = dict(zip(self._numbers, map(self.game.board, entries), strict=True))
+        boards = self._boards.values()
         height, width = max(board.height for board in boards), max(board.width for board in boards)
         self.shape = len(self.game.definition.objects), height, width
-
-    @property
-    def object_names(self) -> tuple[str, ...]:
-        return tuple(thing.name for thing in self.game.definition.objects)
-
-    @property
-    def is_random(self) -> bool:
+        self.object_names = tuple(thing.name for thing in self.game.definition.objects)
+        self.is_random = len(entries) > 1 or self.game.uses_chance
         """Episodes differ."""
-        return len(self.levels) > 1 or self.game.uses_chance
 
     def observation_space(self) -> "spaces.Space[Any]":
         return spaces.Box(0, 1, self.shape, np.uint8)
@@ -49,48 +50,62 @@ class Task:
         return spaces.Discrete(len(self.game.keys))
 
     def check_options(self, options: Mapping[str, Any]) -> None:
-        if unknown := options.keys() - Episode._fields:
+        if unknown := options.keys() - {"level", "seed"}:
             raise InputError(f"reset has no option {min(unknown)!r}; its options are 'level' and 'seed'")
-        if "level" in options and options["level"] not in self.levels:
-            raise InputError(f"level {options['level']!r} is not one of this environment's: {self.levels}")
+        level, (_, height, width) = options.get("level"), self.shape
+        if isinstance(level, Board):
+            if self.game.board(level).width > width or level.height > height:
+                raise InputError(
+                    f"the board given as level is larger than an observation, {width} by {height}"
+                )
+        elif "level" in options and level not in self._numbers:
+            raise InputError(
+                f"level {level!r} is not one of this environment's: {reprlib.repr(self._numbers)}"
+            )
 
-    def draw(self, generator: np.random.Generator, options: Mapping[str, Any]) -> Episode:
+    def draw(self, generator: np.random.Generator | None, options: Mapping[str, Any]) -> Episode:
         """The next episode. `options` may fix its level and its seed."""
-        ticket = int(generator.integers(1 << 63)) if self.is_random else 0
-        seed, index = divmod(ticket, len(self.levels))
-        return Episode(int(options.get("level", self.levels[index])), str(options.get("seed", seed)))
+        ticket = int(generator.integers(1 << 63)) if generator and self.is_random else 0
+        seed, index = divmod(ticket, len(self._numbers))
+        level, text = options.get("level", self._numbers[index]), str(options.get("seed", seed))
+        if isinstance(level, Board):
+            return Episode(0, self.game.board(level), text)
+        return Episode(int(level), self._boards[int(level)], text)
 
     def begin(self, episode: Episode) -> Play | None:
         """None if the level's opening never ends."""
-        self.game.program(self.game.board(episode.level))  # A level too large to run is the caller's error.
+        self.game.program(episode.board)  # A level too large to run is the caller's error.
+        is_numbered = episode.level and not self._has_boards
         try:
-            play = self.game.play(*episode)
+            play = self.game.play(episode.level if is_numbered else episode.board, episode.seed)
         except LimitError:
             return None
         return None if play.again else play
+
+    def press(self, play: Play, action: int) -> bool:
+        """Plays an action, and says whether its move came to an end."""
+        try:
+            play.press(self.game.keys[action])
+        except LimitError:
+            return False
+        return not play.again
 
     def observe(self, board: Board) -> Observation:
         observation = np.zeros(self.shape, np.uint8)
         observation[:, : board.height, : board.width] = board.planes()
         return observation
 
-    def board_in(self, observation: Observation, level: int) -> Board:
-        """The inverse of `observe`."""
-        width, height, *_ = self.game.levels[level - 1]
-        columns = observation[:, :height, :width].transpose(0, 2, 1).reshape(len(observation), -1)
-        packed = np.packbits(columns, axis=1, bitorder="little")
-        bitboards = tuple(int.from_bytes(plane, "little") for plane in packed)
-        return Board(self.game.definition, width, height, bitboards)
 
-
-def _parse_levels(level: LevelArgument, count: int) -> tuple[int, ...]:
+def _parse_levels(level: LevelArgument, count: int) -> list[int | Board]:
+    if isinstance(level, str) and level == "all":
+        level = range(1, count + 1)
     try:
-        if isinstance(level, str) and level == "all":
-            levels = tuple(range(1, count + 1))
-        else:
-            levels = tuple(map(operator.index, level if isinstance(level, Iterable) else [level]))
+        given = level if isinstance(level, Iterable) else [level]
+        entries = [entry if isinstance(entry, Board) else operator.index(entry) for entry in given]
     except TypeError:
-        levels = ()
-    if not levels:
-        raise InputError(f"level must be a number, a list of numbers or 'all', not {level!r}")
-    return levels
+        entries = []
+    if not entries:
+        raise InputError(
+            f"level must be a number, a board, a list of those or 'all', not {reprlib.repr(level)}"
+        )
+    return entries

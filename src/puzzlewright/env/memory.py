@@ -1,7 +1,7 @@
 """The memory that the environments' kernels work in.
 
-A *squad* is up to 512 copies that one thread steps together. It has a *stage* for each level, and copy
-`i` is lane `i` of the stage of the level that it is playing.
+A *batch* is up to 512 copies that one thread steps together. Levels with the same size and objects run on
+one program, and make a *group*. Copy `i` is lane `i` in the state of the group of the level that it plays.
 """
 
 from enum import IntEnum
@@ -10,7 +10,7 @@ from puzzlewright.engine.state import State
 from puzzlewright.native.layout import Bytes, Constant, Int32s, Int64s, Lanes, Struct
 
 
-class Order(IntEnum):
+class Operation(IntEnum):
     """What a call does with a copy."""
 
     STEP = 0
@@ -18,20 +18,19 @@ class Order(IntEnum):
     KEEP = 2
 
 
-class Fate(IntEnum):
+class EpisodeStatus(IntEnum):
     PLAYING = 0
     WON = 1
     STUCK = 2
     """A move, or the opening, never ended."""
+    OPENING = 3
+    """The opening draws random numbers, so it has yet to run."""
 
 
-class Stage(Struct):
+class LevelGroup(Struct):
     state: State
-    start: Int64s
-    """The bitboards that an episode starts from."""
-    fate_at_start: Constant
-    runs_opening: Constant
-    """The opening draws random numbers, so `start` is the level as written."""
+    starts: Int64s
+    """For each copy, the bitboards that its episode starts from."""
     offsets: Int32s
     """For each slot of an object, its place in an observation."""
     generators_before: Bytes
@@ -43,26 +42,30 @@ class Stage(Struct):
     entering: Lanes = 0
 
 
-class Squad(Struct):
+class CopyBatch(Struct):
     """Apart from the first fields, each array has one element, or one observation, for each copy."""
 
     load_board: Constant
     play_move: Constant
     play_opening: Constant
     """The addresses of the engine's entry points."""
-    stages: Int64s
+    groups: Int64s
     """Their addresses."""
     movements: Int32s
     """For each action, its `Movement`; or -1 for a tick."""
     observation_size: Constant
     step_limit: Constant
 
-    orders: Bytes
+    operations: Bytes
     actions: Int64s
-    stage_of: Int64s
-    """An index of `stages`. The caller sets it before it orders a reset."""
 
-    fates: Bytes
+    # The caller sets these, and the copy's row of `starts`, before a reset.
+    group_of: Int64s
+    start_of: Int64s
+    """Equal for copies that start alike."""
+    status_at_start: Bytes
+
+    statuses: Bytes
     steps: Int64s
     observations: Bytes
     won: Bytes

@@ -2,13 +2,13 @@
 
 from puzzlewright.media.animation import Frame, Recorder, film, gif
 from puzzlewright.media.camera import View, follow, whole
-from puzzlewright.media.characters import Legend, coloured, text
+from puzzlewright.media.characters import TextLegend, coloured, text
 from puzzlewright.media.pictures import picture, png
 
 __all__ = [
     "Frame",
-    "Legend",
     "Recorder",
+    "TextLegend",
     "View",
     "coloured",
     "film",

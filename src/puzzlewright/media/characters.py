@@ -10,6 +10,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from puzzlewright.engine.legend import Legend
 from puzzlewright.language.definition import Definition
 from puzzlewright.language.rules import ObjectSet, members
 from puzzlewright.media.camera import whole
@@ -21,12 +22,11 @@ if TYPE_CHECKING:
     from puzzlewright.engine import Board
 
 
-class Legend:
+class TextLegend:
     """One character for each distinct cell content, and never the same character for two.
 
     The game's own glyph serves where it places exactly that content on the default background. Any
-    other content gets a character that the game does not use, and keeps it for as long as this
-    legend lives, so share one legend among the boards of a play.
+    other content gets a character that the game does not use.
     """
 
     def __init__(self, definition: Definition) -> None:
@@ -34,12 +34,11 @@ class Legend:
         self._glyphs: dict[ObjectSet, str] = {}
         self._taken = set(definition.glyphs)
         self._spare = _spare_characters()
-        floor = next((layer for layer in definition.layers if layer & definition.background), 0)
-        for glyph, objects in definition.glyphs.items():
+        own = Legend(definition)
+        for objects, glyph in own.glyphs.items():
             if _fills_one_column(glyph):
-                self._glyphs.setdefault(
-                    objects if objects & floor else objects | definition.background, glyph
-                )
+                cell = objects if objects & own.background_layer else objects | definition.background
+                self._glyphs.setdefault(cell, glyph)
 
     def glyph(self, cell: ObjectSet) -> str:
         if cell not in self._glyphs:
@@ -54,9 +53,9 @@ class Legend:
         cells = board.cells
         return ["".join(map(self.glyph, cells[y :: board.height])) for y in range(board.height)]
 
-    def entries(self, *boards: Board) -> list[str]:
-        """A line such as `@ = background and player` for each content on the boards."""
-        contents = sorted({cell for board in boards for cell in board.cells})
+    def entries(self, board: Board) -> list[str]:
+        """A line such as `@ = background and player` for each content on the board."""
+        contents = sorted(set(board.cells))
         return [f"{self.glyph(cell)} = {' and '.join(self._names(cell)) or '(empty)'}" for cell in contents]
 
     def _names(self, cell: ObjectSet) -> list[str]:
@@ -78,9 +77,9 @@ def _spare_characters() -> Iterator[str]:
     yield from filter(str.isalpha, map(chr, range(0xE0, sys.maxunicode)))
 
 
-def text(board: Board, legend: Legend | None = None) -> str:
+def text(board: Board) -> str:
     """The whole board at a character a cell, a blank line, and what each character stands for."""
-    legend = legend or Legend(board.definition)
+    legend = TextLegend(board.definition)
     return "\n".join([*legend.rows(board), "", *legend.entries(board)])
 
 
@@ -101,7 +100,7 @@ def coloured(board: Board, columns: int = 80) -> Text:
             drawing.append("\n")
         drawing.rstrip()
         return drawing
-    legend = Legend(board.definition)
+    legend = TextLegend(board.definition)
     styles = {cell: _style(board.definition, cell) for cell in set(board.cells)}
     for y, row in enumerate(legend.rows(board)):
         for glyph, cell in zip(row, board.cells[y :: board.height], strict=True):

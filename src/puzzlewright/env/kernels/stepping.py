@@ -1,13 +1,14 @@
-"""Steps a squad, and keeps its observations up to date.
+"""Steps a batch, and keeps its observations up to date.
 
 An observation has a byte for every object at every cell, and a move changes only a few. So observations
 are written in full only when an episode starts. After that, the engine's journal says which slots a move
 touched, and only those bytes are flipped.
 """
 
+from puzzlewright.engine.kernels.selectors import press_key, release_keys
 from puzzlewright.engine.kernels.slots import occupied_word, read, roll_back
 from puzzlewright.engine.state import GENERATOR_BYTES, State
-from puzzlewright.env.memory import Fate, Order, Squad, Stage
+from puzzlewright.env.memory import CopyBatch, EpisodeStatus, LevelGroup, Operation
 from puzzlewright.native.kernel import (
     call,
     first_lane,
@@ -30,182 +31,200 @@ def _run(entry_point: int, state: State, lanes: Lanes) -> None:
 
 
 @inlined
-def _flip_observed(squad: Squad, offset: int, lanes: Lanes) -> None:
-    for word in range((len(squad.orders) + 63) >> 6):
+def _flip_observed(batch: CopyBatch, offset: int, lanes: Lanes) -> None:
+    for word in range((len(batch.operations) + 63) >> 6):
         copies = word_of(lanes, word)
         while copies:
-            squad.observations[(64 * word + lowest_bit(copies)) * squad.observation_size + offset] ^= 1
+            batch.observations[(64 * word + lowest_bit(copies)) * batch.observation_size + offset] ^= 1
             copies &= copies - 1
 
 
 @kernel
-def _observe_move(squad: Squad, stage: Stage, lanes: Lanes) -> None:
-    state = stage.state
+def _observe_move(batch: CopyBatch, group: LevelGroup, lanes: Lanes) -> None:
+    state = group.state
     journal = state.move
     for entry in range(journal.count):
         slot = journal.slots[entry]
-        if slot < len(stage.offsets):
+        if slot < len(group.offsets):
             changed = (read(state, slot) ^ journal.before[entry]) & lanes
             if changed:
-                _flip_observed(squad, stage.offsets[slot], changed)
+                _flip_observed(batch, group.offsets[slot], changed)
 
 
 @kernel
-def _observe_afresh(squad: Squad, stage: Stage, lanes: Lanes) -> None:
+def _observe_afresh(batch: CopyBatch, group: LevelGroup, lanes: Lanes) -> None:
     """The observations must be blank."""
-    for word in range(len(stage.offsets) >> 6):
-        cells = occupied_word(stage.state, 0, word)
+    for word in range(len(group.offsets) >> 6):
+        cells = occupied_word(group.state, 0, word)
         while cells:
             slot = 64 * word + lowest_bit(cells)
             cells &= cells - 1
-            holding = read(stage.state, slot) & lanes
+            holding = read(group.state, slot) & lanes
             if holding:
-                _flip_observed(squad, stage.offsets[slot], holding)
+                _flip_observed(batch, group.offsets[slot], holding)
 
 
 @kernel
-def _set_fates(squad: Squad, lanes: Lanes, fate: int) -> None:
+def _set_statuses(batch: CopyBatch, lanes: Lanes, status: int) -> None:
     while lanes:
         copy = first_lane(lanes)
         lanes ^= one_lane(copy)
-        squad.fates[copy] = fate
+        batch.statuses[copy] = status
 
 
 @kernel
-def _load(squad: Squad, stage: Stage, lanes: Lanes, is_blank: bool) -> None:
-    for word in range(len(stage.start)):
-        stage.state.incoming[word] = 0 if is_blank else stage.start[word]
-    _run(squad.load_board, stage.state, lanes)
+def _load_starts(batch: CopyBatch, group: LevelGroup, lanes: Lanes) -> None:
+    """Copies that start alike are loaded together."""
+    state, words = group.state, len(group.state.incoming)
+    while lanes:
+        first = first_lane(lanes)
+        alike = one_lane(first)
+        for copy in range(first + 1, len(batch.start_of)):
+            if batch.start_of[copy] == batch.start_of[first]:
+                alike |= one_lane(copy)
+        for word in range(words):
+            state.incoming[word] = group.starts[first * words + word]
+        _run(batch.load_board, state, alike & lanes)
+        lanes &= ~alike
+
+
+@kernel
+def _clear(batch: CopyBatch, group: LevelGroup, lanes: Lanes) -> None:
+    for word in range(len(group.state.incoming)):
+        group.state.incoming[word] = 0
+    _run(batch.load_board, group.state, lanes)
 
 
 @inlined
-def _release_keys(state: State) -> None:
-    for movement in range(len(state.pressed)):
-        state.pressed[movement] = no_lanes()
+def _save_generators(group: LevelGroup) -> None:
+    for at in range(len(group.generators_before)):
+        group.generators_before[at] = group.state.generators[at]
 
 
 @inlined
-def _save_generators(stage: Stage) -> None:
-    for at in range(len(stage.generators_before)):
-        stage.generators_before[at] = stage.state.generators[at]
-
-
-@inlined
-def _restore_generator(stage: Stage, copy: int) -> None:
-    if len(stage.generators_before):
+def _restore_generator(group: LevelGroup, copy: int) -> None:
+    if len(group.generators_before):
         for at in range(copy * GENERATOR_BYTES, (copy + 1) * GENERATOR_BYTES):
-            stage.state.generators[at] = stage.generators_before[at]
+            group.state.generators[at] = group.generators_before[at]
 
 
 @kernel
-def _move(squad: Squad, stage: Stage, lanes: Lanes) -> Lanes:
+def _move(batch: CopyBatch, group: LevelGroup, lanes: Lanes) -> Lanes:
     """Returns the lanes that ran out of work, with their boards as they were."""
-    state = stage.state
-    _run(squad.play_move, state, lanes)
+    state = group.state
+    _run(batch.play_move, state, lanes)
     stuck = state.pending | state.cut
-    _observe_move(squad, stage, lanes & ~stuck)
-    _set_fates(squad, state.won, Fate.WON.value)
-    _set_fates(squad, stuck, Fate.STUCK.value)
+    _observe_move(batch, group, lanes & ~stuck)
+    _set_statuses(batch, state.won, EpisodeStatus.WON.value)
+    _set_statuses(batch, stuck, EpisodeStatus.STUCK.value)
     if stuck:
         roll_back(state, state.move, stuck)
     return state.cut if state.work > state.budget else no_lanes()
 
 
 @kernel
-def _open(squad: Squad, stage: Stage, lanes: Lanes) -> Lanes:
+def _open(batch: CopyBatch, group: LevelGroup, lanes: Lanes) -> Lanes:
     """Returns the lanes that ran out of work. Those, and all that are stuck, hold the level as written."""
-    state = stage.state
+    state = group.state
     state.work = 0
-    _run(squad.play_opening, state, lanes)
+    _run(batch.play_opening, state, lanes)
     cut = state.cut
     if state.pending:
-        _run(squad.play_move, state, state.pending)
+        _run(batch.play_move, state, state.pending)
         cut |= state.cut
     stuck = state.pending | cut
-    _set_fates(squad, state.won, Fate.WON.value)
-    _set_fates(squad, stuck, Fate.STUCK.value)
+    _set_statuses(batch, state.won, EpisodeStatus.WON.value)
+    _set_statuses(batch, stuck, EpisodeStatus.STUCK.value)
     if stuck:
-        _load(squad, stage, stuck, False)
+        _load_starts(batch, group, stuck)
     return cut if state.work > state.budget else no_lanes()
 
 
 @kernel
-def _play(squad: Squad, stage: Stage, lanes: Lanes, is_opening: bool) -> None:
+def _play(batch: CopyBatch, group: LevelGroup, lanes: Lanes, is_opening: bool) -> None:
     """The lanes share one bound on work, so those that it stops get another try, each alone."""
-    _save_generators(stage)
-    cut = _open(squad, stage, lanes) if is_opening else _move(squad, stage, lanes)
+    _save_generators(group)
+    cut = _open(batch, group, lanes) if is_opening else _move(batch, group, lanes)
     while cut:
         copy = first_lane(cut)
         alone = one_lane(copy)
         cut ^= alone
         if lanes ^ alone:
-            _restore_generator(stage, copy)
-            squad.fates[copy] = Fate.PLAYING.value
+            _restore_generator(group, copy)
+            batch.statuses[copy] = EpisodeStatus.PLAYING.value
             if is_opening:
-                _open(squad, stage, alone)
+                _open(batch, group, alone)
             else:
-                _move(squad, stage, alone)
+                _move(batch, group, alone)
 
 
 @kernel
-def _start_episodes(squad: Squad, stage: Stage) -> None:
-    _load(squad, stage, stage.entering, False)
-    stage.members |= stage.entering
-    _set_fates(squad, stage.entering, stage.fate_at_start)
-    if stage.runs_opening:
-        _release_keys(stage.state)
-        _play(squad, stage, stage.entering, True)
-    _observe_afresh(squad, stage, stage.entering)
+def _start_episodes(batch: CopyBatch, group: LevelGroup) -> None:
+    _load_starts(batch, group, group.entering)
+    group.members |= group.entering
+    lanes, opening = group.entering, no_lanes()
+    while lanes:
+        copy = first_lane(lanes)
+        lanes ^= one_lane(copy)
+        batch.statuses[copy] = batch.status_at_start[copy]
+        if batch.statuses[copy] == EpisodeStatus.OPENING.value:
+            batch.statuses[copy] = EpisodeStatus.PLAYING.value
+            opening |= one_lane(copy)
+    if opening:
+        release_keys(group.state)
+        _play(batch, group, opening, True)
+    _observe_afresh(batch, group, group.entering)
 
 
 @kernel
-def _deal_orders(squad: Squad) -> Lanes:
-    """Gives each stage its keys and its newcomers. Returns the copies that reset."""
+def _distribute(batch: CopyBatch) -> Lanes:
+    """Gives each group its keys and the copies that start in it. Returns the copies that reset."""
     resetting = no_lanes()
-    for copy in range(len(squad.orders)):
-        stage, lane = struct_at(Stage, squad.stages[squad.stage_of[copy]]), one_lane(copy)
-        if squad.orders[copy] == Order.RESET.value:
+    for copy in range(len(batch.operations)):
+        group, lane = struct_at(LevelGroup, batch.groups[batch.group_of[copy]]), one_lane(copy)
+        if batch.operations[copy] == Operation.RESET.value:
             resetting |= lane
-            stage.entering |= lane
-            size = squad.observation_size
+            group.entering |= lane
+            size = batch.observation_size
             for at in range(copy * size, (copy + 1) * size):
-                squad.observations[at] = 0
-        elif squad.orders[copy] == Order.STEP.value and squad.fates[copy] == Fate.PLAYING.value:
-            stage.stepping |= lane
-            movement = squad.movements[squad.actions[copy]]
-            if movement >= 0:
-                stage.state.pressed[movement] |= lane
+                batch.observations[at] = 0
+        elif (
+            batch.operations[copy] == Operation.STEP.value
+            and batch.statuses[copy] == EpisodeStatus.PLAYING.value
+        ):
+            group.stepping |= lane
+            press_key(group.state, batch.movements[batch.actions[copy]], lane)
     return resetting
 
 
 @kernel
-def _report(squad: Squad) -> None:
-    for copy in range(len(squad.orders)):
-        if squad.orders[copy] != Order.KEEP.value:
-            has_stepped = squad.orders[copy] == Order.STEP.value
-            steps = squad.steps[copy] + 1 if has_stepped else 0
-            fate = squad.fates[copy] if has_stepped else Fate.PLAYING.value
-            squad.steps[copy] = steps
-            squad.won[copy] = fate == Fate.WON.value
-            squad.terminated[copy] = fate != Fate.PLAYING.value
-            squad.truncated[copy] = steps >= squad.step_limit
+def _report(batch: CopyBatch) -> None:
+    for copy in range(len(batch.operations)):
+        if batch.operations[copy] != Operation.KEEP.value:
+            has_stepped = batch.operations[copy] == Operation.STEP.value
+            steps = batch.steps[copy] + 1 if has_stepped else 0
+            status = batch.statuses[copy] if has_stepped else EpisodeStatus.PLAYING.value
+            batch.steps[copy] = steps
+            batch.won[copy] = status == EpisodeStatus.WON.value
+            batch.terminated[copy] = status != EpisodeStatus.PLAYING.value
+            batch.truncated[copy] = steps >= batch.step_limit
 
 
 @kernel
-def advance(squad: Squad) -> None:
-    """Carries out every copy's order."""
-    resetting = _deal_orders(squad)
-    for index in range(len(squad.stages)):
-        stage = struct_at(Stage, squad.stages[index])
-        if stage.stepping:
-            _play(squad, stage, stage.stepping, False)
-            _release_keys(stage.state)
+def advance(batch: CopyBatch) -> None:
+    """Steps, resets or keeps each copy."""
+    resetting = _distribute(batch)
+    for index in range(len(batch.groups)):
+        group = struct_at(LevelGroup, batch.groups[index])
+        if group.stepping:
+            _play(batch, group, group.stepping, False)
+            release_keys(group.state)
         # A board left behind would give the rules more cells to try.
-        leaving = stage.members & resetting & ~stage.entering
+        leaving = group.members & resetting & ~group.entering
         if leaving:
-            _load(squad, stage, leaving, True)
-            stage.members ^= leaving
-        if stage.entering:
-            _start_episodes(squad, stage)
-        stage.stepping = stage.entering = no_lanes()
-    _report(squad)
+            _clear(batch, group, leaving)
+            group.members ^= leaving
+        if group.entering:
+            _start_episodes(batch, group)
+        group.stepping = group.entering = no_lanes()
+    _report(batch)
