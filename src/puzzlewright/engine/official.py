@@ -1,0 +1,92 @@
+"""Where a solution that wins here would not win on the official engine, on which authors publish.
+
+Two of the differences in docs/differences.md can cost a win. A `win` command is lost if a message opens in
+the same turn: when it closes, only the win conditions are tested. And each group or loop that never
+settles adds an entry to a log, which starts with the compiler's messages; at its 101st entry the engine
+abandons the turn.
+"""
+
+from functools import reduce
+from operator import and_, or_
+from typing import NamedTuple
+
+from puzzlewright.engine.board import Board
+from puzzlewright.engine.game import Game
+from puzzlewright.engine.moves import Move, parse_moves
+from puzzlewright.engine.turn import Turn
+from puzzlewright.errors import LimitError
+from puzzlewright.language.definition import Dialect, Selector
+from puzzlewright.language.facts import variants_of
+from puzzlewright.language.rules import members
+
+MOST_LOG_ENTRIES = 100
+
+
+class Objection(NamedTuple):
+    line: int
+    message: str
+    """Whole, with the line and the move."""
+
+
+def official_objection(game: Game, start: int | Board, moves: str, seed: str = "1") -> Objection | None:
+    """Replays a solution from a level's start. None if it wins on the official engine as it does here."""
+    # PuzzleScript Next counts no warnings.
+    counts_all = game.definition.dialect == Dialect.OFFICIAL
+    logged = sum(counts_all or found.severity == "error" for found in game.diagnostics)
+    play = game.play(start, seed)
+    for number, move in enumerate((None, *parse_moves(moves))):
+        when = f"on move {number}" if number else "as the level starts"
+        for turn in play.opening if move is None else play.press(move):
+            for line in turn.unsettled:
+                logged += 1
+                if logged > MOST_LOG_ENTRIES:
+                    return Objection(
+                        line,
+                        f"the rules at line {line} never settle, and the official engine gives up {when}, "
+                        f"after {MOST_LOG_ENTRIES} errors",
+                    )
+            if _loses_win(turn, play.board) and not _wins_again(game, turn, play.board, seed):
+                line = min(_lines_that_say("win", game, turn))
+                return Objection(
+                    line, f"the official engine loses the `win` of line {line} to a message {when}"
+                )
+    return None
+
+
+def _loses_win(turn: Turn, board: Board) -> bool:
+    return turn.won and bool(turn.messages) and not _conditions_hold(board)
+
+
+def _wins_again(game: Game, turn: Turn, board: Board, seed: str) -> bool:
+    """Where the win is lost the level goes on, and an `again` of that turn may yet bring another."""
+    if not (turn.changed and _lines_that_say("again", game, turn)):
+        return False
+    try:
+        play = game.play(board, seed, checkpoint=board)
+        turns = play.press(Move.TICK)
+    except LimitError:
+        return False
+    return play.won and not _loses_win(turns[-1], play.board)
+
+
+def _lines_that_say(command: str, game: Game, turn: Turn) -> set[int]:
+    variants = variants_of(game.definition)
+    return {
+        variant.line for variant in variants if variant.line in turn.fired and command in variant.commands
+    }
+
+
+def _conditions_hold(board: Board) -> bool:
+    everywhere = (1 << board.width * board.height) - 1
+
+    def where(selector: Selector | None) -> int:
+        bitboards = [board.bitboards[thing] for thing in members(selector.objects)] if selector else []
+        is_any = selector and not selector.needs_all
+        return reduce(or_, bitboards, 0) if is_any else reduce(and_, bitboards, everywhere)
+
+    for condition in board.definition.win_conditions:
+        subject, on = where(condition.subject), where(condition.on)
+        met = {"all": not subject & ~on, "some": bool(subject & on), "no": not subject & on}
+        if not met[condition.quantifier]:
+            return False
+    return bool(board.definition.win_conditions)
