@@ -18,12 +18,11 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
-import llvmlite
 import llvmlite.binding as llvm
 
 from puzzlewright.native.cache import cache_path, read_entry, read_or_make, write_entry
 from puzzlewright.native.layout import FAILED, Struct
-from puzzlewright.native.targets import host_machine, host_processor
+from puzzlewright.native.targets import compiler_version, host_machine, host_processor
 
 _ROOT = Path(__file__).parents[1]
 _libraries: list["Library"] = []
@@ -94,7 +93,7 @@ class Library:
         return result
 
     def _cache_path(self, kind: str, source: object) -> Path:
-        machine = (llvm.get_process_triple(), host_processor(), llvmlite.__version__)
+        machine = (llvm.get_process_triple(), host_processor(), compiler_version())
         return cache_path(f"{self._purpose}-{kind}", source, self._checks_bounds, machine)
 
     def _index_path(self) -> Path:
@@ -113,7 +112,7 @@ class Library:
         from puzzlewright.native.translation import entry_points, translate
 
         ir = translate(entry_points(self.package), checks_bounds=self._checks_bounds)
-        return ir, self._cache_path("code", (ir, (_ROOT / "native/targets.py").read_bytes()))
+        return ir, self._cache_path("code", ir)
 
     def _make_code(self, ir: str, path: Path) -> None:
         self._code = read_or_make(path, lambda: _compile(ir))

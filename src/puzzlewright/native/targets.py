@@ -8,6 +8,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
+import llvmlite
 import llvmlite.binding as llvm
 
 
@@ -20,16 +21,26 @@ def host_processor() -> tuple[str, str]:
 def host_machine() -> Any:
     llvm.initialize_native_target()
     llvm.initialize_native_asmprinter()
-    name, features = host_processor()
-    target = llvm.Target.from_triple(llvm.get_process_triple())
-    return target.create_target_machine(cpu=name, features=features, opt=3, jit=True)
+    return jit_machine(llvm.get_process_triple(), *host_processor())
 
 
-def other_machine(triple: str, features: str = "") -> Any:
+def jit_machine(triple: str, processor: str, features: str) -> Any:
+    """For code that a process loads into itself."""
+    return llvm.Target.from_triple(triple).create_target_machine(processor, features, opt=3, jit=True)
+
+
+def webassembly_machine() -> Any:
     llvm.initialize_all_targets()
     llvm.initialize_all_asmprinters()
-    target = llvm.Target.from_triple(triple)
+    # Without the feature `atomics`, LLVM makes atomic instructions plain ones, which is right for one thread.
+    features = "+simd128,+bulk-memory,+nontrapping-fptoint,+sign-ext"
+    target = llvm.Target.from_triple("wasm32-unknown-unknown")
     return target.create_target_machine(features=features, opt=3, reloc="static", codemodel="default")
+
+
+def compiler_version() -> tuple[str, bytes]:
+    """With the IR and the machine, all that an object file depends on."""
+    return llvmlite.__version__, Path(__file__).read_bytes()
 
 
 def emit_object(ir: str, machine: Any) -> bytes:

@@ -2,14 +2,9 @@
 
 import re
 
-import llvmlite
-
 from puzzlewright.native.cache import cache_path, read_or_make
-from puzzlewright.native.targets import emit_object, other_machine
+from puzzlewright.native.targets import compiler_version, emit_object, webassembly_machine
 from puzzlewright.native.translation import entry_points, translate
-
-# Without the feature `atomics`, LLVM makes atomic instructions plain ones, which is right for one thread.
-_FEATURES = "+simd128,+bulk-memory,+nontrapping-fptoint,+sign-ext"
 
 
 def compile_module(*packages: str) -> bytes:
@@ -26,7 +21,5 @@ def compile_module(*packages: str) -> bytes:
     """
     ir = translate(function for package in packages for function in entry_points(package))
     ir = re.sub(r"(?m)^(define i64 @(\w+).*)\{$", r'\1"wasm-export-name"="\2" {', ir)
-    return read_or_make(
-        cache_path("webassembly", ir, _FEATURES, llvmlite.__version__),
-        lambda: emit_object(ir, other_machine("wasm32-unknown-unknown", _FEATURES)),
-    )
+    path = cache_path("webassembly", ir, compiler_version())
+    return read_or_make(path, lambda: emit_object(ir, webassembly_machine()))
