@@ -18,6 +18,7 @@ __all__ = [  # noqa: F405
     "Game",
     "InputError",
     "LimitError",
+    "Limits",
     "Move",
     "Play",
     "Progress",
@@ -30,6 +31,7 @@ __all__ = [  # noqa: F405
     "parse_moves",
     "solve",
     "solve_from",
+    "solve_many",
 ]
 
 

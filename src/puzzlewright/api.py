@@ -3,7 +3,17 @@
 from puzzlewright.engine import Board, Game, Move, Play, Turn, load, loads, parse_moves
 from puzzlewright.errors import InputError, LimitError
 from puzzlewright.language.diagnostics import CompileError, Diagnostic
-from puzzlewright.search import Exploration, Progress, Result, Verdict, explore, solve, solve_from
+from puzzlewright.search import (
+    Exploration,
+    Limits,
+    Progress,
+    Result,
+    Verdict,
+    explore,
+    solve,
+    solve_from,
+    solve_many,
+)
 
 __all__ = [
     "Board",
@@ -13,6 +23,7 @@ __all__ = [
     "Game",
     "InputError",
     "LimitError",
+    "Limits",
     "Move",
     "Play",
     "Progress",
@@ -25,6 +36,7 @@ __all__ = [
     "parse_moves",
     "solve",
     "solve_from",
+    "solve_many",
 ]
 
 

@@ -9,9 +9,10 @@ import puzzlewright as pw
 from puzzlewright.engine import machine
 from puzzlewright.errors import LimitError
 from puzzlewright.search.best_first import BestFirst
-from puzzlewright.search.effort import Effort
+from puzzlewright.search.budget import Budget
 from puzzlewright.search.problem import Problem
 from puzzlewright.search.shortening import Shortening
+from puzzlewright.search.solver import confirm
 
 GAMES = tiny_games(widths=(3, 5), heights=(2, 4), most_rules=4)
 MOST_STATES = 150
@@ -34,10 +35,10 @@ def truth_of(tiny):
 
 
 def finished(search):
-    while not search.is_finished:
-        search.step()
-    assume(not search.graph.has_cut)
-    return search
+    while not (found := search.step()).is_final:
+        pass
+    assume(found.solution or found.is_unsolvable)
+    return found
 
 
 @seeded(300)
@@ -58,18 +59,17 @@ def test_verdict_length_and_count(tiny):
 
 @seeded(200)
 @given(GAMES)
-def test_the_scouts_lose_no_solution(tiny):
+def test_the_heuristic_searches_lose_no_solution(tiny):
     truth, play = truth_of(tiny), tiny.load().play()
     assume(not play.won and not play.again)
     # Chance can make the states endless, and only breadth-first search is sure to end then.
     assume(truth.shortest is None or not play.game.uses_chance)
-    problem = Problem(play, Effort(20, 500, 1))
-    found = finished(BestFirst(problem)).solution
+    problem, budget = Problem.from_play(play), Budget(pw.Limits(20, 500, 1))
+    found = finished(BestFirst(problem, budget)).solution
     assert (found is None) == (truth.shortest is None)
     if found:
-        problem.confirm(found)
-        shortening = Shortening(problem, found)
-        while len(shortening.solution) > truth.shortest and not shortening.is_finished:
-            shortening.step()
-        problem.confirm(shortening.solution)
-        assert len(shortening.solution) == truth.shortest
+        confirm(play, found)
+        shortening = Shortening(problem, budget, found)
+        while len((shorter := shortening.step()).solution) > truth.shortest:
+            assert not shorter.is_final
+        confirm(play, shorter.solution)

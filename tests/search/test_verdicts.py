@@ -104,7 +104,57 @@ def test_a_checkpoint_is_part_of_the_state():
     assert pw.explore(tiny(rules, "pu", wins="some y").load()).states == 3
 
 
-@pytest.mark.parametrize("option", [{"want": "best"}, {"time_limit": 0}, {"threads": -1}])
-def test_a_senseless_option_is_refused(option):
-    with pytest.raises(pw.InputError):
-        solved("", "pt", **option)
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("want", "best"),
+        ("time_limit", 0),
+        ("time_limit", "10"),
+        ("time_limit", float("nan")),
+        ("threads", 0),
+        ("threads", 1.5),
+        ("limit", -1),
+        ("level", "1"),
+        ("stop", True),
+        ("progress", True),
+        ("without_keys", "Q"),
+    ],
+)
+def test_a_senseless_argument_is_named(name, value):
+    with pytest.raises(pw.InputError, match=f"`{name}`"):
+        solved("", "pt", **{name: value})
+
+
+@pytest.mark.parametrize("search", [pw.solve, pw.explore, lambda game: pw.solve_many(game, [])])
+def test_a_name_is_not_a_game(search):
+    with pytest.raises(pw.InputError, match="`game`"):
+        search("add-man")
+
+
+@pytest.mark.parametrize("want", ["shortest", "all"])
+def test_each_move_has_the_bound_on_work_to_itself(monkeypatch, want):
+    monkeypatch.setattr(machine, "MAX_WORK", 30_000)
+    heavy = "[action p t] [wall] [wall] -> [action p t x] [wall x] [wall x] win"
+    ring = "...t.../..t.t../.t...t./t..p..t/.t...t./..t.t../...t..." + "/#######" * 4
+    result = solved(heavy, ring, wins="", want=want)
+    assert (result.length, result.shortest, result.reason) == (4, True, None)
+    assert result.count == (28 if want == "all" else None)
+
+
+def test_a_board_goes_where_a_number_does():
+    game = tiny("", "pt", wins=ON_TARGET).load()
+    board = game.parse_board("p#t\n...")
+    assert pw.solve(game, board).moves == "DRRU"
+    assert pw.explore(game, board).states == 4
+
+
+def test_exploring_from_a_play():
+    play = played("", "p#t/...", "DR", wins=ON_TARGET)
+    assert pw.explore(play) == pw.explore(play.game, play)
+    assert (pw.explore(play).moves, pw.explore(play).states_per_depth) == ("RU", (1, 2, 1))
+
+
+def test_a_move_that_never_ends_is_a_fatal_mistake():
+    blinking = "[action p u] -> [a u]; [b] -> [c]; [a] -> [b] again; [c] -> [a] again"
+    space = pw.explore(tiny(blinking, "pu./..t", wins=ON_TARGET).load())
+    assert (space.dead_states, space.earliest_fatal, space.endless) == (0, "RX", "RX")

@@ -9,7 +9,7 @@ from puzzlewright.authoring.removals import Baseline, Removal, try_removals
 from puzzlewright.authoring.trail import walk
 from puzzlewright.engine import Game
 from puzzlewright.engine.trace import Fired
-from puzzlewright.search import default_memory_limit
+from puzzlewright.resources import default_memory_limit
 
 DEFAULT_MEGABYTES = 1600
 """Keeps a report within 2 GB. Many a level has more states than any memory holds, and would fill it all."""

@@ -107,6 +107,23 @@ class Game:
         """From ones and zeros of shape (objects, height, width), as `Board.planes` gives them."""
         return Board.from_planes(self.definition, planes)
 
+    def rule_lines(self, rules: int | str | Iterable[int | str] | None) -> frozenset[int]:
+        """The source lines that line numbers and labels stand for."""
+        lines: set[int] = set()
+        labels = self.definition.labels
+        for rule in rules if isinstance(rules, Iterable) and not isinstance(rules, str) else [rules]:
+            name = str(rule).strip().lower()
+            if name in labels:
+                lines |= labels[name]
+            elif name.isascii() and name.isdigit():
+                if len(name) > 9 or int(name) not in self._rule_lines:
+                    raise InputError(f"Line {name[:20]} is not a rule that can fire.")
+                lines.add(int(name))
+            elif rules is not None:
+                known = f"The labels are {', '.join(labels)}." if labels else "This game has no labels."
+                raise InputError(f"{reprlib.repr(rule)} is neither a rule's line nor a label. {known}")
+        return frozenset(lines)
+
     def program(self, board: Board, *others: Board, explain: bool = False) -> Program:
         """The tables for these boards, of one size. To explain a rule, it must go through all its tuples."""
         objects = reduce(or_, (other.objects for other in others), board.objects)
@@ -115,6 +132,10 @@ class Game:
     @cached_property
     def _facts(self) -> Facts:
         return Facts(self.definition)
+
+    @cached_property
+    def _rule_lines(self) -> set[int]:
+        return {variant.line for variant in self._facts.variants}
 
     @cached_property
     def _frequencies(self) -> list[int]:

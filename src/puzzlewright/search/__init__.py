@@ -1,25 +1,30 @@
-"""Finds solutions, and proves that they are shortest or that there are none."""
+"""Finds solutions, and proves that they are shortest or that there are none.
 
-from puzzlewright.search.effort import DEFAULT_TIME_LIMIT, MEMORY_LIMIT, default_memory_limit, default_threads
+`graph` is the centre: a `Problem` goes in, and a search chooses which nodes to expand. `portfolio` runs
+searches side by side, and `solver` turns what they find into a verdict.
+"""
+
+from puzzlewright.search.budget import MEMORY_LIMIT
 from puzzlewright.search.exploration import explore
-from puzzlewright.search.problem import prepare
+from puzzlewright.search.library import prepare
+from puzzlewright.search.limits import Limits
+from puzzlewright.search.many import solve_many
+from puzzlewright.search.options import Options, Want
 from puzzlewright.search.results import Exploration, Progress, Result, Verdict
-from puzzlewright.search.solver import Options, solve, solve_from
-from puzzlewright.search.strategy import Want
+from puzzlewright.search.solver import solve, solve_from
 
 __all__ = [
-    "DEFAULT_TIME_LIMIT",
     "MEMORY_LIMIT",
     "Exploration",
+    "Limits",
     "Options",
     "Progress",
     "Result",
     "Verdict",
     "Want",
-    "default_memory_limit",
-    "default_threads",
     "explore",
     "prepare",
     "solve",
     "solve_from",
+    "solve_many",
 ]

@@ -3,12 +3,15 @@
 import numpy as np
 
 from puzzlewright.native.layout import MAX_LANES, Table
-from puzzlewright.search.effort import OutOfRoom
-from puzzlewright.search.graph import Graph, reserve
+from puzzlewright.native.memory import commit
+from puzzlewright.search.budget import Budget, OutOfMemory
+from puzzlewright.search.graph import Graph
 from puzzlewright.search.heuristic import heuristic_bytes, new_heuristic
 from puzzlewright.search.heuristic_memory import COUNTER_BITS, PRIORITIES, Frontier, Heuristic, Ranking, Score
 from puzzlewright.search.library import KERNELS
+from puzzlewright.search.nodes import reserve_words
 from puzzlewright.search.problem import Problem
+from puzzlewright.search.results import Finding
 
 RANKINGS = (
     Ranking(depth=1, unmet=4, distance=4, approach=1),
@@ -29,27 +32,25 @@ class BestFirst:
     No node is ever dropped, so running out of them proves that there is no solution.
     """
 
-    def __init__(self, problem: Problem) -> None:
-        self.graph = Graph(problem)
-        self.solution: str | None = None
-        self.is_exhausted = False
+    def __init__(self, problem: Problem, budget: Budget) -> None:
+        self.graph = Graph(problem, budget)
         self._admitted = 0
-        self._heuristics: list[Heuristic] = [new_heuristic(problem.program, problem.play.origin)]
+        self._heuristics: list[Heuristic] = [new_heuristic(problem.program, problem.start)]
         tables, watched = problem.program.tables, self._heuristics[0].watched
         watch_of_plane = np.full(tables.plane_count, -1, np.int32)
         watch_of_plane[watched] = range(len(watched))
-        room = problem.effort.memory_limit
+        room = budget.memory_limit
         self._frontier = Frontier(
             rankings=Table(RANKINGS),
             heads=np.zeros(len(RANKINGS) * PRIORITIES, np.int32),
             tails=np.zeros(len(RANKINGS) * PRIORITIES, np.int32),
             lowest=np.full(len(RANKINGS), PRIORITIES, np.int32),
-            links=reserve(room // 2).view(np.int32),
-            is_taken=reserve(room // 16).view(np.uint8),
+            links=reserve_words(room // 2).view(np.int32),
+            is_taken=reserve_words(room // 16).view(np.uint8),
             chosen=np.empty(_MAX_BATCHES * MAX_LANES, np.int32),
             scores=np.empty(_MAX_BATCHES * MAX_LANES * len(problem.keys) * len(Score), np.int32),
             origin=problem.origin.reshape(-1, tables.words)[watched].reshape(-1),
-            stop=problem.effort.stop,
+            stop=budget.stop_flag,
             span=tables.span,
             watch_of_plane=watch_of_plane,
             board_bit=np.empty(tables.lasting_slots, np.int32),
@@ -57,42 +58,40 @@ class BestFirst:
             crowds=np.zeros(1 << COUNTER_BITS, np.int32),
         )
 
-    @property
-    def is_finished(self) -> bool:
-        return self.is_exhausted or self.solution is not None
-
-    def step(self) -> None:
+    def step(self) -> Finding:
         self._admit_new_nodes()
         graph, lanes = self.graph, self.graph.problem.lanes
         batches = min(1 + graph.expanded // (_BATCHES_TO_GROW * lanes), _MAX_BATCHES)
         if count := KERNELS.call("choose_nodes", self._frontier, batches * lanes):
-            self.solution = graph.expand(self._frontier.chosen[:count])
-        else:
-            self.is_exhausted = True
+            solution = graph.expand(self._frontier.chosen[:count])
+            return Finding(solution, is_final=solution is not None)
+        return Finding(is_final=True, is_unsolvable=not graph.has_cut)
 
     def close(self) -> None:
         self.graph.close()
-        self.graph.problem.effort.release(self)
+        self.graph.budget.release(self)
 
     def _admit_new_nodes(self) -> None:
         graph, frontier, heuristics = self.graph, self._frontier, self._heuristics
-        effort, first, end = graph.problem.effort, self._admitted, len(graph)
-        threads = max(1, min(effort.threads, (end - first) // _NODES_A_THREAD))
+        budget, first, end = graph.budget, self._admitted, len(graph)
+        threads = max(1, min(budget.threads, (end - first) // _NODES_A_THREAD))
         heuristics += [
-            new_heuristic(graph.problem.program, graph.problem.play.origin)
+            new_heuristic(graph.problem.program, graph.problem.start)
             for _ in range(threads - len(heuristics))
         ]
         if end * len(RANKINGS) > len(frontier.links) or end > len(frontier.is_taken):
-            raise OutOfRoom
+            raise OutOfMemory
         counters = frontier.sightings.nbytes + frontier.crowds.nbytes
-        effort.claim(self, end * (4 * len(RANKINGS) + 1) + counters + sum(map(heuristic_bytes, heuristics)))
-        KERNELS.call("begin_admission", graph.store, frontier, first)
+        budget.claim(self, end * (4 * len(RANKINGS) + 1) + counters + sum(map(heuristic_bytes, heuristics)))
+        commit(frontier.links, 4 * end * len(RANKINGS))
+        commit(frontier.is_taken, end)
+        KERNELS.call("begin_admission", graph.nodes.store, frontier, first)
 
         def score(thread: int) -> None:
             share = (first + (end - first) * part // threads for part in (thread, thread + 1))
-            KERNELS.call("score_nodes", graph.store, frontier, heuristics[thread], *share)
+            KERNELS.call("score_nodes", graph.nodes.store, frontier, heuristics[thread], *share)
 
-        effort.share(score, threads)
-        effort.check()
-        KERNELS.call("admit", graph.store, frontier, end)
+        budget.in_parallel(score, threads)
+        budget.check()
+        KERNELS.call("admit", graph.nodes.store, frontier, end)
         self._admitted = end

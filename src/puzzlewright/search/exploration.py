@@ -1,87 +1,87 @@
 """Measures a level's whole state space."""
 
-import threading
-from collections.abc import Callable
 from dataclasses import replace
 from itertools import pairwise
+from typing import Unpack
 
 import numpy as np
 
-from puzzlewright.engine import Game
+from puzzlewright.engine import Board, Game, Play, count_moves
 from puzzlewright.engine.interruption import interruptible
 from puzzlewright.errors import LimitError
 from puzzlewright.native.layout import Bytes
-from puzzlewright.search.breadth_first import CUT, BreadthFirst
+from puzzlewright.search.breadth_first import BreadthFirst
+from puzzlewright.search.budget import Budget, LimitReached
 from puzzlewright.search.counting import ShortestSolutions
-from puzzlewright.search.effort import DEFAULT_TIME_LIMIT, Effort, Halted
-from puzzlewright.search.graph import ROOT, Graph
-from puzzlewright.search.library import KERNELS
-from puzzlewright.search.memory import Walk
-from puzzlewright.search.problem import Problem, prepare
-from puzzlewright.search.results import Exploration, Progress
+from puzzlewright.search.graph import Graph
+from puzzlewright.search.library import KERNELS, prepare
+from puzzlewright.search.memory import Marks
+from puzzlewright.search.nodes import ROOT
+from puzzlewright.search.options import SearchOptions, read_options
+from puzzlewright.search.problem import Problem
+from puzzlewright.search.results import CUT, Exploration
+from puzzlewright.search.solver import confirm, settled
+from puzzlewright.search.supervision import Publish, supervise
 
 _SLICE = 1 << 21
 
 
 def explore(
-    game: Game,
-    level: int = 1,
-    *,
-    time_limit: float | None = DEFAULT_TIME_LIMIT,
-    memory_limit: float | None = None,
-    threads: int | None = None,
-    seed: str = "1",
-    progress: Callable[[Progress], None] | None = None,
-    stop: threading.Event | None = None,
+    game: Game | Play, level: int | Board | Play = 1, *, seed: str = "1", **options: Unpack[SearchOptions]
 ) -> Exploration:
-    """Visits every state that can be reached without winning. The limits are those of `solve`."""
+    """Visits every state that can be reached without winning, from a level, a board or a play's position."""
+    if isinstance(game, Play):
+        level, game = game, game.game
+    query, limits = read_options(game, options, SearchOptions)
     prepare()
-    effort = Effort(time_limit, memory_limit, threads)
+    budget = Budget(limits)
 
-    def begin() -> Exploration:
-        with interruptible(effort.check):
-            play = game.play(level, seed)
+    def begin(publish: Publish) -> Exploration:
+        with interruptible(budget.check):
+            play = settled(level) if isinstance(level, Play) else game.play(level, seed)
+            problem = Problem.from_play(play, query)
         if play.won:
             return Exploration(True, dead_states=0, shortest=0, shortest_count=1, moves="")
-        if play.again:
-            return Exploration(True, states=1, dead_states=1, shortest_count=0, states_per_depth=(1,))
-        return _explore(Problem(play, effort))
+        if play.again or not problem.keys:
+            stuck = Exploration(True, states=1, dead_states=1, shortest_count=0, states_per_depth=(1,))
+            return replace(stuck, endless="" if play.again else None)
+        return _explore(play, BreadthFirst(problem, budget, keeps_edges=True), publish)
 
     try:
-        return effort.supervise(begin, progress, stop)
-    except (LimitError, Halted) as limit:
+        return supervise(begin, budget, options.get("progress"))
+    except (LimitError, LimitReached) as limit:
         return Exploration(False, str(limit))
 
 
-def _explore(problem: Problem) -> Exploration:
-    search = BreadthFirst(problem, keeps_edges=True)
-    found = Exploration(False, CUT)
+def _explore(play: Play, search: BreadthFirst, publish: Publish) -> Exploration:
+    graph, found = search.graph, Exploration(False, CUT)
     try:
         while not search.is_exhausted:
-            search.step()
-            if search.solution and found.moves is None:
-                problem.confirm(search.solution)
-                shortest = len(search.solution) if search.at_least == len(search.solution) else None
-                found = replace(found, moves=search.solution, shortest=shortest)
-                problem.effort.best = search.solution
-            if search.has_all_shortest and found.shortest_count is None and search.first_cut is None:
-                found = replace(found, shortest_count=ShortestSolutions(search).count)
-        if search.first_cut is None:
-            found = replace(found, shortest_count=found.shortest_count or 0)
-            is_alive = _winnable(search.graph)
-            dead = len(is_alive) - int(np.count_nonzero(is_alive))
-            fatal = search.graph.path(int(is_alive.argmin())) if dead and is_alive[ROOT] else None
+            publish(finding := search.step())
+            if finding.solution and found.moves is None:
+                confirm(play, finding.solution)
+                is_shortest = finding.at_least == count_moves(finding.solution)
+                found = replace(
+                    found, moves=finding.solution, shortest=finding.at_least if is_shortest else None
+                )
+            if finding.is_final and found.shortest_count is None and not graph.has_cut:
+                found = replace(found, shortest_count=ShortestSolutions(search).count if found.moves else 0)
+        if not graph.has_cut:
+            can_win = _winnable(graph)
+            dead = len(can_win) - int(np.count_nonzero(can_win))
+            mistakes = [graph.nodes.path(int(can_win.argmin())) if dead else None, graph.endless]
+            fatal = min(filter(None, mistakes), key=count_moves, default=None) if can_win[ROOT] else None
             found = replace(found, complete=True, reason=None, dead_states=dead, earliest_fatal=fatal)
-    except Halted as limit:
+    except (LimitError, LimitReached) as limit:
         found = replace(found, reason=str(limit))
-    per_depth = (end - first for first, end in pairwise([*search.layers, len(search.graph)]))
-    return replace(found, states=len(search.graph), states_per_depth=tuple(filter(None, per_depth)))
+    per_depth = tuple(filter(None, (end - first for first, end in pairwise([*search.layers, len(graph)]))))
+    return replace(found, states=len(graph), states_per_depth=per_depth, endless=graph.endless)
 
 
 def _winnable(graph: Graph) -> Bytes:
     """Sweeps down and up the nodes until no more lead to a win. Reversed edges would double the memory."""
-    effort, size, nothing = graph.problem.effort, len(graph), np.zeros(0, np.int32)
-    walk = Walk(marks=np.zeros(size, np.uint8), parents=nothing, queue=nothing, stop=effort.stop)
+    size = len(graph)
+    marks = Marks(can_win=np.zeros(size, np.uint8))
     slices = [(first, min(first + _SLICE, size)) for first in range(0, size, _SLICE)]
     sweeps = [(end - 1, first - 1, -1) for first, end in reversed(slices)]
     sweeps += [(first, end, 1) for first, end in slices]
@@ -89,6 +89,6 @@ def _winnable(graph: Graph) -> Bytes:
     while marked:
         marked = 0
         for sweep in sweeps:
-            effort.check()
-            marked += KERNELS.call("spread_wins", graph.store, walk, *sweep)
-    return walk.marks
+            graph.budget.check()
+            marked += KERNELS.call("spread_wins", graph.nodes.store, marks, *sweep)
+    return marks.can_win

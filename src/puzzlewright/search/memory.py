@@ -2,18 +2,23 @@
 
 A *node* is a state that has been seen. Its record is a row of 64-bit words:
 
-    | depth, key, parent | edges (optional) | draws (with chance) | one bit per slot in the codebook |
+    | depth, key, parent | edges (optional) | root, draws (optional) | one bit per slot in the codebook |
+
+The last two parts are its state. The *prefix* word is there in a game of chance, to count the draws so far,
+and in a graph with several roots, to keep their states apart.
 
 A *round* expands a list of nodes, a *batch* of lanes at a time. Each batch and key gives a *block* of
-successors, and a *candidate* is `512 * block + lane`.
+successors, and a *candidate* is `512 * block + lane`. A *move* is `key << KEY_SHIFT | node`.
 """
 
 from enum import IntEnum
 
 from puzzlewright.engine.state import State
-from puzzlewright.native.layout import Bytes, Constant, Int32s, Int64s, LaneArray, Struct
+from puzzlewright.native.layout import Bytes, Constant, Int32s, Int64s, LaneArray, Lanes, Struct
 
-KEY_SHIFT, DEPTH_SHIFT = 32, 35
+KEY_SHIFT, DEPTH_SHIFT = 32, 51
+MAX_DEPTH = (1 << 12) - 1
+"""A record's depth stops here. It only orders best-first search."""
 LOW_HALF = (1 << 32) - 1
 MAX_NODES = (1 << 31) - 2
 
@@ -22,7 +27,7 @@ SHARD_BITS = 6
 PROVISIONAL = 1 << 31
 """Marks a table entry that names a candidate of this round instead of a node."""
 
-LEAD = 16
+PREFETCH_DISTANCE = 16
 """How many candidates ahead memory is fetched."""
 
 TILE = 65
@@ -33,19 +38,33 @@ class Edge(IntEnum):
     """Where a key leads, if not to a node."""
 
     NOWHERE = -1
-    """It changes nothing, or starts a chain that never ends."""
+    """It changes nothing, is not allowed, or starts a chain that never ends."""
     WIN = -2
     UNKNOWN = -3
 
 
-class Shared(IntEnum):
-    """The counters that threads change together."""
+class StoreCounter(IntEnum):
+    """What threads change together in a store."""
 
     LOCK = 0
     BITS = 1
-    NEXT_BATCH = 2
-    HAS_WON = 3
-    IS_TABLE_FULL = 4
+    IS_TABLE_FULL = 2
+
+
+class RoundCounter(IntEnum):
+    """What threads change together in a round."""
+
+    NEXT_BATCH = 0
+    HAS_WON = 1
+    IS_OVERWORKED = 2
+    """The lanes of some batch ran past the bound on work, which they share."""
+
+
+class RootEnd(IntEnum):
+    """How the search from one of several roots stands, until a move wins."""
+
+    OPEN = -1
+    GIVEN_UP = -2
 
 
 class Codebook(Struct):
@@ -61,30 +80,40 @@ class Codebook(Struct):
     slot_of_bit: Int32s
 
 
-class Store(Struct):
-    """The nodes of a search, and the round in progress."""
+class NodeStore(Struct):
+    """The nodes of a search."""
 
     codebook: Codebook
-    shared: Int64s
-    play_move: Constant
-    """The address of the engine's entry point."""
-    lanes: Constant
-    movements: Int32s
-    """For each key, its `Movement`; or -1 for a tick."""
+    counters: Int64s
+    key_count: Constant
 
-    size: int = 0
+    size: int
     records: Int64s
     edges: Int32s
     """The same memory as `records`."""
     keeps_edges: Constant
     state_start: Constant
     """Where in a record the state begins."""
-    draw_words: Constant
+    prefix_words: Constant
     state_words: Constant
     record_words: Constant
     table: Int64s
     """Open addressing, from the start of a bucket. An entry is 32 bits of hash over `node + 1`, or 0."""
     table_bits: Constant
+
+
+class Round(Struct):
+    """The successors of a list of nodes, on their way into a store."""
+
+    store: NodeStore
+    counters: Int64s
+    play_move: Constant
+    """The address of the engine's entry point."""
+    lanes: Constant
+    key_codes: Int32s
+    stops_at_win: Constant
+    root_ends: Int64s
+    """With several roots, each one's first winning move or a `RootEnd`; otherwise empty."""
 
     nodes: Int32s
     node_count: Constant = 0
@@ -95,18 +124,22 @@ class Store(Struct):
     kept: LaneArray
     """For each block, the lanes that hold a candidate."""
     won: LaneArray
+    endless: LaneArray
     cut: LaneArray
     fresh: Int64s
     """For each thread, a bit per candidate: it is the first of its state."""
     first_node: Int32s
     """For each word of `fresh`, the node that its first candidate becomes."""
+
     first_win: int = -1
-    """A candidate, or -1."""
+    first_endless: int = -1
+    """Both are a move, or -1."""
+    winning_block: int = 0
     has_cut: int = 0
 
 
-class Worker(Struct):
-    """What one thread has to itself."""
+class Workspace(Struct):
+    """What one thread has to itself in a round."""
 
     state: State
     parents: LaneArray
@@ -114,7 +147,8 @@ class Worker(Struct):
     """The same memory as `parents`."""
     grandparents: LaneArray
     grandparent_words: Int64s
-    draws: Int64s
+    prefixes: Int64s
+    """Of the parent in each lane."""
     queue: Int64s
     """Its share of the candidates, each under its hash."""
     queued: int = 0
@@ -134,10 +168,47 @@ class OldShard(Struct):
     """For each bucket of the new shard, how many entries it has been given."""
 
 
-class Walk(Struct):
-    """Room for a walk along the edges, with an element per node."""
+class Traversal(Struct):
+    """Room for breadth-first search along stored edges, with an element per node."""
 
-    marks: Bytes
+    keys: Int32s
+    """One more than the key that reached it from its node in `parents`, or 0."""
     parents: Int32s
     queue: Int32s
     stop: Int64s
+
+
+class Marks(Struct):
+    can_win: Bytes
+    """For each node."""
+
+
+class Layers(Struct):
+    """Breadth-first search from several roots. All but `chosen` have an element per root."""
+
+    root_ends: Int64s
+    """The same memory as the rounds'."""
+    sizes: Int64s
+    depths: Int64s
+    """Of each root's deepest node."""
+    depth: int = 0
+    most_nodes: Constant
+    chosen: Int32s
+
+
+class Playback(Struct):
+    """Boards, one to a lane, and the moves to play on each."""
+
+    state: State
+    play_opening: Constant
+    play_move: Constant
+    """The addresses of the engine's entry points."""
+    boards: Int64s
+    """For each lane, the bitboards of the lasting planes."""
+    lengths: Int32s
+    key_codes: Int32s
+    """By move, then by lane."""
+    won_after: Int32s
+    """For each lane, after how many moves it was won; or -1."""
+    failed: Lanes = 0
+    """A chain never ended, or met a bound."""

@@ -1,63 +1,64 @@
-"""A position to search from, and the engines that play on from it."""
+"""What is searched: a position, the keys to try, and the rules that play them."""
+
+from dataclasses import dataclass
 
 import numpy as np
 
-from puzzlewright.engine import Play
-from puzzlewright.engine.machine import KERNELS as ENGINE
+from puzzlewright.engine import Board, Move, Play
 from puzzlewright.engine.machine import load_bitboards, new_state
 from puzzlewright.engine.program import Program
 from puzzlewright.engine.state import State
-from puzzlewright.native.layout import MAX_LANES, VECTOR_BYTES, Int64s
-from puzzlewright.search.effort import Effort
-from puzzlewright.search.library import KERNELS
+from puzzlewright.native.layout import MAX_LANES, Int64s
+from puzzlewright.search.options import Query
 
 _MAX_BOARD_BYTES = 64 << 20
 """A huge level gets fewer lanes, so that all of them fit in this."""
 
 
-def prepare() -> None:
-    """Loads the kernels, compiling them if this is the first time, so that no search is timed with it."""
-    ENGINE.load()
-    KERNELS.load()
-
-
+@dataclass(frozen=True, eq=False)
 class Problem:
-    def __init__(self, play: Play, effort: Effort) -> None:
-        self.play = play
-        self.effort = effort
-        self.keys = play.game.keys
-        self.program = play.game.program(play.origin)
-        position = play.position
-        self._generator = position.generator
-        self.origin = _translate(position.bitboards, play.program, self.program)
-        self.slots = self.program.tables.plane_count * self.program.tables.span
-        self.lanes = min(MAX_LANES, 8 * max(1, _MAX_BOARD_BYTES // max(self.slots, 1)))
+    program: Program
+    start: Board
+    """What a restart goes back to, until a checkpoint."""
+    origin: Int64s
+    """The position to search from, as the bitboards of the program's lasting planes."""
+    generator: bytes
+    keys: tuple[Move, ...]
+    never: frozenset[int] = frozenset()
+    """A move in which a rule of these lines fires is not allowed."""
 
-    def new_state(self) -> State:
-        """With the origin in every lane."""
-        state = new_state(
-            self.program,
-            self.lanes,
-            start=self.program.planes.from_board(self.play.origin),
-            shares_generator=True,
-            has_restart_key=False,
-            stop=self.effort.stop,
-        )
-        state.generators[:] = np.frombuffer(self._generator, np.uint8)
-        load_bitboards(state, self.origin, state.lanes)
-        return state
+    @classmethod
+    def from_play(cls, play: Play, query: Query | None = None) -> "Problem":
+        query, program, position = query or Query(), play.game.program(play.origin), play.position
+        origin = _translate(position.bitboards, play.program, program)
+        keys = query.keys(play.game, play.origin)
+        return cls(program, play.origin, origin, position.generator, keys, query.never)
 
     @property
-    def state_bytes(self) -> int:
-        """Roughly what one of those touches: its slots, and as much again in journals."""
-        return 2 * self.slots * min(VECTOR_BYTES, self.lanes // 8)
+    def slots(self) -> int:
+        return self.program.tables.plane_count * self.program.tables.span
 
-    def confirm(self, moves: str) -> None:
-        """Replays a solution on a play of its own."""
-        play = self.play.copy()
-        pressed = sum(bool(play.press(move)) for move in moves)
-        if not play.won or pressed != len(moves):
-            raise RuntimeError(f"The search and the engine disagree about {moves!r}. Please report this.")
+    @property
+    def lanes(self) -> int:
+        return min(MAX_LANES, 8 * max(1, _MAX_BOARD_BYTES // max(self.slots, 1)))
+
+    def empty_state(self, lanes: int, stop_flag: Int64s) -> State:
+        state = new_state(
+            self.program,
+            lanes,
+            start=self.program.planes.from_board(self.start),
+            watched_lines=self.never,
+            shares_generator=True,
+            has_restart_key=False,
+            stop=stop_flag,
+        )
+        state.generators[:] = np.frombuffer(self.generator, np.uint8)
+        return state
+
+    def state_at_origin(self, lanes: int, stop_flag: Int64s) -> State:
+        state = self.empty_state(lanes, stop_flag)
+        load_bitboards(state, self.origin, state.lanes)
+        return state
 
 
 def _translate(bitboards: Int64s, source: Program, target: Program) -> Int64s:

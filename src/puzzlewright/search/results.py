@@ -2,12 +2,18 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import NamedTuple
+
+from puzzlewright.engine import count_moves
+
+CUT = "a move needed more work than the engine's bound allows"
+"""The reason of an answer that no limit of the search held back."""
 
 
 class Verdict(StrEnum):
     SOLVED = "solved"
     UNSOLVABLE = "unsolvable"
-    """Every reachable state was seen, and none wins."""
+    """No keys win."""
     UNKNOWN = "unknown"
     """A limit stopped the search."""
 
@@ -34,6 +40,24 @@ class Result:
     """The number of shortest solutions, if all were wanted and found."""
     solutions: tuple[str, ...] = ()
 
+    @property
+    def length(self) -> int | None:
+        """The number of `moves`."""
+        return None if self.moves is None else count_moves(self.moves)
+
+
+class Finding(NamedTuple):
+    """What a search under way knows."""
+
+    solution: str | None = None
+    """Its best."""
+    at_least: int = 0
+    """It has proved that no solution has fewer moves."""
+    is_final: bool = False
+    """It has nothing more to do."""
+    is_unsolvable: bool = False
+    """It has proved that its keys cannot win."""
+
 
 @dataclass(frozen=True)
 class Progress:
@@ -59,3 +83,5 @@ class Exploration:
     states_per_depth: tuple[int, ...] = ()
     earliest_fatal: str | None = None
     """The fewest moves after which a level that could be won no longer can."""
+    endless: str | None = None
+    """The fewest moves whose last starts an `again` chain that never ends."""

@@ -2,74 +2,70 @@
 
 import numpy as np
 
-from puzzlewright.search.graph import ROOT, Graph
+from puzzlewright.engine import count_moves, parse_moves
+from puzzlewright.search.budget import Budget
+from puzzlewright.search.graph import Graph
 from puzzlewright.search.library import KERNELS
-from puzzlewright.search.memory import Edge, Walk
+from puzzlewright.search.memory import Edge, Traversal
+from puzzlewright.search.nodes import ROOT
 from puzzlewright.search.problem import Problem
+from puzzlewright.search.results import Finding
 
 _FIRST_LOOK = 1 << 13
-_WALK_BYTES = 9
+_TRAVERSAL_BYTES = 12
 
 
 class Shortening:
-    """A wave spreads from all of a solution's states at once, and the edges are kept.
+    """Breadth-first search from all of a solution's states at once, with the edges kept.
 
     Each time the graph has doubled, the shortest way through it to a win is taken. If that is better,
-    the wave starts again from it.
+    the search starts again from it.
     """
 
-    def __init__(self, problem: Problem, solution: str) -> None:
-        self.solution = solution
-        self._problem = problem
+    def __init__(self, problem: Problem, budget: Budget, solution: str) -> None:
+        self._problem, self._budget = problem, budget
         self._look_at = _FIRST_LOOK
-        self.graph = Graph(problem, keeps_edges=True)
-        self._laid = self._next = 0
-        """How many of the solution's moves are in the graph, and how many nodes the wave has expanded."""
+        self._begin(solution)
+
+    def _begin(self, solution: str) -> None:
+        self._solution = solution
+        self._graph = Graph(self._problem, self._budget, keeps_edges=True)
+        self._unlaid = list(reversed(parse_moves(solution)))
+        """The solution's moves that are not in the graph yet, the next one last."""
         self._tip = ROOT
+        self._next = 0
 
-    @property
-    def is_finished(self) -> bool:
-        return self._next == len(self.graph)
-
-    def step(self) -> None:
-        graph = self.graph
-        if self._laid < len(self.solution):
+    def step(self) -> Finding:
+        graph = self._graph
+        if self._unlaid:
             graph.expand(np.array([self._tip], np.int32))
-            self._tip = int(graph.edges[self._tip, self._problem.keys.index(self.solution[self._laid])])
-            self._laid += 1
-            return
+            self._tip = int(graph.nodes.edges[self._tip, self._problem.keys.index(self._unlaid.pop())])
+            return Finding(self._solution)
         end = min(self._next + graph.round_size, len(graph), self._look_at)
         graph.expand(np.arange(self._next, end, dtype=np.int32))
         self._next = end
-        if end < min(len(graph), self._look_at):
-            return
-        found = self._nearest_win()
-        if len(found) < len(self.solution):
-            self.solution = found
-            graph.close()
-            self.graph = Graph(self._problem, keeps_edges=True)
-            self._tip, self._laid, self._next = ROOT, 0, 0
-        else:
-            self._look_at *= 2
+        if end == min(len(graph), self._look_at):
+            found = self._nearest_win()
+            if count_moves(found) < count_moves(self._solution):
+                graph.close()
+                self._begin(found)
+            else:
+                self._look_at *= 2
+        return Finding(self._solution, is_final=self._next == len(self._graph))
 
     def close(self) -> None:
-        self.graph.close()
+        self._graph.close()
 
     def _nearest_win(self) -> str:
-        graph, keys, size = self.graph, self._problem.keys, len(self.graph)
-        effort = self._problem.effort
-        effort.claim(self, _WALK_BYTES * size)
-        walk = Walk(
-            marks=np.zeros(size, np.uint8),
-            parents=np.empty(size, np.int32),
-            queue=np.empty(size, np.int32),
-            stop=effort.stop,
-        )
-        node = KERNELS.call("find_nearest_win", graph.store, walk)
-        effort.release(self)
-        effort.check()
-        moves = [keys[graph.edges[node].tolist().index(Edge.WIN)]]
+        nodes, keys, budget = self._graph.nodes, self._problem.keys, self._budget
+        budget.claim(self, _TRAVERSAL_BYTES * len(nodes))
+        keys_in, parents, queue = np.zeros((3, len(nodes)), np.int32)
+        traversal = Traversal(keys=keys_in, parents=parents, queue=queue, stop=budget.stop_flag)
+        node = KERNELS.call("find_nearest_win", nodes.store, traversal)
+        budget.release(self)
+        budget.check()
+        moves = [keys[nodes.edges[node].tolist().index(Edge.WIN)]]
         while node != ROOT:
-            moves.append(keys[walk.marks[node] - 1])
-            node = int(walk.parents[node])
+            moves.append(keys[keys_in[node] - 1])
+            node = int(parents[node])
         return "".join(reversed(moves))

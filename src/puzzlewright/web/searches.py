@@ -6,7 +6,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple, TypeVar
 
-from puzzlewright.search import default_memory_limit, default_threads
+from puzzlewright.resources import default_memory_limit, default_threads
 
 ASKED_AT_ONCE = 2
 

@@ -1,10 +1,11 @@
 """Plays every key on a round's nodes."""
 
+from puzzlewright.engine.kernels.selectors import press_key, release_keys
 from puzzlewright.engine.kernels.slots import differing, roll_back
 from puzzlewright.native.kernel import call, fetch_add, kernel, no_lanes, one_lane, word_of
 from puzzlewright.native.layout import Lanes
-from puzzlewright.search.kernels.packing import going_on, note_grandparents, pack, unpack
-from puzzlewright.search.memory import Edge, Shared, Store, Worker
+from puzzlewright.search.kernels.packing import not_stepping_back, note_grandparents, pack, unpack
+from puzzlewright.search.memory import LOW_HALF, Edge, Round, RoundCounter, Workspace
 
 
 @kernel
@@ -16,58 +17,63 @@ def _first_lanes(count: int) -> Lanes:
 
 
 @kernel
-def _note_edges(store: Store, first: int, count: int, key: int, won: Lanes, cut: Lanes) -> None:
+def _note_edges(round: Round, first: int, count: int, key: int, won: Lanes, cut: Lanes) -> None:
     """The edges that lead to nodes are written over these, once the nodes have numbers."""
+    store = round.store
     for lane in range(count):
         edge = Edge.NOWHERE.value
         if word_of(won | cut, lane >> 6) >> (lane & 63) & 1:
             edge = Edge.WIN.value if won & one_lane(lane) else Edge.UNKNOWN.value
-        store.edges[2 * (store.nodes[first + lane] * store.record_words + 1) + key] = edge
+        store.edges[2 * (round.nodes[first + lane] * store.record_words + 1) + key] = edge
 
 
 @kernel
-def _expand_batch(store: Store, worker: Worker, batch: int) -> int:
-    state, keys = worker.state, len(store.movements)
-    first = batch * store.lanes
-    count = min(store.lanes, store.node_count - first)
-    lanes = state.lanes if count == store.lanes else _first_lanes(count)
-    unpack(store, worker, first, count)
+def _expand_batch(round: Round, workspace: Workspace, batch: int) -> int:
+    store, state, first = round.store, workspace.state, batch * round.lanes
+    count = min(round.lanes, round.node_count - first)
+    lanes = state.lanes if count == round.lanes else _first_lanes(count)
+    unpack(round, workspace, first, count)
     if not store.keeps_edges:
-        note_grandparents(store, worker, first, count)
-    for key in range(keys):
-        for movement in range(len(state.pressed)):
-            state.pressed[movement] = lanes if movement == store.movements[key] else no_lanes()
-        for lane in range(count if store.draw_words else 0):
-            state.draws[lane] = worker.draws[lane]
+        note_grandparents(round, workspace, first, count)
+    for key in range(store.key_count):
+        release_keys(state)
+        press_key(state, round.key_codes[key], lanes)
+        for lane in range(count if state.tables.uses_chance else 0):
+            state.draws[lane] = workspace.prefixes[lane] & LOW_HALF
         state.active = lanes
-        if call(store.play_move, state):
+        if call(round.play_move, state):
             return 1
+        if state.work > state.budget:
+            fetch_add(round.counters, RoundCounter.IS_OVERWORKED.value, 1)
         changed = differing(state, state.move, state.tables.lasting_slots)
-        for lane in range(count if store.draw_words else 0):
-            if state.draws[lane] != worker.draws[lane]:
+        for lane in range(count if state.tables.uses_chance else 0):
+            if state.draws[lane] != workspace.prefixes[lane] & LOW_HALF:
                 changed |= one_lane(lane)
-        kept = lanes & changed & ~(state.won | state.pending | state.cut)
-        block = batch * keys + key
-        store.kept[block], store.won[block], store.cut[block] = kept, state.won, state.cut
+        # The rules that the state watches are those that the problem forbids.
+        allowed = lanes & ~state.fired
+        won, kept = allowed & state.won, allowed & changed & ~(state.won | state.pending | state.cut)
+        block = batch * store.key_count + key
+        round.kept[block], round.won[block] = kept, won
+        round.endless[block], round.cut[block] = allowed & state.pending, state.cut
         if kept:
-            pack(store, state, block, kept)
+            pack(round, workspace, block, kept)
             if not store.keeps_edges:
-                store.kept[block] = kept & going_on(store, worker, block)
+                round.kept[block] = kept & not_stepping_back(round, workspace, block)
         if store.keeps_edges:
-            _note_edges(store, first, count, key, state.won, state.cut)
-        elif state.won:
-            fetch_add(store.shared, Shared.HAS_WON.value, 1)
+            _note_edges(round, first, count, key, won, state.cut)
+        if won and round.stops_at_win:
+            fetch_add(round.counters, RoundCounter.HAS_WON.value, 1)
         roll_back(state, state.move, lanes)
     return 0
 
 
 @kernel
-def expand(store: Store, worker: Worker) -> int:
+def expand(round: Round, workspace: Workspace) -> int:
     """Takes batches in order until none is left, or a win makes the rest needless. 0 is success."""
-    while not worker.state.stop[0] and not fetch_add(store.shared, Shared.HAS_WON.value, 0):
-        batch = fetch_add(store.shared, Shared.NEXT_BATCH.value, 1)
-        if batch * store.lanes >= store.node_count:
+    while not workspace.state.stop[0] and not fetch_add(round.counters, RoundCounter.HAS_WON.value, 0):
+        batch = fetch_add(round.counters, RoundCounter.NEXT_BATCH.value, 1)
+        if batch * round.lanes >= round.node_count:
             break
-        if _expand_batch(store, worker, batch):
+        if _expand_batch(round, workspace, batch):
             return 1
     return 0

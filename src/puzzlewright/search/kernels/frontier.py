@@ -3,15 +3,15 @@
 from puzzlewright.native.kernel import highest_bit, inlined, kernel, lowest_bit, shift_down
 from puzzlewright.search.heuristic_memory import COUNTER_BITS, PRIORITIES, Frontier, Heuristic, Score
 from puzzlewright.search.kernels.estimates import assess
-from puzzlewright.search.memory import DEPTH_SHIFT, Shared, Store
+from puzzlewright.search.memory import DEPTH_SHIFT, NodeStore, StoreCounter
 
 _COLUMNS = len(Score)
 _SCATTER = 0x2545F4914F6CDD1D
 
 
 @kernel
-def begin_admission(store: Store, frontier: Frontier, first: int) -> None:
-    span, bits = frontier.span, store.shared[Shared.BITS.value]
+def begin_admission(store: NodeStore, frontier: Frontier, first: int) -> None:
+    span, bits = frontier.span, store.counters[StoreCounter.BITS.value]
     for bit in range(frontier.known_bits, bits):
         slot = store.codebook.slot_of_bit[bit]
         watch = frontier.watch_of_plane[slot // span]
@@ -20,18 +20,18 @@ def begin_admission(store: Store, frontier: Frontier, first: int) -> None:
 
 
 @inlined
-def _first_word(store: Store, node: int) -> int:
-    return node * store.record_words + store.state_start + store.draw_words
+def _first_word(store: NodeStore, node: int) -> int:
+    return node * store.record_words + store.state_start + store.prefix_words
 
 
 @kernel
-def score_nodes(store: Store, frontier: Frontier, heuristic: Heuristic, first: int, end: int) -> None:
+def score_nodes(store: NodeStore, frontier: Frontier, heuristic: Heuristic, first: int, end: int) -> None:
     for node in range(first, end):
         if frontier.stop[0]:
             return
         for word in range(len(heuristic.board)):
             heuristic.board[word] = frontier.origin[word]
-        for word in range(store.state_words - store.draw_words):
+        for word in range(store.state_words - store.prefix_words):
             bits = store.records[_first_word(store, node) + word]
             while bits:
                 bit = frontier.board_bit[64 * word + lowest_bit(bits)]
@@ -52,9 +52,9 @@ def _counter_index(kind: int) -> int:
 
 
 @inlined
-def _staleness(store: Store, frontier: Frontier, node: int, unmet: int) -> int:
+def _staleness(store: NodeStore, frontier: Frontier, node: int, unmet: int) -> int:
     rarest, first = 1 << 30, _counter_index(unmet)
-    for word in range(store.state_words - store.draw_words):
+    for word in range(store.state_words - store.prefix_words):
         bits = store.records[_first_word(store, node) + word]
         while bits:
             place = first + 64 * word + lowest_bit(bits) & (1 << COUNTER_BITS) - 1
@@ -78,7 +78,7 @@ def _enqueue(frontier: Frontier, node: int, ranking: int, priority: int) -> None
 
 
 @kernel
-def admit(store: Store, frontier: Frontier, end: int) -> None:
+def admit(store: NodeStore, frontier: Frontier, end: int) -> None:
     """Puts the nodes that have been scored in every queue."""
     for node in range(frontier.first_new, end):
         row = (node - frontier.first_new) * _COLUMNS

@@ -9,7 +9,15 @@ from puzzlewright.engine.kernels.slots import flip_unrecorded, read
 from puzzlewright.engine.state import State
 from puzzlewright.native.kernel import exchange, inlined, kernel, no_lanes, prefetch, repeated
 from puzzlewright.native.layout import VECTOR_WORDS, LaneArray, Lanes
-from puzzlewright.search.memory import LEAD, LOW_HALF, TILE, Shared, Store, Worker
+from puzzlewright.search.memory import (
+    LOW_HALF,
+    PREFETCH_DISTANCE,
+    TILE,
+    NodeStore,
+    Round,
+    StoreCounter,
+    Workspace,
+)
 
 WORD_STRIDE = TILE * VECTOR_WORDS
 """In `tile_words`, from one word of a candidate's state to the next."""
@@ -50,96 +58,103 @@ def place_in_tile(lane: int) -> int:
 
 
 @inlined
-def first_tile(store: Store, block: int) -> int:
+def first_tile(store: NodeStore, block: int) -> int:
     return block * (store.state_words + 1) * TILE
 
 
 @inlined
-def block_count(store: Store) -> int:
-    return (store.node_count + store.lanes - 1) // store.lanes * len(store.movements)
+def block_count(round: Round) -> int:
+    return (round.node_count + round.lanes - 1) // round.lanes * round.store.key_count
 
 
 @inlined
-def first_word(store: Store, candidate: int) -> int:
+def first_word(store: NodeStore, candidate: int) -> int:
     return first_tile(store, candidate >> 9) * VECTOR_WORDS + place_in_tile(candidate & 511)
 
 
 @inlined
-def _origin(store: Store, slot: int) -> Lanes:
+def _origin(store: NodeStore, slot: int) -> Lanes:
     return repeated(-(store.codebook.origin[slot >> 6] >> (slot & 63) & 1))
 
 
 @inlined
-def _lock(store: Store) -> None:
-    while exchange(store.shared, Shared.LOCK.value, 1):
+def _lock(store: NodeStore) -> None:
+    while exchange(store.counters, StoreCounter.LOCK.value, 1):
         pass
 
 
 @inlined
-def _unlock(store: Store) -> int:
+def _unlock(store: NodeStore) -> int:
     """Returns the number of bits in the codebook."""
-    bits: int = store.shared[Shared.BITS.value]
-    exchange(store.shared, Shared.LOCK.value, 0)
+    bits: int = store.counters[StoreCounter.BITS.value]
+    exchange(store.counters, StoreCounter.LOCK.value, 0)
     return bits
 
 
 @kernel
-def unpack(store: Store, worker: Worker, first: int, count: int) -> None:
+def unpack(round: Round, workspace: Workspace, first: int, count: int) -> None:
     """Puts `count` of the round's nodes in the lanes. The other lanes get the origin."""
-    state, words = worker.state, store.state_words - store.draw_words
+    store = round.store
+    state, words = workspace.state, store.state_words - store.prefix_words
     for index in range(words * TILE if count < 64 * VECTOR_WORDS else 0):
-        worker.parents[index] = no_lanes()
+        workspace.parents[index] = no_lanes()
     for lane in range(count):
-        prefetch(store.records, store.nodes[first + min(lane + 2 * LEAD, count - 1)] * store.record_words)
-        record = store.nodes[first + lane] * store.record_words + store.state_start
-        if store.draw_words:
-            worker.draws[lane] = store.records[record]
-        record += store.draw_words
+        prefetch(
+            store.records,
+            round.nodes[first + min(lane + 2 * PREFETCH_DISTANCE, count - 1)] * store.record_words,
+        )
+        record = round.nodes[first + lane] * store.record_words + store.state_start
+        if store.prefix_words:
+            workspace.prefixes[lane] = store.records[record]
+        record += store.prefix_words
         place = place_in_tile(lane)
         for word in range(words):
-            worker.parent_words[word * WORD_STRIDE + place] = store.records[record + word]
+            workspace.parent_words[word * WORD_STRIDE + place] = store.records[record + word]
     for word in range(words):
-        _transpose(worker.parents, word * TILE)
+        _transpose(workspace.parents, word * TILE)
     _lock(store)
     for bit in range(min(_unlock(store), 64 * words)):
         slot = store.codebook.slot_of_bit[bit]
-        wanted = worker.parents[bit + (bit >> 6)] ^ _origin(store, slot)
+        wanted = workspace.parents[bit + (bit >> 6)] ^ _origin(store, slot)
         flip_unrecorded(state, slot, (read(state, slot) ^ wanted) & state.lanes)
 
 
 @inlined
-def _parent_state(store: Store, index: int) -> int:
-    parent: int = store.records[store.nodes[index] * store.record_words] & LOW_HALF
+def _parent_state(round: Round, index: int) -> int:
+    store = round.store
+    parent: int = store.records[round.nodes[index] * store.record_words] & LOW_HALF
     return parent * store.record_words + store.state_start
 
 
 @kernel
-def note_grandparents(store: Store, worker: Worker, first: int, count: int) -> None:
+def note_grandparents(round: Round, workspace: Workspace, first: int, count: int) -> None:
     """Lays out the states that these nodes came from, as `pack` lays out their successors."""
+    store = round.store
     for lane in range(count):
-        prefetch(store.records, _parent_state(store, first + min(lane + 2 * LEAD, count - 1)))
-        record, place = _parent_state(store, first + lane), place_in_tile(lane)
+        prefetch(store.records, _parent_state(round, first + min(lane + 2 * PREFETCH_DISTANCE, count - 1)))
+        record, place = _parent_state(round, first + lane), place_in_tile(lane)
         for word in range(store.state_words):
-            worker.grandparent_words[word * WORD_STRIDE + place] = store.records[record + word]
+            workspace.grandparent_words[word * WORD_STRIDE + place] = store.records[record + word]
 
 
 @kernel
-def going_on(store: Store, worker: Worker, block: int) -> Lanes:
+def not_stepping_back(round: Round, workspace: Workspace, block: int) -> Lanes:
     """The lanes of a packed block that did not just step back.
 
     About a third of all moves do, and this spares each of them two reads from main memory.
     """
+    store = round.store
     lanes, tile = no_lanes(), first_tile(store, block)
     for row in range(64):
         difference = no_lanes()
         for word in range(store.state_words):
-            difference |= store.tiles[tile + word * TILE + row] ^ worker.grandparents[word * TILE + row]
+            difference |= round.tiles[tile + word * TILE + row] ^ workspace.grandparents[word * TILE + row]
         lanes |= (difference | difference * -1) >> 63 << row
     return lanes
 
 
 @kernel
-def _learn_slots(store: Store, state: State, lanes: Lanes) -> int:
+def _learn_slots(store: NodeStore, state: State, lanes: Lanes) -> int:
     """Gives a bit to each slot that these lanes are the first to change. Returns the number of bits."""
     codebook, journal = store.codebook, state.move
     for entry in range(journal.count):
@@ -147,42 +162,45 @@ def _learn_slots(store: Store, state: State, lanes: Lanes) -> int:
         if not codebook.bit_of_slot[slot] and (read(state, slot) ^ journal.before[entry]) & lanes:
             _lock(store)
             if not codebook.bit_of_slot[slot]:
-                bit = store.shared[Shared.BITS.value]
+                bit = store.counters[StoreCounter.BITS.value]
                 codebook.slot_of_bit[bit] = slot
                 codebook.bit_of_slot[slot] = bit + 1
-                store.shared[Shared.BITS.value] = bit + 1
+                store.counters[StoreCounter.BITS.value] = bit + 1
             _unlock(store)
     _lock(store)
     return _unlock(store)
 
 
 @kernel
-def _hash(store: Store, tile: int) -> None:
+def _hash(round: Round, tile: int) -> None:
     """A word of zeros adds nothing, so a hash stays good when the records grow wider."""
+    store = round.store
     for row in range(tile, tile + 64):
         total = no_lanes()
         for word in range(store.state_words):
-            mixed = store.tiles[row + word * TILE] * (_SPREAD * (2 * word + 1))
+            mixed = round.tiles[row + word * TILE] * (_SPREAD * (2 * word + 1))
             mixed = (mixed ^ mixed >> 32) * _STIR
             total += mixed ^ mixed >> 29
-        store.tiles[row + store.state_words * TILE] = (total ^ total >> 32) * _STIR
+        round.tiles[row + store.state_words * TILE] = (total ^ total >> 32) * _STIR
 
 
 @kernel
-def pack(store: Store, state: State, block: int, lanes: Lanes) -> None:
+def pack(round: Round, workspace: Workspace, block: int, lanes: Lanes) -> None:
     """Fills a block's tiles. If the codebook outgrows the records, the caller widens them and retries."""
+    store, state = round.store, workspace.state
     bits = _learn_slots(store, state, lanes)
     tile = first_tile(store, block)
-    for lane in range(store.lanes if store.draw_words else 0):
-        store.tile_words[tile * VECTOR_WORDS + place_in_tile(lane)] = state.draws[lane]
-    for word in range(store.state_words - store.draw_words):
-        first = tile + (store.draw_words + word) * TILE
+    for lane in range(round.lanes if store.prefix_words else 0):
+        prefix = workspace.prefixes[lane] & ~LOW_HALF | state.draws[lane]
+        round.tile_words[tile * VECTOR_WORDS + place_in_tile(lane)] = prefix
+    for word in range(store.state_words - store.prefix_words):
+        first = tile + (store.prefix_words + word) * TILE
         used = max(0, min(64, bits - 64 * word))
         for row in range(used):
             slot = store.codebook.slot_of_bit[64 * word + row]
-            store.tiles[first + row] = read(state, slot) ^ _origin(store, slot)
+            round.tiles[first + row] = read(state, slot) ^ _origin(store, slot)
         for row in range(used, 64):
-            store.tiles[first + row] = no_lanes()
+            round.tiles[first + row] = no_lanes()
         if used:
-            _transpose(store.tiles, first)
-    _hash(store, tile)
+            _transpose(round.tiles, first)
+    _hash(round, tile)

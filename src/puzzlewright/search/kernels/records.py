@@ -6,97 +6,130 @@ from puzzlewright.native.kernel import (
     inlined,
     kernel,
     lowest_bit,
+    one_lane,
     prefetch,
     shift_down,
 )
 from puzzlewright.native.layout import MAX_LANES, VECTOR_WORDS
 from puzzlewright.search.kernels.packing import WORD_STRIDE, block_count, first_word
+from puzzlewright.search.kernels.roots import root_of
 from puzzlewright.search.memory import (
     DEPTH_SHIFT,
     KEY_SHIFT,
-    LEAD,
     LOW_HALF,
+    MAX_DEPTH,
+    PREFETCH_DISTANCE,
     PROVISIONAL,
     Edge,
-    Store,
-    Worker,
+    NodeStore,
+    RootEnd,
+    Round,
+    Workspace,
 )
 
 
-@kernel
-def survey(store: Store, batches: int) -> None:
-    """Finds the first win in the round's first batches, and whether a bound cut any move."""
-    store.first_win, store.has_cut = -1, 0
-    for block in range(batches * len(store.movements)):
-        if store.cut[block]:
-            store.has_cut = 1
-        if store.won[block] and store.first_win < 0:
-            store.first_win = block * MAX_LANES + first_lane(store.won[block])
+@inlined
+def _move_of(round: Round, block: int, lane: int) -> int:
+    keys = round.store.key_count
+    return int(block % keys << KEY_SHIFT | round.nodes[block // keys * round.lanes + lane])
 
 
 @kernel
-def tally(store: Store, threads: int) -> None:
+def _note_roots(round: Round, block: int) -> None:
+    store, lanes = round.store, round.won[block] | round.cut[block]
+    while lanes:
+        lane = first_lane(lanes)
+        lanes ^= one_lane(lane)
+        move = _move_of(round, block, lane)
+        root = root_of(store, move & LOW_HALF)
+        if round.root_ends[root] == RootEnd.OPEN.value:
+            round.root_ends[root] = move if round.won[block] & one_lane(lane) else RootEnd.GIVEN_UP.value
+
+
+@kernel
+def survey(round: Round, batches: int) -> None:
+    """Finds, in the round's first batches, the first move that wins, that never ends, and that was cut."""
+    round.first_win, round.first_endless, round.has_cut = -1, -1, 0
+    for block in range(batches * round.store.key_count):
+        if round.cut[block]:
+            round.has_cut = 1
+        if round.won[block] and round.first_win < 0:
+            round.first_win, round.winning_block = _move_of(round, block, first_lane(round.won[block])), block
+        if round.endless[block] and round.first_endless < 0:
+            round.first_endless = _move_of(round, block, first_lane(round.endless[block]))
+        if len(round.root_ends):
+            _note_roots(round, block)
+
+
+@kernel
+def number_nodes(round: Round, threads: int) -> None:
     """Gathers all threads' `fresh` bits into the first's."""
-    for word in range(block_count(store) * VECTOR_WORDS):
+    store = round.store
+    for word in range(block_count(round) * VECTOR_WORDS):
         for thread in range(1, threads):
-            store.fresh[word] |= store.fresh[word + thread * len(store.first_node)]
-        store.first_node[word] = store.size
-        store.size += count_bits(store.fresh[word])
+            round.fresh[word] |= round.fresh[word + thread * len(round.first_node)]
+        round.first_node[word] = store.size
+        store.size += count_bits(round.fresh[word])
 
 
 @inlined
-def _node_of(store: Store, candidate: int) -> int:
-    earlier = store.fresh[candidate >> 6] & (1 << (candidate & 63)) - 1
-    return int(store.first_node[candidate >> 6] + count_bits(earlier))
+def _node_of(round: Round, candidate: int) -> int:
+    earlier = round.fresh[candidate >> 6] & (1 << (candidate & 63)) - 1
+    return int(round.first_node[candidate >> 6] + count_bits(earlier))
 
 
 @kernel
-def _write_records(store: Store, block: int) -> None:
-    keys = len(store.movements)
-    parents, key = block // keys * store.lanes, block % keys
+def _write_records(round: Round, block: int) -> None:
+    store = round.store
+    keys = store.key_count
+    parents, key = block // keys * round.lanes, block % keys
     for word in range(VECTOR_WORDS):
-        lanes = store.fresh[block * VECTOR_WORDS + word]
-        record = store.first_node[block * VECTOR_WORDS + word] * store.record_words
+        lanes = round.fresh[block * VECTOR_WORDS + word]
+        record = round.first_node[block * VECTOR_WORDS + word] * store.record_words
         while lanes:
             lane = 64 * word + lowest_bit(lanes)
             lanes &= lanes - 1
-            parent = store.nodes[parents + lane]
-            depth = shift_down(store.records[parent * store.record_words], DEPTH_SHIFT) + 1
+            parent = round.nodes[parents + lane]
+            depth = min(shift_down(store.records[parent * store.record_words], DEPTH_SHIFT) + 1, MAX_DEPTH)
             store.records[record] = depth << DEPTH_SHIFT | key << KEY_SHIFT | parent
             for edge in range(2, 2 * store.state_start):
                 store.edges[2 * record + edge] = Edge.UNKNOWN.value
             source = first_word(store, block * MAX_LANES + lane)
             for at in range(store.state_words):
-                store.records[record + store.state_start + at] = store.tile_words[source + at * WORD_STRIDE]
+                store.records[record + store.state_start + at] = round.tile_words[source + at * WORD_STRIDE]
             record += store.record_words
 
 
 @kernel
-def _write_edges(store: Store, worker: Worker) -> None:
-    keys = len(store.movements)
-    for index in range(worker.queued):
-        candidate, answer = worker.queue[index] & LOW_HALF, worker.answers[index]
-        node = _node_of(store, answer ^ PROVISIONAL) if answer & PROVISIONAL else answer - 1
+def _write_edges(round: Round, workspace: Workspace) -> None:
+    store = round.store
+    keys = store.key_count
+    for index in range(workspace.queued):
+        candidate, answer = workspace.queue[index] & LOW_HALF, workspace.answers[index]
+        node = _node_of(round, answer ^ PROVISIONAL) if answer & PROVISIONAL else answer - 1
         block = candidate >> 9
-        parent = store.nodes[block // keys * store.lanes + (candidate & 511)]
+        parent = round.nodes[block // keys * round.lanes + (candidate & 511)]
         store.edges[2 * (parent * store.record_words + 1) + block % keys] = node
 
 
 @kernel
-def file(store: Store, worker: Worker, thread: int, threads: int) -> None:
-    blocks = block_count(store)
+def write_nodes(round: Round, workspace: Workspace, thread: int, threads: int) -> None:
+    store = round.store
+    blocks = block_count(round)
     for block in range(blocks * thread // threads, blocks * (thread + 1) // threads):
-        _write_records(store, block)
-    for index in range(worker.entered):
-        prefetch(store.table, worker.places[min(index + LEAD, worker.entered - 1)])
-        entry = store.table[worker.places[index]]
-        store.table[worker.places[index]] = entry & ~LOW_HALF | _node_of(store, entry & PROVISIONAL - 1) + 1
+        _write_records(round, block)
+    for index in range(workspace.entered):
+        prefetch(store.table, workspace.places[min(index + PREFETCH_DISTANCE, workspace.entered - 1)])
+        entry = store.table[workspace.places[index]]
+        store.table[workspace.places[index]] = (
+            entry & ~LOW_HALF | _node_of(round, entry & PROVISIONAL - 1) + 1
+        )
     if store.keeps_edges:
-        _write_edges(store, worker)
+        _write_edges(round, workspace)
 
 
 @kernel
-def widen(store: Store, old_words: int, first: int, end: int) -> None:
+def widen(store: NodeStore, old_words: int, first: int, end: int) -> None:
     """Spreads records out to their new width, in place, from the last one down."""
     for node in range(end - 1, first - 1, -1):
         for word in range(store.record_words - 1, -1, -1):

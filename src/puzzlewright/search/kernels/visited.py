@@ -21,15 +21,16 @@ from puzzlewright.native.kernel import (
 from puzzlewright.native.layout import MAX_LANES, VECTOR_WORDS, Int32s
 from puzzlewright.search.kernels.packing import WORD_STRIDE, block_count, first_tile, first_word
 from puzzlewright.search.memory import (
-    LEAD,
     LOW_HALF,
+    PREFETCH_DISTANCE,
     PROVISIONAL,
     SHARD_BITS,
     TILE,
+    NodeStore,
     OldShard,
-    Shared,
-    Store,
-    Worker,
+    Round,
+    StoreCounter,
+    Workspace,
 )
 
 _DOUBTED = 0
@@ -37,19 +38,19 @@ _DOUBTED = 0
 
 
 @inlined
-def _home(store: Store, entry: int) -> int:
+def _home(store: NodeStore, entry: int) -> int:
     return shift_down(entry, 64 - store.table_bits) & -VECTOR_WORDS
 
 
 @inlined
-def _beyond(store: Store, place: int, distance: int) -> int:
+def _beyond(store: NodeStore, place: int, distance: int) -> int:
     """Probing wraps around within a shard."""
     within = (1 << store.table_bits - SHARD_BITS) - 1
     return place & ~within | place + distance & within
 
 
 @inlined
-def _first_likely(store: Store, item: int) -> int:
+def _first_likely(store: NodeStore, item: int) -> int:
     """The first place that is empty or has the item's hash, or -1 in a full shard."""
     bucket = home = _home(store, item)
     while True:
@@ -63,73 +64,78 @@ def _first_likely(store: Store, item: int) -> int:
 
 
 @inlined
-def _is_same(store: Store, candidate: int, entry: int) -> bool:
+def _is_same(round: Round, candidate: int, entry: int) -> bool:
+    store = round.store
     mine, difference = first_word(store, candidate), 0
     if entry & PROVISIONAL:
         other = first_word(store, entry & PROVISIONAL - 1)
         for word in range(store.state_words):
             at = word * WORD_STRIDE
-            difference |= store.tile_words[mine + at] ^ store.tile_words[other + at]
+            difference |= round.tile_words[mine + at] ^ round.tile_words[other + at]
     else:
         other = ((entry & LOW_HALF) - 1) * store.record_words + store.state_start
         for word in range(store.state_words):
-            difference |= store.tile_words[mine + word * WORD_STRIDE] ^ store.records[other + word]
+            difference |= round.tile_words[mine + word * WORD_STRIDE] ^ store.records[other + word]
     return not difference
 
 
 @kernel
-def _queue_share(store: Store, worker: Worker, thread: int, threads: int) -> None:
+def _queue_share(round: Round, workspace: Workspace, thread: int, threads: int) -> None:
+    store = round.store
     count = 0
-    for block in range(block_count(store)):
+    for block in range(block_count(round)):
         hashes = (first_tile(store, block) + store.state_words * TILE) * VECTOR_WORDS
         for word in range(VECTOR_WORDS):
-            store.fresh[(block * VECTOR_WORDS + word) + thread * len(store.first_node)] = 0
-            lanes = word_of(store.kept[block], word)
+            round.fresh[(block * VECTOR_WORDS + word) + thread * len(round.first_node)] = 0
+            lanes = word_of(round.kept[block], word)
             while lanes:
                 bit = lowest_bit(lanes)
                 lanes &= lanes - 1
-                digest = store.tile_words[hashes + bit * VECTOR_WORDS + word]
-                worker.queue[count] = digest & ~LOW_HALF | block * MAX_LANES + 64 * word + bit
+                digest = round.tile_words[hashes + bit * VECTOR_WORDS + word]
+                workspace.queue[count] = digest & ~LOW_HALF | block * MAX_LANES + 64 * word + bit
                 count += shift_down(digest, 64 - SHARD_BITS) * threads >> SHARD_BITS == thread
-    worker.queued = count
+    workspace.queued = count
 
 
 @inlined
-def _answer(store: Store, worker: Worker, index: int, place: int, thread: int, entered: int) -> int:
+def _answer(round: Round, workspace: Workspace, index: int, place: int, thread: int, entered: int) -> int:
     """Answers a candidate with the entry at a place, entering it there if that is empty. Returns 1 if so."""
-    item, entry = worker.queue[index], store.table[place]
+    store = round.store
+    item, entry = workspace.queue[index], store.table[place]
     is_new, candidate = int(entry == 0), item & LOW_HALF
     entry |= (item | PROVISIONAL) & -is_new
-    store.table[place], worker.answers[index], worker.places[entered] = entry, entry & LOW_HALF, place
-    store.fresh[thread * len(store.first_node) + (candidate >> 6)] |= is_new << (candidate & 63)
+    store.table[place], workspace.answers[index], workspace.places[entered] = entry, entry & LOW_HALF, place
+    round.fresh[thread * len(round.first_node) + (candidate >> 6)] |= is_new << (candidate & 63)
     return is_new
 
 
 @kernel
-def _check_trusted(store: Store, worker: Worker, trusted: Int32s, count: int) -> int:
+def _check_trusted(round: Round, workspace: Workspace, trusted: Int32s, count: int) -> int:
     """Returns how many answers it doubts."""
+    store = round.store
     doubts = 0
     for position in range(count):
-        ahead = trusted[min(position + LEAD, count - 1)]
-        prefetch(store.tile_words, first_word(store, worker.queue[ahead] & LOW_HALF))
-        if not worker.answers[ahead] & PROVISIONAL:
-            record = (worker.answers[ahead] - 1) * store.record_words
+        ahead = trusted[min(position + PREFETCH_DISTANCE, count - 1)]
+        prefetch(round.tile_words, first_word(store, workspace.queue[ahead] & LOW_HALF))
+        if not workspace.answers[ahead] & PROVISIONAL:
+            record = (workspace.answers[ahead] - 1) * store.record_words
             prefetch(store.records, record + store.state_start)
             prefetch(store.records, record + store.record_words - 1)
         index = trusted[position]
-        if not _is_same(store, worker.queue[index] & LOW_HALF, worker.answers[index]):
-            worker.answers[index] = _DOUBTED
+        if not _is_same(round, workspace.queue[index] & LOW_HALF, workspace.answers[index]):
+            workspace.answers[index] = _DOUBTED
             doubts += 1
     return doubts
 
 
 @kernel
-def _look_up(store: Store, item: int) -> int:
+def _look_up(round: Round, item: int) -> int:
     """The place of a candidate's state, or the empty one where it belongs, or -1 in a full shard."""
+    store = round.store
     place = home = _home(store, item)
     while store.table[place]:
         entry = store.table[place]
-        if not (entry ^ item) >> 32 and _is_same(store, item & LOW_HALF, entry):
+        if not (entry ^ item) >> 32 and _is_same(round, item & LOW_HALF, entry):
             break
         place = _beyond(store, place, 1)
         if place == home:
@@ -138,33 +144,34 @@ def _look_up(store: Store, item: int) -> int:
 
 
 @kernel
-def sift(store: Store, worker: Worker, thread: int, threads: int) -> None:
-    _queue_share(store, worker, thread, threads)
-    count, entered, old, twins = worker.queued, 0, 0, 0
+def deduplicate(round: Round, workspace: Workspace, thread: int, threads: int) -> None:
+    store = round.store
+    _queue_share(round, workspace, thread, threads)
+    count, entered, old, twins = workspace.queued, 0, 0, 0
     for index in range(count):
-        prefetch(store.table, _home(store, worker.queue[min(index + 2 * LEAD, count - 1)]))
-        place = _first_likely(store, worker.queue[index])
+        prefetch(store.table, _home(store, workspace.queue[min(index + 2 * PREFETCH_DISTANCE, count - 1)]))
+        place = _first_likely(store, workspace.queue[index])
         if place < 0:
-            store.shared[Shared.IS_TABLE_FULL.value] = 1
+            store.counters[StoreCounter.IS_TABLE_FULL.value] = 1
             return
-        is_new = _answer(store, worker, index, place, thread, entered)
-        is_in_round = worker.answers[index] >> 31
-        worker.like_nodes[old] = worker.like_candidates[twins] = index
+        is_new = _answer(round, workspace, index, place, thread, entered)
+        is_in_round = workspace.answers[index] >> 31
+        workspace.like_nodes[old] = workspace.like_candidates[twins] = index
         entered, old, twins = entered + is_new, old + 1 - is_in_round, twins + is_in_round - is_new
-    doubts = _check_trusted(store, worker, worker.like_nodes, old)
-    doubts += _check_trusted(store, worker, worker.like_candidates, twins)
+    doubts = _check_trusted(round, workspace, workspace.like_nodes, old)
+    doubts += _check_trusted(round, workspace, workspace.like_candidates, twins)
     for index in range(count if doubts else 0):
-        if worker.answers[index] == _DOUBTED:
-            place = _look_up(store, worker.queue[index])
+        if workspace.answers[index] == _DOUBTED:
+            place = _look_up(round, workspace.queue[index])
             if place < 0:
-                store.shared[Shared.IS_TABLE_FULL.value] = 1
+                store.counters[StoreCounter.IS_TABLE_FULL.value] = 1
                 return
-            entered += _answer(store, worker, index, place, thread, entered)
-    worker.entered = entered
+            entered += _answer(round, workspace, index, place, thread, entered)
+    workspace.entered = entered
 
 
 @kernel
-def rehash(store: Store, old: OldShard) -> None:
+def rehash(store: NodeStore, old: OldShard) -> None:
     """Empties a shard into a table of twice the size. Both are walked in the order of the hashes."""
     for first in range(0, len(old.entries), VECTOR_WORDS):
         empty = zero_words(vector_at(old.entries, first))

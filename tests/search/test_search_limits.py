@@ -1,4 +1,4 @@
-"""Limits, threads, and how the proof and the scouts share them."""
+"""Limits, threads, and how the searches share them."""
 
 import json
 import threading
@@ -8,7 +8,7 @@ from support.crates import crates
 
 import puzzlewright as pw
 from puzzlewright.authoring.trail import walk
-from puzzlewright.search.effort import Effort
+from puzzlewright.search.budget import Budget
 from puzzlewright.search.problem import Problem
 from puzzlewright.search.shortening import Shortening
 
@@ -34,7 +34,7 @@ def test_any_solution_is_found_where_breadth_first_search_is_lost():
     assert pw.solve(game(EASY_BUT_VAST), strategy="bfs", time_limit=None, memory_limit=50).moves is None
 
 
-def test_a_proof_that_does_not_fit_leaves_the_scouts_solution():
+def test_a_proof_that_does_not_fit_leaves_the_heuristic_solution():
     result = pw.solve(game(EASY_BUT_VAST), time_limit=None, memory_limit=60)
     assert wins(EASY_BUT_VAST, result.moves)
     assert (result.verdict, result.shortest, result.reason) == ("solved", False, "memory limit")
@@ -86,15 +86,37 @@ def test_the_answer_is_the_same_on_any_number_of_threads(level, want):
     assert results[0].moves
 
 
-def test_a_proved_solution_is_the_same_with_and_without_scouts():
+def test_a_proved_solution_is_the_same_with_and_without_heuristic_search():
     assert pw.solve(game(MIDDLING)).moves == pw.solve(game(MIDDLING), strategy="bfs").moves
 
 
 def test_shortening_takes_out_a_detour():
-    search = Shortening(Problem(game("p.*.o ..... .....").play(), Effort(None, 100, 1)), "DDRRLUURR")
-    while not search.is_finished:
-        search.step()
-    assert search.solution == "RRR"
+    search = Shortening(Problem.from_play(game("p.*.o ..... .....").play()), Budget(pw.Limits()), "DDRRLUURR")
+    while not (found := search.step()).is_final:
+        pass
+    assert found.solution == "RRR"
+
+
+def test_a_state_limit_stops_at_the_same_point_every_time():
+    results = [pw.solve(game(HOPELESS_AND_VAST), state_limit=20_000, threads=1) for _ in range(2)]
+    assert [result.reason for result in results] == ["state limit"] * 2
+    assert 20_000 <= results[0].expanded == results[1].expanded < 22_000
+
+
+@pytest.mark.parametrize(
+    ("limits", "reason"), [({"time_limit": 1}, "time limit"), ({"memory_limit": 20}, "memory limit")]
+)
+def test_listing_solutions_obeys_the_limits(limits, reason):
+    room = " ".join(["p" + "." * 19, *["." * 20] * 18, "." * 17 + ".*o"])
+    result = pw.solve(game(room), want="all", limit=0, **limits)
+    assert (result.shortest, result.reason) == (True, reason)
+    assert 0 < len(result.solutions) < result.count
+
+
+def test_limits_come_as_one_value_or_one_by_one():
+    limits = pw.Limits(state_limit=1, threads=1)
+    assert pw.solve(game("p..*o"), limits=limits).reason == "state limit"
+    assert pw.solve(game("p..*o"), limits=limits, state_limit=None).moves == "RRR"
 
 
 @pytest.mark.slow

@@ -1,0 +1,108 @@
+"""`solve_many`, held to `solve`."""
+
+import itertools
+import threading
+from random import Random
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from support.crates import crates
+from support.games import seeded, tiny_games
+from support.solving import VAST
+
+import puzzlewright as pw
+from puzzlewright.engine import machine
+from puzzlewright.search import many
+
+
+@pytest.fixture(scope="module")
+def game():
+    return pw.loads(crates("p*o"))
+
+
+def corridor(game, steps):
+    return game.parse_board("p" + "." * steps + "*o" + "." * (8 - steps))
+
+
+def answer(result):
+    return result.verdict, result.length, result.shortest, result.seed
+
+
+def shuffles(game, random, count):
+    """Of the level's cells, in two shapes, and some with fewer objects."""
+    board = game.board(1)
+    for index in range(count):
+        cells = random.choices(board.cells, k=len(board.cells))
+        shape = (board.width, board.height) if index % 3 else (board.height, board.width)
+        yield pw.Board.from_cells(game.definition, *shape, cells)
+
+
+@seeded(150)
+@given(tiny_games(widths=(3, 5), heights=(2, 3), most_rules=4), st.integers(0, 1 << 16))
+def test_the_answers_are_those_of_solve(tiny, seed):
+    game, random = tiny.load(), Random(seed)
+    boards = list(shuffles(game, random, 7))
+    options = {"want": random.choice(["any", "shortest"]), "seed": str(seed), "state_limit": 300}
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(machine, "MAX_WORK", 200_000)
+        for board, result in zip(boards, pw.solve_many(game, boards, **options), strict=True):
+            alone = pw.solve(game, board, **options)
+            # A board may be settled in company at a limit that stops it alone, but not the other way.
+            assert answer(result) == answer(alone) or alone.reason
+
+
+@pytest.mark.parametrize("threads", [1, 3])
+def test_results_come_in_order(game, threads):
+    steps = [index * index % 9 for index in range(1500)]
+    results = pw.solve_many(game, (corridor(game, count) for count in steps), threads=threads)
+    assert [result.moves for result in results] == ["R" * (count + 1) for count in steps]
+
+
+def test_small_boards_need_no_search_of_their_own(game, monkeypatch):
+    monkeypatch.delattr(many, "solve")
+    boards = [game.parse_board(rows) for rows in ("p*o.", "*po.", "p.*o", "p*o.")]
+    assert [result.moves for result in pw.solve_many(game, boards)] == ["R", None, "RR", "R"]
+
+
+def test_levels_and_boards_of_any_size(game):
+    boards = [1, game.parse_board("p.\n*.\no."), corridor(game, 2)]
+    assert [result.moves for result in pw.solve_many(game, boards)] == ["R", "D", "RRR"]
+    assert [result.count for result in pw.solve_many(game, boards, want="all")] == [1, 1, 1]
+
+
+def test_a_hard_board_costs_the_others_nothing(game):
+    hard = game.parse_board(VAST.split())
+    easy = game.parse_board([row.ljust(20, ".") for row in ["p*o", *[""] * 15]])
+    results = list(pw.solve_many(game, [easy, hard, easy], strategy="bfs", state_limit=30_000))
+    assert [(result.moves, result.reason) for result in results] == [
+        ("R", None),
+        (None, "state limit"),
+        ("R", None),
+    ]
+
+
+def test_an_endless_iterator_is_read_only_a_little_ahead(game):
+    counter, board = itertools.count(), corridor(game, 1)
+    results = pw.solve_many(game, (board for _ in counter), threads=2)
+    assert {result.moves for result in itertools.islice(results, 3000)} == {"RR"}
+    results.close()
+    assert next(counter) < 25_000
+
+
+def test_a_bad_board_comes_after_the_results_before_it(game):
+    results = pw.solve_many(game, [1, 1, "p*o"])
+    assert [next(results).moves, next(results).moves] == ["R", "R"]
+    with pytest.raises(pw.InputError):
+        next(results)
+
+
+def test_a_stop_reaches_every_board(game):
+    stop = threading.Event()
+    stop.set()
+    assert [result.reason for result in pw.solve_many(game, [1, 1, 1], stop=stop)] == ["interrupted"] * 3
+
+
+def test_restrictions_hold_in_company(game):
+    boards = [corridor(game, 1), game.parse_board("o*.p" + "." * 7)]
+    assert [result.moves for result in pw.solve_many(game, boards, without_keys="R")] == [None, "LL"]
