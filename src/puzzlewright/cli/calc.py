@@ -126,7 +126,8 @@ def _solve_standard_input(report: Printer, paid_store: bool | None) -> int:
     if sys.stdin is None:
         raise click.UsageError("No level given, and standard input is closed.")
     if sys.stdin.isatty():
-        click.echo("Type one level a line, as in 0;8;3;;;2;add_2_;add_3_; and end with Ctrl-D.", err=True)
+        end = "Ctrl-Z, then Enter" if sys.platform == "win32" else "Ctrl-D"
+        click.echo(f"Type one level a line, as in 0;8;3;;;2;add_2_;add_3_; and end with {end}.", err=True)
     statuses = set()
     lines = click.open_file("-", encoding="utf-8-sig", errors="replace")
     for number, line in enumerate(lines, start=1):
