@@ -87,6 +87,17 @@ def test_the_file_has_the_rows_and_a_second_run_changes_nothing(games, output):
     assert sorted(path.name for path in output.parent.iterdir()) == ["games", "results.jsonl"]
 
 
+def test_a_file_of_format_1_opens_whole(tmp_path, monkeypatch):
+    shutil.copytree(Path(__file__).with_name("format_1"), tmp_path, dirs_exist_ok=True)
+    monkeypatch.chdir(tmp_path)
+    stored = Path("results.jsonl")
+    content, envelope = stored.read_bytes(), ("format", "levels", "source_sha256", "settings")
+    assert json_rows(solve("game.txt", "--all", "-o", stored)) == [
+        {name: value for name, value in row.items() if name not in envelope} for row in stored_rows(stored)
+    ]
+    assert stored.read_bytes() == content
+
+
 def test_goes_on_after_a_torn_line_and_from_another_spelling_of_the_path(games, output):
     solve("games", "-o", output)
     _, second, third = output.read_bytes().splitlines(keepends=True)
@@ -119,6 +130,7 @@ def test_results_of_another_question_are_neither_mixed_nor_lost(games, output):
     solve("games", "-o", output)
     content = output.read_bytes()
     assert "time limit 60.0, not 5.0" in solve("games", "-o", output, "--time-limit=5").stderr
+    assert "after None, not 'R'" in solve("games", "-o", output, "--after=R").stderr
     write_game(games / "a.txt", STUCK)
     refusal = solve("games", "-o", output)
     assert (refusal.exit_code, output.read_bytes()) == (2, content)

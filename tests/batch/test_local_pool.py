@@ -6,33 +6,33 @@ import threading
 import pytest
 from support.solving import wait_for
 
-from puzzlewright.batch import LocalPool, Row, Settings, Source, local
+from puzzlewright.batch import LocalPool, Settings, Source, local
 from puzzlewright.batch.tasks import Task
-from puzzlewright.search import Verdict
+from puzzlewright.search import Limits, Result, Verdict
 
 
 class Bench:
     def __init__(self, monkeypatch, levels, threads, memory):
-        self.leases, self.answers = {}, {level: queue.SimpleQueue() for level in range(1, levels + 1)}
+        self.limits_of, self.answers = {}, {level: queue.SimpleQueue() for level in range(1, levels + 1)}
         self.lock = threading.Lock()
         monkeypatch.setattr(local, "perform", self.perform)
-        self.pool = LocalPool(threads, memory, isolated=False)
+        self.pool = LocalPool(Limits(60, memory, threads), isolated=False)
         for level in self.answers:
             self.pool.submit(Task(Source("game"), level, Settings()))
 
-    def perform(self, task, lease, listener):
+    def perform(self, task, limits, listener):
         with self.lock:
-            self.leases[task.level] = lease
-        return Row("game", task.level, **self.answers[task.level].get())
+            self.limits_of[task.level] = limits
+        return task.row(Result(**{"verdict": Verdict.UNKNOWN} | self.answers[task.level].get()))
 
     def running(self):
         """For each level, its threads and megabytes."""
         self.pool.collect(0)
-        wait_for(lambda: len(self.leases) == len(self.pool.activity()))
-        return {level: (lease.threads, lease.memory_limit) for level, lease in self.leases.items()}
+        wait_for(lambda: len(self.limits_of) == len(self.pool.activity()))
+        return {level: (limits.threads(), limits.memory_limit) for level, limits in self.limits_of.items()}
 
     def finish(self, level, **fields):
-        del self.leases[level]
+        del self.limits_of[level]
         self.answers[level].put(fields)
         return self.pool.collect(60)
 
@@ -66,6 +66,6 @@ def test_a_level_that_fills_its_share_gets_the_whole_limit_once_that_is_free(ben
     assert bench.running() == {2: (2, 500)}
     bench.finish(2)
     assert bench.running() == {1: (2, 1000)}
-    assert bench.leases[1].time_limit == 58
+    assert bench.limits_of[1].time_limit == 58
     _, row = bench.finish(1, reason="memory limit", seconds=5)
-    assert (row.moves, row.reason, row.seconds) == ("RR", "memory limit", 7)
+    assert (row.result.moves, row.result.reason, row.result.seconds) == ("RR", "memory limit", 7)

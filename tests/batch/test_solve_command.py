@@ -101,6 +101,37 @@ def test_a_verdict_in_a_game_of_chance_names_its_seed(game):
     assert "holds for the seed 'abc'" in run("solve", path, "--seed=abc").stdout
 
 
+def test_after_solves_on_from_some_moves(game):
+    path = game("p*..o", "p*o")
+    assert [row["moves"] for row in json_rows(run("solve", path, "--json", "--after=r"))] == ["RR", ""]
+    table = run("solve", game("p*o.."), "--after", "L R")
+    assert "game.txt, after LR\n" in table.stdout
+    assert json_rows(run("solve", game(".p*. o..."), "--json", "--after=R"))[0]["verdict"] == "unsolvable"
+    refusal = run("solve", path, "--after=RQ")
+    assert refusal.exit_code == 2 and "--after: 'Q' is not a move" in refusal.stderr
+
+
+def test_rules_and_keys_can_be_forbidden(game):
+    path = game("p*.o", rules=f"{PUSH}\n[ action Player ] -> win (label: magic)")
+    line = 1 + path.read_text().split("\n").index(PUSH)
+
+    def moves(*flags):
+        return json_rows(run("solve", path, "--json", *flags))[0]["moves"]
+
+    assert [moves(), moves("--never=magic"), moves("--without-key=x")] == ["X", "RR", "RR"]
+    assert moves("--never=magic", f"--never={line}") is None
+    refusal = run("solve", path, "--never=magik")
+    assert (refusal.exit_code, refusal.stdout) == (2, "")
+
+
+def test_a_row_says_what_stands_in_the_way_of_publishing(game):
+    path = game("p*.o", rules="[ action Player ] -> win message Done\n[ Nothing ] -> [ ]")
+    (row,) = json_rows(run("solve", path, "--json"))
+    assert "win message" in path.read_text().split("\n")[row["official_line"] - 1]
+    table = run("solve", path).stdout
+    assert row["official"] in table and f"the game has {row['errors']} compile error" in table
+
+
 def test_reads_a_game_from_standard_input():
     assert json_rows(run("solve", "-", "--json", input=crates(EASY)))[0]["moves"] == "RR"
 
@@ -124,10 +155,11 @@ def test_a_fault_in_one_search_costs_only_its_row(game, monkeypatch):
 
 
 @pytest.mark.skipif(os.name != "posix", reason="sends a signal")
-def test_ctrl_c_keeps_the_finished_levels(game):
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM"])
+def test_a_signal_keeps_the_finished_levels(game, name):
     with solving(game(EASY, VAST, VAST, VAST), "--json", "--threads=2", "--time-limit=600") as process:
         assert json.loads(process.stdout.readline())["moves"] == "RR"
-        process.send_signal(signal.SIGINT)
+        process.send_signal(getattr(signal, name))
         rest, notices = process.communicate(timeout=60)
     assert {json.loads(line)["reason"] for line in rest.splitlines()} <= {"interrupted"}
     assert (process.returncode, notices) == (1, "Interrupted.\n")

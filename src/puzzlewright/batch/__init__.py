@@ -1,13 +1,13 @@
 """Solves many levels at once: on threads, in worker processes or on a cluster.
 
-A `Run` turns games into tasks, hands them to a pool and puts the rows back in order. `results` and
+A `BatchRun` turns games into tasks, hands them to a pool and puts the rows back in order. `results` and
 `cluster` are slow to import, so they are imported by those who need them.
 """
 
 from puzzlewright.batch.local import LocalPool
-from puzzlewright.batch.rows import Row
-from puzzlewright.batch.run import Pool, Run
+from puzzlewright.batch.rows import LevelRow
+from puzzlewright.batch.run import BatchRun, Pool
 from puzzlewright.batch.sources import Source, gather
 from puzzlewright.batch.tasks import Settings
 
-__all__ = ["LocalPool", "Pool", "Row", "Run", "Settings", "Source", "gather"]
+__all__ = ["BatchRun", "LevelRow", "LocalPool", "Pool", "Settings", "Source", "gather"]

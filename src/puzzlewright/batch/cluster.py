@@ -1,6 +1,6 @@
 """Does tasks on a Dask cluster.
 
-Each thread of a Dask worker passes its tasks to a `Worker` process of its own. A crash in the Dask worker
+Each thread of a Dask worker passes its tasks to a `WorkerProcess` of its own. A crash in the Dask worker
 itself would count against every task beside it, and compiling games would hold its interpreter lock.
 """
 
@@ -12,16 +12,17 @@ import queue
 import threading
 import time
 from concurrent.futures import CancelledError
+from dataclasses import replace
 from typing import Any
 
 from distributed import Client, Future, Security, get_worker, rpc
 
 from puzzlewright.batch.rows import CRASH
-from puzzlewright.batch.tasks import Lease, Outcome, Task
-from puzzlewright.batch.worker import Worker
+from puzzlewright.batch.tasks import Task, TaskOutcome
+from puzzlewright.batch.worker import WorkerProcess
 from puzzlewright.errors import InputError
 from puzzlewright.resources import default_memory_limit
-from puzzlewright.search import Progress
+from puzzlewright.search import Limits, Progress
 
 CONNECT_SECONDS = 10
 CENSUS_SECONDS = 2
@@ -32,13 +33,14 @@ log = logging.getLogger("puzzlewright")
 
 
 class ClusterPool:
-    """`threads` are for each level, and `memory_limit` is for each Dask worker."""
+    """The threads are for each level, and the memory limit is for each Dask worker."""
 
-    def __init__(self, address: str, threads: int | None, memory_limit: int | None) -> None:
+    def __init__(self, address: str, limits: Limits) -> None:
         self._address = address
-        self._grant = threads or 1, memory_limit, _release()
-        self._tasks: dict[Future[Outcome], Task] = {}
-        self._done: queue.SimpleQueue[Future[Outcome]] = queue.SimpleQueue()
+        self._limits = replace(limits, threads=limits.threads or 1, stop=None)
+        self._release = _release()
+        self._tasks: dict[Future[TaskOutcome], Task] = {}
+        self._done: queue.SimpleQueue[Future[TaskOutcome]] = queue.SimpleQueue()
         self._width: int | None = None
         self._next_census = 0.0
         # Dask logs its failures with tracebacks. Those that matter here come as exceptions too.
@@ -78,11 +80,11 @@ class ClusterPool:
 
     def submit(self, task: Task) -> None:
         self._check_connection()
-        future = self._client.submit(solve_level, _Sealed(task), *self._grant, pure=False)
+        future = self._client.submit(solve_level, _Sealed(task, self._limits), self._release, pure=False)
         self._tasks[future] = task
         future.add_done_callback(self._done.put)
 
-    def collect(self, timeout: float) -> tuple[Task, Outcome] | None:
+    def collect(self, timeout: float) -> tuple[Task, TaskOutcome] | None:
         self._check_connection()
         try:
             future = self._done.get(timeout=timeout)
@@ -129,27 +131,28 @@ async def _greet(address: str) -> None:
 class _Sealed:
     """Dask looks inside tuples and dataclasses for other tasks, and rebuilds them."""
 
-    def __init__(self, task: Task) -> None:
-        self.task = task
+    def __init__(self, task: Task, limits: Limits) -> None:
+        self.task, self.limits = task, limits
 
 
-def solve_level(sealed: _Sealed, threads: int, memory_limit: int | None, release: str) -> Outcome:
+def solve_level(sealed: _Sealed, release: str) -> TaskOutcome:
     """Runs on a Dask worker. Its name is what the dashboard shows."""
     _check_release(release)
     host: Any = get_worker()
     key = host.get_current_task()
     allowed = host.memory_manager.memory_limit
-    memory = memory_limit or (allowed // 2 >> 20 if allowed else default_memory_limit())
-    lease = Lease(max(1, memory // host.state.nthreads), sealed.task.settings.time_limit, threads)
+    memory = sealed.limits.memory_limit or (allowed // 2 >> 20 if allowed else default_memory_limit())
+    stop = threading.Event()
+    limits = replace(sealed.limits, memory_limit=max(1, memory // host.state.nthreads), stop=stop)
 
     def stop_if_cancelled(progress: Progress) -> None:
         if (state := host.state.tasks.get(key)) is None or state.state == "cancelled":
-            lease.stop.set()
+            stop.set()
 
     if not hasattr(_of_thread, "worker"):
-        _of_thread.worker = Worker()
-    worker: Worker = _of_thread.worker
-    return worker.perform(sealed.task, lease, stop_if_cancelled)
+        _of_thread.worker = WorkerProcess()
+    worker: WorkerProcess = _of_thread.worker
+    return worker.perform(sealed.task, limits, stop_if_cancelled)
 
 
 def _release() -> str:

@@ -5,16 +5,17 @@ one share and one thread. As they run out, those that start get more shares, and
 the idle cores. A level that fills its shares starts again with more of them.
 """
 
+import math
 import queue
 import threading
 from collections import deque
 from dataclasses import dataclass, replace
 
-from puzzlewright.batch.rows import Row
-from puzzlewright.batch.tasks import Lease, Outcome, Task, perform
-from puzzlewright.batch.worker import Worker
-from puzzlewright.resources import default_memory_limit, default_threads
-from puzzlewright.search import MEMORY_LIMIT, Progress, prepare
+from puzzlewright.batch.rows import LevelRow
+from puzzlewright.batch.tasks import Task, TaskOutcome, current_threads, perform
+from puzzlewright.batch.worker import WorkerProcess
+from puzzlewright.resources import default_memory_limit
+from puzzlewright.search import MEMORY_LIMIT, Limits, Progress, Result, prepare
 
 SMALLEST_SHARE = 128
 """In megabytes. With less memory than this for each core, fewer levels run at once."""
@@ -25,28 +26,31 @@ GROWTH = 4
 class _Job:
     task: Task
     shares: int = 1
+    threads: int = 1
+    """The search asks for this as it goes."""
     spent: float = 0.0
     """Seconds, on attempts that ran out of memory."""
-    earlier: Row | None = None
+    earlier: LevelRow | None = None
     """What the last of those found."""
-    worker: Worker | None = None
+    worker: WorkerProcess | None = None
     progress: Progress | None = None
 
 
 class LocalPool:
     """With `isolated`, tasks run in worker processes, and otherwise on threads of this one."""
 
-    def __init__(self, threads: int | None, memory_limit: int | None, *, isolated: bool) -> None:
+    def __init__(self, limits: Limits, *, isolated: bool) -> None:
         prepare()
-        self._threads = threads or default_threads()
-        self._memory = memory_limit or default_memory_limit()
+        self._threads = current_threads(limits)
+        self._memory = int(limits.memory_limit or default_memory_limit())
+        self._time_limit = limits.time_limit or math.inf
         self.width = max(1, min(self._threads, self._memory // SMALLEST_SHARE))
-        self._workers = [Worker() for _ in range(self.width if isolated else 0)]
+        self._workers = [WorkerProcess() for _ in range(self.width if isolated else 0)]
         self._idle = [*self._workers]
         self._backlog: deque[_Job] = deque()
-        self._running: dict[_Job, Lease] = {}
-        self._done: queue.SimpleQueue[tuple[_Job, Outcome]] = queue.SimpleQueue()
-        self._is_stopping = False
+        self._running: list[_Job] = []
+        self._done: queue.SimpleQueue[tuple[_Job, TaskOutcome]] = queue.SimpleQueue()
+        self._stop = threading.Event()
 
     def __len__(self) -> int:
         return len(self._backlog) + len(self._running)
@@ -54,20 +58,24 @@ class LocalPool:
     def submit(self, task: Task) -> None:
         self._backlog.append(_Job(task))
 
-    def collect(self, timeout: float) -> tuple[Task, Outcome] | None:
+    def collect(self, timeout: float) -> tuple[Task, TaskOutcome] | None:
         self._dispatch()
         try:
             job, outcome = self._done.get(timeout=timeout)
         except queue.Empty:
             return None
-        del self._running[job]
+        self._running.remove(job)
         if job.worker:
             self._idle.append(job.worker)
-        if isinstance(outcome, Row):
-            outcome = replace(_better(outcome, job.earlier), seconds=round(job.spent + outcome.seconds, 6))
-            if self._deserves_more_memory(job, outcome):
+        if isinstance(outcome, LevelRow):
+            seconds = round(job.spent + outcome.result.seconds, 6)
+            kept = _better(outcome, job.earlier)
+            outcome = replace(
+                kept, result=replace(kept.result, reason=outcome.result.reason, seconds=seconds)
+            )
+            if self._deserves_more_memory(job, outcome.result):
                 shares = min(self.width, GROWTH * job.shares)
-                self._backlog.appendleft(_Job(job.task, shares, outcome.seconds, outcome))
+                self._backlog.appendleft(_Job(job.task, shares, spent=seconds, earlier=outcome))
                 return None
         return job.task, outcome
 
@@ -75,20 +83,20 @@ class LocalPool:
         return [(job.task, job.progress) for job in self._running]
 
     def interrupt(self) -> None:
-        self._is_stopping = True
+        self._stop.set()
         self._backlog.clear()
-        for lease in self._running.values():
-            lease.stop.set()
 
     def close(self) -> None:
         self.interrupt()
         for worker in self._workers:
             worker.close()
 
-    def _deserves_more_memory(self, job: _Job, row: Row) -> bool:
+    def _deserves_more_memory(self, job: _Job, result: Result) -> bool:
         # The next attempt needs as long as this one just to get as far.
-        has_time = job.task.settings.time_limit - row.seconds > row.seconds - job.spent
-        return row.reason == MEMORY_LIMIT and job.shares < self.width and has_time and not self._is_stopping
+        has_time = self._time_limit - result.seconds > result.seconds - job.spent
+        return (
+            result.reason == MEMORY_LIMIT and job.shares < self.width and has_time and not self._stop.is_set()
+        )
 
     def _dispatch(self) -> None:
         free = self.width - sum(job.shares for job in self._running)
@@ -99,24 +107,28 @@ class LocalPool:
                 job.shares = max(job.shares, free // len(self._backlog))
             free -= job.shares
             job.worker = self._idle.pop() if self._idle else None
-            memory = self._memory * job.shares // self.width
-            self._running[job] = Lease(memory, job.task.settings.time_limit - job.spent)
             starting.append(self._backlog.popleft())
-        for position, lease in enumerate(self._running.values()):
+        self._running += starting
+        for position, job in enumerate(self._running):
             each, spare = divmod(self._threads, len(self._running))
-            lease.threads = each + (position < spare)
+            job.threads = each + (position < spare)
         for job in starting:
-            threading.Thread(target=self._work, args=(job, self._running[job]), daemon=True).start()
+            threading.Thread(target=self._work, args=(job,), daemon=True).start()
 
-    def _work(self, job: _Job, lease: Lease) -> None:
+    def _work(self, job: _Job) -> None:
         def listen(progress: Progress) -> None:
             job.progress = progress
 
-        self._done.put((job, (job.worker.perform if job.worker else perform)(job.task, lease, listen)))
+        memory = self._memory * job.shares // self.width
+        limits = Limits(self._time_limit - job.spent, memory, lambda: job.threads, self._stop)
+        self._done.put((job, (job.worker.perform if job.worker else perform)(job.task, limits, listen)))
 
 
-def _better(row: Row, earlier: Row | None) -> Row:
-    """A second attempt that is cut short must not lose the first one's solution."""
-    if earlier and earlier.moves and (row.moves is None or len(row.moves) > len(earlier.moves)):
-        return replace(earlier, reason=row.reason)
-    return row
+def _better(row: LevelRow, earlier: LevelRow | None) -> LevelRow:
+    """A second attempt that is cut short must not lose the first one's solutions."""
+    return min([row, earlier], key=_shortfall) if earlier and row.result.reason else row
+
+
+def _shortfall(row: LevelRow) -> tuple[float, int]:
+    result = row.result
+    return math.inf if result.length is None else result.length, -len(result.solutions)

@@ -1,7 +1,7 @@
-"""The result file: one JSON row a line, from which a killed run goes on.
+"""The result file of `solve` or `analyze`: one JSON row a line, from which a killed run goes on.
 
 A row is appended and synced as soon as its level is done, so a kill can at most tear the last line. All
-other changes write a new file and rename it over the old one.
+other changes replace the file in one step.
 """
 
 import codecs
@@ -9,60 +9,50 @@ import contextlib
 import json
 import math
 import os
-from collections.abc import Iterator, Sequence
-from dataclasses import asdict, replace
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path, PurePath
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import filelock
 import pydantic
 
-from puzzlewright.batch.rows import Row
 from puzzlewright.batch.sources import Source
-from puzzlewright.batch.tasks import Settings
 from puzzlewright.errors import InputError
 from puzzlewright.files import replace_file
 
 FORMAT = 1
 _OPENING, _CLOSING = b'{"format": ', b"}}"
 _ADVICE = "name another --output file"
+_ENVELOPE = ("format", "levels", "source_sha256", "settings")
+
+Fields: TypeAlias = dict[str, Any]
 
 
-class _Envelope(pydantic.BaseModel):
-    """What a line holds besides its row."""
+class _Heading(pydantic.BaseModel):
+    """What every line has, whichever command wrote it."""
 
     format: int
+    game: str
+    level: int | None
+    error: str | None = None
     levels: int | None
     source_sha256: str
-    settings: dict[str, Any]
+    settings: Fields
 
 
 class _Entry(NamedTuple):
-    row: Row
-    envelope: _Envelope
+    heading: _Heading
     line: bytes
 
 
-class _LaterFormatError(Exception):
-    pass
-
-
-_ROW = pydantic.TypeAdapter(Row)
-
-
-def _parse_line(line: bytes) -> _Entry:
-    fields = json.loads(line)
-    if isinstance(fields, dict) and isinstance(fields.get("format"), int) and fields["format"] > FORMAT:
-        raise _LaterFormatError
-    row = _ROW.validate_python(fields)
-    if not row.to_json().keys() <= fields.keys():
-        raise ValueError("a field is missing")
-    return _Entry(row, _Envelope.model_validate(fields), line + b"\n")
-
-
 @contextlib.contextmanager
-def open_results(path: Path, sources: Sequence[Source], settings: Settings) -> Iterator["ResultFile"]:
-    """Raises `InputError`, with the file untouched, unless this run can add to it."""
+def open_results(
+    path: Path, sources: Sequence[Source], settings: Fields, validate: Callable[[Fields], object] = dict
+) -> Iterator["ResultFile"]:
+    """Raises `InputError`, with the file untouched, unless this run can add to it.
+
+    `settings` are all that a row depends on. `validate` raises ValueError for a stored row that is faulty.
+    """
     target = path.resolve()
     lock = filelock.FileLock(target.with_name(f".{target.name}.lock"), blocking=False)
     with _reporting(path):
@@ -73,10 +63,9 @@ def open_results(path: Path, sources: Sequence[Source], settings: Settings) -> I
             raise InputError(f"another run is writing {path}") from error
     try:
         with _reporting(path):
-            results = ResultFile(path, sources, settings)
+            results = ResultFile(path, sources, settings, validate)
         yield results
-        with _reporting(path):
-            results.put_in_order()
+        results.put_in_order()
     finally:
         with contextlib.suppress(OSError):
             Path(lock.lock_file).unlink()
@@ -92,103 +81,115 @@ def _reporting(path: Path) -> Iterator[None]:
 
 
 class ResultFile:
-    def __init__(self, path: Path, sources: Sequence[Source], settings: Settings) -> None:
+    def __init__(
+        self, path: Path, sources: Sequence[Source], settings: Fields, validate: Callable[[Fields], object]
+    ) -> None:
         self._path = path
-        self._settings = asdict(settings)
-        if math.isinf(settings.time_limit):
-            self._settings["time_limit"] = None  # JSON has no infinity.
+        # JSON has no infinity.
+        self._settings = {name: None if value == math.inf else value for name, value in settings.items()}
         self._positions = {source: position for position, source in enumerate(sources)}
         self._counts: dict[Source, int] = {}
-        self._kept: dict[Source, dict[int, Row]] = {}
+        self._kept: dict[tuple[Source, int], bytes] = {}
         self._entries: list[tuple[Source | None, _Entry]] = []
         """As in the file, each with its game if that is part of this run."""
         content = path.read_bytes()
-        entries = list(self._parse(content))
-        owners = _owners(entries, sources)
+        entries = list(self._parse(content, validate))
+        owners = _owners([entry.heading for entry in entries], sources)
         for entry in entries:
-            source = owners.get((entry.row.game, entry.envelope.source_sha256))
+            source = owners.get((entry.heading.game, entry.heading.source_sha256))
             # A row with an error holds no result, so it gets another try.
-            if source is None or not entry.row.error:
+            if source is None or not entry.heading.error:
                 self._keep(source, entry)
         if self._content() != content:
-            replace_file(self._path, self._content())
+            replace_file(path, self._content())
 
     @property
     def kept(self) -> int:
         """How many rows of this run's games the file began with."""
-        return sum(map(len, self._kept.values()))
+        return len(self._kept)
 
     def level_count(self, source: Source) -> int | None:
         return self._counts.get(source)
 
-    def open_game(self, source: Source, level_count: int) -> dict[int, Row]:
-        """Notes how many levels the game has, and returns the rows that the file began with."""
+    def open_game(self, source: Source, level_count: int) -> None:
         self._counts[source] = level_count
-        return self._kept.get(source, {})
 
-    def add(self, source: Source, row: Row) -> None:
-        envelope = _Envelope(
-            format=FORMAT,
-            levels=self._counts.get(source),
-            source_sha256=source.digest,
-            settings=self._settings,
-        )
-        line = json.dumps({"format": FORMAT} | row.to_json() | envelope.model_dump()).encode() + b"\n"
+    def row(self, source: Source, level: int) -> Fields | None:
+        """One that the file began with."""
+        if (source, level) not in self._kept:
+            return None
+        stored = json.loads(self._kept[source, level])
+        return {name: value for name, value in stored.items() if name not in _ENVELOPE} | {
+            "game": source.name
+        }
+
+    def add(self, source: Source, row: Fields) -> None:
+        envelope = FORMAT, self._counts.get(source), source.digest, self._settings
+        fields = {"format": FORMAT} | row | dict(zip(_ENVELOPE, envelope, strict=True))
+        line = json.dumps(fields).encode() + b"\n"
         with _reporting(self._path), self._path.open("ab") as file:
             file.write(line)
             file.flush()
             os.fsync(file.fileno())
-        self._entries.append((source, _Entry(row, envelope, line)))
+        self._entries.append((source, _Entry(_Heading.model_validate(fields), line)))
 
     def put_in_order(self) -> None:
         """This run's rows by game and level, after those of other games."""
-        before = self._content()
+        before = [*self._entries]
         self._entries.sort(
-            key=lambda pair: (self._positions[pair[0]], pair[1].row.level or 0) if pair[0] else (-1, 0)
+            key=lambda pair: (self._positions[pair[0]], pair[1].heading.level or 0) if pair[0] else (-1, 0)
         )
-        if self._content() != before:
+        if self._entries != before:
             replace_file(self._path, self._content())
 
-    def _parse(self, content: bytes) -> Iterator[_Entry]:
-        for number, raw in enumerate(
-            content.removeprefix(codecs.BOM_UTF8).splitlines(keepends=True), start=1
-        ):
+    def _parse(self, content: bytes, validate: Callable[[Fields], object]) -> Iterator[_Entry]:
+        for number, raw in enumerate(content.removeprefix(codecs.BOM_UTF8).splitlines(keepends=True), 1):
             line = raw.strip()
             is_last = not raw.endswith((b"\n", b"\r"))
             is_torn = is_last and _OPENING.startswith(line[: len(_OPENING)]) and not line.endswith(_CLOSING)
             try:
                 if line:
-                    yield _parse_line(line)
-            except _LaterFormatError:
-                raise InputError(f"{self._path} was written by a later release") from None
+                    yield _Entry(self._read_heading(json.loads(line), validate), line + b"\n")
+            except InputError:
+                raise
             except (ValueError, RecursionError) as error:
                 if not is_torn:
                     message = f"line {number} of {self._path} is not a result row; remove it, or {_ADVICE}"
                     raise InputError(message) from error
 
+    def _read_heading(self, fields: Any, validate: Callable[[Fields], object]) -> _Heading:
+        if isinstance(fields, dict) and isinstance(fields.get("format"), int) and fields["format"] > FORMAT:
+            raise InputError(f"{self._path} was written by a later release")
+        heading = _Heading.model_validate(fields)
+        if heading.settings.get("command") != self._settings.get("command"):
+            raise InputError(f"{self._path} holds the results of another command; {_ADVICE}")
+        validate(fields)
+        return heading
+
     def _keep(self, source: Source | None, entry: _Entry) -> None:
-        for name, ours in self._settings.items():
-            if (theirs := entry.envelope.settings.get(name)) != ours:
+        heading = entry.heading
+        for name in self._settings | heading.settings:
+            if (theirs := heading.settings.get(name)) != (ours := self._settings.get(name)):
                 raise InputError(
                     f"{self._path} was begun with {name.replace('_', ' ')} {theirs!r}, not {ours!r}; "
                     f"go on with the same options, or {_ADVICE}"
                 )
-        if source and source.digest != entry.envelope.source_sha256:
+        if source and source.digest != heading.source_sha256:
             raise InputError(
                 f"{source.name!r} has changed since {self._path} was begun; remove its rows, or {_ADVICE}"
             )
-        if source and entry.row.level and entry.envelope.levels:
-            self._counts[source] = entry.envelope.levels
-            self._kept.setdefault(source, {})[entry.row.level] = replace(entry.row, game=source.name)
+        if source and heading.level and heading.levels:
+            self._counts[source] = heading.levels
+            self._kept[source, heading.level] = entry.line
         self._entries.append((source, entry))
 
     def _content(self) -> bytes:
         return b"".join(entry.line for _, entry in self._entries)
 
 
-def _owners(entries: list[_Entry], sources: Sequence[Source]) -> dict[tuple[str, str], Source]:
+def _owners(headings: list[_Heading], sources: Sequence[Source]) -> dict[tuple[str, str], Source]:
     """The game for each stored name and digest: that of the same name, or else the same file, moved."""
-    stored = dict.fromkeys((entry.row.game, entry.envelope.source_sha256) for entry in entries)
+    stored = dict.fromkeys((heading.game, heading.source_sha256) for heading in headings)
     by_name = {source.name: source for source in sources}
     owners = {key: by_name[key[0]] for key in stored if key[0] in by_name}
     named = {name for name, _ in stored}

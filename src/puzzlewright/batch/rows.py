@@ -1,9 +1,10 @@
 """What a run reports of one level."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
+from functools import cache
 from typing import Any
 
-from puzzlewright.search import Verdict
+from puzzlewright.search import Result
 
 # The reasons that a run acts on, besides the search's `MEMORY_LIMIT`. The first is the search's too.
 INTERRUPTED = "interrupted"
@@ -14,27 +15,41 @@ _ALWAYS = ("game", "level", "verdict", "moves", "shortest", "expanded", "generat
 
 
 @dataclass(frozen=True)
-class Row:
-    """The fields of a search's `Result`, with the level that they are about."""
-
+class LevelRow:
     game: str
     level: int | None
     """None if the game as a whole cannot be used."""
-    verdict: Verdict = Verdict.UNKNOWN
-    moves: str | None = None
-    shortest: bool = False
-    expanded: int = 0
-    generated: int = 0
-    seconds: float = 0.0
-    at_least: int = 0
-    reason: str | None = None
-    seed: str | None = None
-    count: int | None = None
-    solutions: tuple[str, ...] | None = None
-    """None unless all of them were asked for."""
+    result: Result
+    lists_all: bool = False
+    """All shortest solutions were asked for."""
     error: str | None = None
     """Set if the search gave no result. The reason is then `UNUSABLE` or `CRASH`."""
+    errors: int | None = None
+    """How many compile errors the game has, if any."""
+    official: str | None = None
+    """Why the solution would not win on the official engine."""
+    official_line: int | None = None
 
     def to_json(self) -> dict[str, Any]:
-        always = _ALWAYS if self.solutions is None else (*_ALWAYS, "count")
-        return {name: value for name, value in vars(self).items() if value is not None or name in always}
+        found = {field.name: getattr(self.result, field.name) for field in fields(Result)}
+        row = {"game": self.game, "level": self.level} | found | vars(self)
+        del row["result"], row["lists_all"]
+        if not self.lists_all:
+            del row["solutions"]
+        always = (*_ALWAYS, "count") if self.lists_all else _ALWAYS
+        return {name: value for name, value in row.items() if value is not None or name in always}
+
+    @staticmethod
+    def from_json(row: dict[str, Any]) -> "LevelRow":
+        """Raises ValueError for anything else."""
+        if not row.keys() >= set(_ALWAYS):
+            raise ValueError("a field is missing")
+        found: LevelRow = _adapter().validate_python(row | {"result": row, "lists_all": "solutions" in row})
+        return found
+
+
+@cache
+def _adapter() -> Any:
+    import pydantic  # Slow to import, and only a result file needs it.
+
+    return pydantic.TypeAdapter(LevelRow)

@@ -5,17 +5,17 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, Protocol
 
-from puzzlewright.batch.rows import INTERRUPTED, Row
+from puzzlewright.batch.rows import INTERRUPTED, LevelRow
 from puzzlewright.batch.sources import Source
-from puzzlewright.batch.tasks import Outcome, Settings, Task
+from puzzlewright.batch.tasks import Settings, Task, TaskOutcome
 from puzzlewright.search import Progress
 
 if TYPE_CHECKING:
     from puzzlewright.batch.results import ResultFile
 
 PULSE = 0.02
-GRACE = 0.25
-"""Seconds that interrupted searches get to say how far they came."""
+GRACE = 1.0
+"""Seconds that interrupted searches get to say how far they came, and what they have listed."""
 
 
 class Pool(Protocol):
@@ -30,7 +30,7 @@ class Pool(Protocol):
 
     def submit(self, task: Task) -> None: ...
 
-    def collect(self, timeout: float) -> tuple[Task, Outcome] | None:
+    def collect(self, timeout: float) -> tuple[Task, TaskOutcome] | None:
         """The next outcome, if one comes soon enough."""
 
     def activity(self) -> list[tuple[Task, Progress | None]]:
@@ -42,7 +42,7 @@ class Pool(Protocol):
     def close(self) -> None: ...
 
 
-class Run:
+class BatchRun:
     """Solves `levels`, or else all levels, of each game. What `results` holds is not solved again."""
 
     def __init__(
@@ -59,14 +59,16 @@ class Run:
         self._settings = settings
         self._results = results
         self._unopened = iter(sources)
-        self._rows: dict[Source, dict[int | None, Row | None]] = {}
-        """For each game whose levels are known, a place for each row."""
+        self._planned: dict[Source, Sequence[int | None]] = {}
+        """For each game that has been opened, the levels that get a row."""
+        self._rows: dict[tuple[Source, int | None], LevelRow] = {}
+        """Those that wait for their turn."""
         self.finished = 0
         """Rows."""
         self.share_done = 0.0
         """From 0 to 1, with all games weighing the same."""
 
-    def rows(self, stop: threading.Event, pulse: Callable[[], None]) -> Iterator[Row]:
+    def rows(self, stop: threading.Event, pulse: Callable[[], None]) -> Iterator[LevelRow]:
         """Yields rows in the order of games and levels, calling `pulse` often while it waits.
 
         Once `stop` is set, it yields the rows that exist by then, and ends.
@@ -88,15 +90,13 @@ class Run:
             return True
 
         for source in self.sources:
-            while source not in self._rows and wait():
+            while source not in self._planned and wait():
                 pass
-            places = self._rows.get(source, {})
-            for level in places:
-                while places[level] is None and wait():
+            for level in self._planned.get(source, ()):
+                while (source, level) not in self._rows and wait():
                     pass
-                if row := places[level]:
+                if row := self._rows.pop((source, level), None):
                     yield row
-            self._rows.pop(source, None)
 
     def _open_games(self) -> None:
         while len(self.pool) < 2 * self.pool.width and (source := next(self._unopened, None)):
@@ -105,25 +105,27 @@ class Run:
             else:
                 self.pool.submit(Task(source, None, self._settings))
 
-    def _take(self, task: Task, outcome: Outcome, *, may_submit: bool) -> None:
+    def _take(self, task: Task, outcome: TaskOutcome, *, may_submit: bool) -> None:
         if isinstance(outcome, int):
             if may_submit:
                 self._plan(task.source, outcome)
             return
-        if self._results is not None and outcome.reason != INTERRUPTED:
-            self._results.add(task.source, outcome)
-        self._rows.setdefault(task.source, {})[task.level] = outcome
-        self._count(task.source)
+        if self._results is not None and outcome.result.reason != INTERRUPTED:
+            self._results.add(task.source, outcome.to_json())
+        self._planned.setdefault(task.source, [None])
+        self._finish(task.source, outcome)
 
     def _plan(self, source: Source, count: int) -> None:
-        kept = self._results.open_game(source, count) if self._results is not None else {}
-        self._rows[source] = {level: kept.get(level) for level in self._chosen or range(1, count + 1)}
-        for level, row in self._rows[source].items():
-            if row:
-                self._count(source)
+        if self._results is not None:
+            self._results.open_game(source, count)
+        self._planned[source] = levels = self._chosen or range(1, count + 1)
+        for level in levels:
+            if self._results is not None and (kept := self._results.row(source, level)):
+                self._finish(source, LevelRow.from_json(kept))
             else:
                 self.pool.submit(Task(source, level, self._settings))
 
-    def _count(self, source: Source) -> None:
+    def _finish(self, source: Source, row: LevelRow) -> None:
+        self._rows[source, row.level] = row
         self.finished += 1
-        self.share_done += 1 / len(self._rows[source]) / len(self.sources)
+        self.share_done += 1 / len(self._planned[source]) / len(self.sources)

@@ -1,25 +1,35 @@
 """The unit of work, and how it is done."""
 
-import threading
 from collections.abc import Callable
-from dataclasses import dataclass, field
-from typing import Literal, NamedTuple, TypeAlias
+from dataclasses import asdict, dataclass, replace
+from typing import Any, Literal, NamedTuple, TypeAlias
 
-from puzzlewright.batch.rows import CRASH, UNUSABLE, Row
+from puzzlewright.batch.rows import CRASH, UNUSABLE, LevelRow
 from puzzlewright.batch.sources import Source
+from puzzlewright.engine import Game, parse_moves
+from puzzlewright.engine.official import official_objection
 from puzzlewright.errors import InputError
-from puzzlewright.search import Progress, Want, solve
+from puzzlewright.resources import default_threads
+from puzzlewright.search import Limits, Options, Progress, Result, Verdict, Want, solve, solve_from
 
 
 @dataclass(frozen=True)
 class Settings:
-    """The question that is put to every level, as arguments of `solve`."""
+    """The question that is put to every level."""
 
     want: Want = "shortest"
     strategy: Literal["auto", "bfs"] = "auto"
-    time_limit: float = 60.0
     seed: str = "1"
     limit: int = 1000
+    after: str = ""
+    """The moves to play before the search."""
+    never: tuple[str, ...] = ()
+    without_keys: str = ""
+
+    def to_json(self) -> dict[str, Any]:
+        restrictions = {"after": self.after, "never": [*self.never], "without_keys": self.without_keys}
+        plain = {name: value for name, value in asdict(self).items() if name not in restrictions}
+        return plain | {name: value for name, value in restrictions.items() if value}
 
 
 class Task(NamedTuple):
@@ -28,63 +38,55 @@ class Task(NamedTuple):
     """None to compile the game and count its levels."""
     settings: Settings
 
-    def failed(self, reason: str, error: str) -> Row:
-        solutions = () if self.settings.want == "all" else None
-        return Row(self.source.name, self.level, reason=reason, error=error, solutions=solutions)
+    def row(self, result: Result, error: str | None = None) -> LevelRow:
+        return LevelRow(self.source.name, self.level, result, self.settings.want == "all", error)
+
+    def failed(self, reason: str, error: str) -> LevelRow:
+        return self.row(Result(Verdict.UNKNOWN, reason=reason), error)
 
 
-Outcome: TypeAlias = Row | int
+TaskOutcome: TypeAlias = LevelRow | int
 """A row, or the number of a game's levels."""
-
-
-@dataclass
-class Lease:
-    """What a running task may use. Its pool may change `threads`, or set `stop`, at any time."""
-
-    memory_limit: int
-    time_limit: float
-    threads: int = 1
-    stop: threading.Event = field(default_factory=threading.Event)
-
 
 Listener: TypeAlias = Callable[[Progress], None]
 
 
-def perform(task: Task, lease: Lease, listener: Listener) -> Outcome:
+def current_threads(limits: Limits) -> int:
+    return limits.threads() if callable(limits.threads) else limits.threads or default_threads()
+
+
+def perform(task: Task, limits: Limits, listener: Listener) -> TaskOutcome:
     """Does the task on this thread. A failure becomes its row."""
     try:
-        game = task.source.game
+        game, settings = task.source.game, task.settings
         if task.level is None:
             return len(game.levels) or task.failed(UNUSABLE, "This game has no levels.")
-        result = solve(
-            game,
-            task.level,
-            want=task.settings.want,
-            strategy=task.settings.strategy,
-            seed=task.settings.seed,
-            limit=task.settings.limit,
-            time_limit=lease.time_limit,
-            memory_limit=lease.memory_limit,
-            threads=lambda: lease.threads,
-            stop=lease.stop,
-            progress=listener,
-        )
+        result = _search(game, task.level, settings, limits, listener)
+        row = task.row(replace(result, seconds=round(result.seconds, 6)))
+        if result.moves is not None and (
+            objection := official_objection(game, task.level, settings.after + result.moves, settings.seed)
+        ):
+            row = replace(row, official=objection.message, official_line=objection.line)
+        return replace(row, errors=sum(found.severity == "error" for found in game.diagnostics) or None)
     except InputError as error:
         return task.failed(UNUSABLE, str(error))
     except Exception as error:
         return task.failed(CRASH, f"{type(error).__name__}: {error}")
-    return Row(
-        game=task.source.name,
-        level=task.level,
-        verdict=result.verdict,
-        moves=result.moves,
-        shortest=result.shortest,
-        expanded=result.expanded,
-        generated=result.generated,
-        seconds=round(result.seconds, 6),
-        at_least=result.at_least,
-        reason=result.reason,
-        seed=result.seed,
-        count=result.count,
-        solutions=result.solutions if task.settings.want == "all" else None,
+
+
+def _search(game: Game, level: int, settings: Settings, limits: Limits, listener: Listener) -> Result:
+    options = Options(
+        want=settings.want,
+        strategy=settings.strategy,
+        limit=settings.limit,
+        never=settings.never,
+        without_keys=settings.without_keys,
+        limits=limits,
+        progress=listener,
     )
+    if not settings.after:
+        return solve(game, level, seed=settings.seed, **options)
+    play = game.play(level, settings.seed)
+    for move in parse_moves(settings.after):
+        play.press(move)
+    return solve_from(play, **options)

@@ -2,7 +2,7 @@
 
 The two exchange pickles over the child's standard streams:
 
-    parent: task, memory, seconds, threads
+    parent: task, limits
     child:  progress    parent: threads, whether to stop      (any number of times)
     child:  outcome
 
@@ -16,13 +16,15 @@ import pickle
 import signal
 import subprocess
 import sys
+import threading
+from dataclasses import replace
 from functools import lru_cache
 from typing import IO
 
 from puzzlewright.batch.rows import CRASH
 from puzzlewright.batch.sources import Source
-from puzzlewright.batch.tasks import Lease, Listener, Outcome, Task, perform
-from puzzlewright.search import Progress
+from puzzlewright.batch.tasks import Listener, Task, TaskOutcome, current_threads, perform
+from puzzlewright.search import Limits, Progress
 
 
 def _send(stream: IO[bytes], message: object) -> None:
@@ -30,29 +32,29 @@ def _send(stream: IO[bytes], message: object) -> None:
     stream.flush()
 
 
-class Worker:
+class WorkerProcess:
     """Starts its process on first use, and again after a crash."""
 
     def __init__(self) -> None:
         self._process: subprocess.Popen[bytes] | None = None
 
-    def perform(self, task: Task, lease: Lease, listener: Listener) -> Outcome:
+    def perform(self, task: Task, limits: Limits, listener: Listener) -> TaskOutcome:
         try:
             process = self._running()
         except OSError as error:
             return task.failed(CRASH, f"Cannot start a worker process: {error}")
         assert process.stdin and process.stdout
         try:
-            _send(process.stdin, (task, lease.memory_limit, lease.time_limit, lease.threads))
+            _send(process.stdin, (task, replace(limits, threads=current_threads(limits), stop=None)))
             while isinstance(message := pickle.load(process.stdout), Progress):
                 listener(message)
-                _send(process.stdin, (lease.threads, lease.stop.is_set()))
+                _send(process.stdin, (current_threads(limits), limits.stop and limits.stop.is_set()))
         except (OSError, EOFError, ValueError, pickle.UnpicklingError):
             self.close()
             status = process.wait()
             cause = signal.strsignal(-status) if status < 0 else f"exit status {status}"
             return task.failed(CRASH, f"The worker process died ({cause}).")
-        outcome: Outcome = message
+        outcome: TaskOutcome = message
         return outcome
 
     def close(self) -> None:
@@ -85,18 +87,21 @@ def serve() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     with contextlib.suppress(EOFError):
         while True:
-            task, *grant = pickle.load(sys.stdin.buffer)
-            _serve_task(task._replace(source=_remembered(task.source)), Lease(*grant))
+            task, limits = pickle.load(sys.stdin.buffer)
+            _serve_task(task._replace(source=_remembered(task.source)), limits)
 
 
-def _serve_task(task: Task, lease: Lease) -> None:
+def _serve_task(task: Task, limits: Limits) -> None:
+    threads, stop = current_threads(limits), threading.Event()
+
     def report(progress: Progress) -> None:
+        nonlocal threads
         _send(sys.stdout.buffer, progress)
-        lease.threads, must_stop = pickle.load(sys.stdin.buffer)
+        threads, must_stop = pickle.load(sys.stdin.buffer)
         if must_stop:
-            lease.stop.set()
+            stop.set()
 
-    _send(sys.stdout.buffer, perform(task, lease, report))
+    _send(sys.stdout.buffer, perform(task, replace(limits, threads=lambda: threads, stop=stop), report))
 
 
 @lru_cache(maxsize=4)

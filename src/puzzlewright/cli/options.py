@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 Command = TypeVar("Command", bound=Callable[..., None])
 
+ROW_SUFFIXES = (".jsonl", ".ndjson", ".json")
 _LEVELS = re.compile(r"\s*([0-9]{1,6})\s*(?:(?:-|–|\.\.)\s*([0-9]{1,6})\s*)?")
 
 
@@ -99,8 +100,9 @@ def output_option(*suffixes: str, help: str) -> Callable[[Command], Command]:
         if not path.parent.is_dir():
             raise click.BadParameter(f"there is no folder {str(path.parent)!r}")
         # A game exported from the official editor is an HTML file too.
-        source = Path(context.params.get("source", ""))
-        if path.exists() and source.exists() and path.samefile(source):
+        given = context.params.get("source", ())
+        sources = map(Path, [given] if isinstance(given, str) else given)
+        if path.exists() and any(source.exists() and path.samefile(source) for source in sources):
             raise click.BadParameter("that is the game itself")
         return path
 

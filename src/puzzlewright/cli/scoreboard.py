@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import sys
+import threading
 import time
 from collections import Counter
-from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import click
@@ -16,12 +16,13 @@ if TYPE_CHECKING:
     from rich.console import RenderableType
     from rich.live import Live
 
-    from puzzlewright.batch import Row, Run
+    from puzzlewright.batch import BatchRun, LevelRow, Settings
     from puzzlewright.search import Progress
 
 QUIET_SECONDS = 0.2
 FRAME_SECONDS = 0.1
 MOST_SEARCHES_SHOWN = 8
+LINES_AT_ONCE = 1000
 
 _COLUMNS = "{:>5}  {}  {:>5}  {:>13}  {:>7}  {}"
 _VERDICT_WIDTH = len("unsolvable")
@@ -32,12 +33,22 @@ _COLOURS = {"shortest": "green", "solved": "cyan", "unsolvable": "red", "unknown
 class ResultTable:
     """Its columns have fixed widths, so that a row can be printed as soon as it is known."""
 
-    def __init__(self) -> None:
+    def __init__(self, settings: Settings, stop: threading.Event) -> None:
+        self._settings, self._stop = settings, stop
         self._game: str | None = None
+        self._games = self._levels = 0
+        self._counts: Counter[str] = Counter()
 
-    def add(self, row: Row) -> None:
+    def add(self, row: LevelRow) -> None:
+        self._games += row.game != self._game
+        self._levels += row.level is not None
+        self._counts[_status(row)] += 1
         if row.game != self._game:
-            click.echo(("" if self._game is None else "\n") + _styled(plain(row.game), bold=True))
+            click.echo(
+                ("" if self._game is None else "\n")
+                + _styled(plain(row.game), bold=True)
+                + plain(_question(self._settings))
+            )
             self._game = row.game
             if row.level is not None:
                 verdict = "verdict".ljust(_VERDICT_WIDTH)
@@ -46,18 +57,26 @@ class ResultTable:
             for line in (row.error or "").split("\n"):
                 click.echo(f"  {_styled('error', 'red')}: {plain(line)}")
             return
-        first, *others = _details(row)
+        result = row.result
+        lines = _details(row)
         verdict = _styled(_status(row).ljust(_VERDICT_WIDTH), _COLOURS[_status(row)])
-        length = "" if row.moves is None else len(row.moves)
-        line = _COLUMNS.format(row.level, verdict, length, f"{row.expanded:,}", f"{row.seconds:.2f}", first)
-        click.echo("\n".join([line, *(_INDENT + other for other in others)]))
+        figures = (
+            "" if result.length is None else result.length,
+            f"{result.expanded:,}",
+            f"{result.seconds:.2f}",
+        )
+        click.echo(_COLUMNS.format(row.level, verdict, *figures, lines[0]))
+        for start in range(1, len(lines), LINES_AT_ONCE):
+            # A terminal takes minutes over millions of solutions.
+            if start > 1 and self._stop.is_set() and sys.stdout.isatty():
+                click.echo(f"{_INDENT}and {counted(len(lines) - start, 'more line')}")
+                break
+            click.echo("\n".join(_INDENT + line for line in lines[start : start + LINES_AT_ONCE]))
 
-    def summarise(self, rows: Sequence[Row]) -> None:
-        if len(rows) < 2:
+    def summarise(self) -> None:
+        counts, games, levels = self._counts, self._games, counted(self._levels, "level")
+        if counts.total() < 2:
             return
-        counts = Counter(map(_status, rows))
-        games = len({row.game for row in rows})
-        levels = counted(sum(row.level is not None for row in rows), "level")
         parts = [f"{counts['shortest'] + counts['solved']:,} solved ({counts['shortest']:,} proved shortest)"]
         parts += [f"{counts[status]:,} {status}" for status in ("unsolvable", "unknown") if counts[status]]
         parts += [counted(counts["error"], "error")] if counts["error"] else []
@@ -70,30 +89,46 @@ def _styled(text: str, colour: str | None = None, *, bold: bool | None = None) -
     return click.style(text, fg=colour, bold=bold)
 
 
-def _status(row: Row) -> str:
-    return "error" if row.error else "shortest" if row.shortest else row.verdict.value
+def _question(settings: Settings) -> str:
+    """What the verdicts below hold for, if not the whole game from each level's start."""
+    parts = [f"after {settings.after}"] if settings.after else []
+    parts += [f"never firing {', '.join(settings.never)}"] if settings.never else []
+    parts += [f"without pressing {settings.without_keys}"] if settings.without_keys else []
+    return "".join(f", {part}" for part in parts)
 
 
-def _details(row: Row) -> list[str]:
+def _status(row: LevelRow) -> str:
+    return "error" if row.error else "shortest" if row.result.shortest else row.result.verdict.value
+
+
+def _details(row: LevelRow) -> list[str]:
     """The solutions, and what else must be said for the verdict to be true."""
     if row.error:
         return [plain(row.error)]
-    lines = [moves or "(won at the start)" for moves in row.solutions or [row.moves] if moves is not None]
-    if row.verdict == "unsolvable":
+    result = row.result
+    lines = [
+        moves or "(won at the start)" for moves in result.solutions or [result.moves] if moves is not None
+    ]
+    if result.verdict == "unsolvable":
         lines.append("no moves win")
-    elif row.verdict == "unknown":
-        lines.append(f"{row.reason}{_none_within(row.at_least)}")
-    elif row.reason and not row.shortest:
-        lines.append(f"not proved shortest: {row.reason}{_none_within(row.at_least)}")
-    if row.solutions is not None and row.moves is not None:
-        if row.count is None:
-            lines.append("not counted" + (f": {row.reason}" if row.shortest else ""))
+    elif result.verdict == "unknown":
+        lines.append(f"{result.reason}{_none_within(result.at_least)}")
+    elif result.reason and not result.shortest:
+        lines.append(f"not proved shortest: {result.reason}{_none_within(result.at_least)}")
+    if row.lists_all and result.moves is not None:
+        why = f": {result.reason}" if result.shortest and result.reason else ""
+        if result.count is None:
+            lines.append(f"not counted{why}")
         else:
-            unlisted = row.count - len(row.solutions)
-            total = counted(row.count, "shortest solution")
-            lines.insert(0, total + (f", of which {unlisted:,} are not listed" if unlisted else ""))
-    if row.seed is not None:
-        lines.append(f"holds for the seed {plain(row.seed)!r}")
+            unlisted = result.count - len(result.solutions)
+            total = counted(result.count, "shortest solution")
+            lines.insert(0, total + (f", of which {unlisted:,} are not listed{why}" if unlisted else ""))
+    if result.seed is not None:
+        lines.append(f"holds for the seed {plain(result.seed)!r}")
+    if row.official:
+        lines.append(plain(row.official))
+    if row.errors:
+        lines.append(f"the game has {counted(row.errors, 'compile error')}")
     return lines
 
 
@@ -104,7 +139,7 @@ def _none_within(at_least: int) -> str:
 class Meter:
     """Live progress on a terminal. A run that is over at once never shows it, nor loads Rich for it."""
 
-    def __init__(self, run: Run) -> None:
+    def __init__(self, run: BatchRun) -> None:
         self._run = run
         self._began = time.monotonic()
         self._next_frame = self._began + QUIET_SECONDS

@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from types import FrameType
 
+import click
+
 _STOPPING = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
 
 
@@ -26,3 +28,9 @@ def stop_on_signals() -> Iterator[threading.Event]:
     stop = threading.Event()
     with handling_signals(lambda *_: stop.set()):
         yield stop
+
+
+def exit_if_stopped(stop: threading.Event, *, can_resume: bool = False) -> None:
+    if stop.is_set():
+        click.echo("Interrupted." + (" Run the same command to go on." if can_resume else ""), err=True)
+        raise SystemExit(1)

@@ -3,22 +3,21 @@
 from __future__ import annotations
 
 import importlib.util
-import threading
+from collections.abc import Sequence
 from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 import click
 
-from puzzlewright.cli.loading import load_game
-from puzzlewright.cli.options import chosen_levels, level_option, limit_options, output_option, seed_option
-from puzzlewright.cli.signals import stop_on_signals
-from puzzlewright.cli.terminal import counted, json_option, plain, print_json_row
+from puzzlewright.cli.loading import load_games, resume
+from puzzlewright.cli.options import ROW_SUFFIXES, level_option, limit_options, output_option, seed_option
+from puzzlewright.cli.signals import exit_if_stopped, stop_on_signals
+from puzzlewright.cli.terminal import json_option, print_json_row
 from puzzlewright.errors import InputError
-from puzzlewright.folders import is_folder
 
 if TYPE_CHECKING:
-    from puzzlewright.batch import Pool, Row, Run, Source
+    from puzzlewright.batch import Pool
     from puzzlewright.search import Want
 
 
@@ -42,9 +41,23 @@ if TYPE_CHECKING:
     show_default=True,
     help="bfs is breadth-first search alone.",
 )
+@click.option("--after", default="", metavar="MOVES", help="Play these moves first, and solve from there.")
+@click.option(
+    "--never",
+    multiple=True,
+    metavar="RULE",
+    help="Allow no move in which this rule, a line number or a label, fires. May be repeated.",
+)
+@click.option(
+    "--without-key",
+    "without_keys",
+    multiple=True,
+    metavar="KEY",
+    help="Never press this key. May be repeated.",
+)
 @limit_options
 @seed_option
-@output_option(".jsonl", ".ndjson", ".json", help="Keep the rows in this file, and go on from those it has.")
+@output_option(*ROW_SUFFIXES, help="Keep the rows in this file, and go on from those it has.")
 @click.option("--cluster", metavar="ADDRESS", help="Solve on the Dask cluster with this scheduler.")
 @json_option
 def command(
@@ -54,6 +67,9 @@ def command(
     wants_all: bool,
     limit: int,
     strategy: Literal["auto", "bfs"],
+    after: str,
+    never: tuple[str, ...],
+    without_keys: tuple[str, ...],
     time_limit: float,
     memory_limit: int | None,
     threads: int | None,
@@ -72,64 +88,52 @@ def command(
     if cluster is not None and not importlib.util.find_spec("distributed"):
         raise InputError("--cluster needs Dask: install the extra puzzlewright[cluster]")
     from puzzlewright import batch
+    from puzzlewright.batch.rows import UNUSABLE
+    from puzzlewright.cli.scoreboard import Meter, ResultTable
+    from puzzlewright.search import Limits
 
     want: Want = "any" if wants_any else "all" if wants_all else "shortest"
-    settings = batch.Settings(want, strategy, time_limit, seed, limit)
-    is_collection = len(games) > 1 or is_folder(games[0])
-    sources = batch.gather(games) if is_collection else [_one_game(games[0], levels)]
+    after, keys = (
+        "".join(_moves("--after", after)),
+        sorted(set(_moves("--without-key", "".join(without_keys)))),
+    )
+    settings = batch.Settings(want, strategy, seed, limit, after, tuple(sorted(set(never))), "".join(keys))
+    limits = Limits(time_limit, memory_limit, threads)
+    sources, is_collection = load_games(games, levels)
+    if not is_collection:
+        sources[0].game.rule_lines(never)
     with ExitStack() as stack:
-        results = None
-        if output:
-            from puzzlewright.batch.results import open_results
-
-            results = stack.enter_context(open_results(output, sources, settings))
-            if results.kept:
-                click.echo(f"Going on from {counted(results.kept, 'row')} in {plain(str(output))}.", err=True)
+        stored = settings.to_json() | {"time_limit": time_limit}
+        results = stack.enter_context(resume(output, sources, stored, batch.LevelRow.from_json))
         pool: Pool
         if cluster is not None:
             from puzzlewright.batch.cluster import ClusterPool
 
-            pool = ClusterPool(cluster, threads, memory_limit)
+            pool = ClusterPool(cluster, limits)
         else:
             # Worker processes take a moment to start, which one game is not worth.
-            pool = batch.LocalPool(threads, memory_limit, isolated=is_collection or bool(output))
+            pool = batch.LocalPool(limits, isolated=is_collection or bool(output))
         stack.enter_context(closing(pool))
         stop = stack.enter_context(stop_on_signals())
-        rows = _report(batch.Run(sources, levels, settings, pool, results), stop, as_json)
-    if stop.is_set():
-        click.echo("Interrupted." + (" Run the same command to go on." if output else ""), err=True)
-    raise SystemExit(1 if stop.is_set() else _exit_status(rows))
-
-
-def _one_game(argument: str, levels: tuple[int, ...]) -> Source:
-    from puzzlewright.batch import Source
-
-    game = load_game(argument)
-    chosen_levels(game, levels)
-    return Source.of(game)
-
-
-def _report(run: Run, stop: threading.Event, as_json: bool) -> list[Row]:
-    from puzzlewright.cli.scoreboard import Meter, ResultTable
-
-    rows = []
-    table = ResultTable()
-    with closing(Meter(run)) as meter:
+        run, table = batch.BatchRun(sources, levels, settings, pool, results), ResultTable(settings, stop)
+        meter = stack.enter_context(closing(Meter(run)))
+        outcomes = set()
         for row in run.rows(stop, meter.update):
             meter.hide()
-            rows.append(row)
+            outcomes.add(UNUSABLE if row.result.reason == UNUSABLE else row.result.verdict)
             if as_json:
                 print_json_row(row.to_json())
             else:
                 table.add(row)
-    if not as_json:
-        table.summarise(rows)
-    return rows
+    table.summarise()
+    exit_if_stopped(stop, can_resume=bool(output))
+    raise SystemExit(2 if outcomes <= {UNUSABLE} else 0 if outcomes == {"solved"} else 1)
 
 
-def _exit_status(rows: list[Row]) -> int:
-    from puzzlewright.batch.rows import UNUSABLE
+def _moves(flag: str, text: str) -> Sequence[str]:
+    from puzzlewright.engine import parse_moves
 
-    if all(row.reason == UNUSABLE for row in rows):
-        return 2
-    return 0 if all(row.verdict == "solved" for row in rows) else 1
+    try:
+        return parse_moves(text)
+    except InputError as error:
+        raise InputError(f"{flag}: {error}") from None
