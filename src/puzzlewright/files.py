@@ -29,6 +29,11 @@ class EncodingError(InputError):
         self.line = line
 
 
+class FileChangedError(InputError):
+    def __init__(self, path: str | os.PathLike[str]) -> None:
+        super().__init__(f"the file {Path(path).name} has changed meanwhile, so it was left alone")
+
+
 def decode(data: bytes) -> DecodedText:
     """Reads UTF-8, UTF-16 with a byte-order mark, and Windows-1252. Raises `EncodingError`.
 
@@ -50,10 +55,11 @@ def decode(data: bytes) -> DecodedText:
         ) from None
 
 
-def replace_file(path: str | os.PathLike[str], content: bytes) -> None:
+def replace_file(path: str | os.PathLike[str], content: bytes, *, expected: bytes | None = None) -> None:
     """Writes a file in one step: a reader, a crash or a full disk finds the old one or the new one, whole.
 
     A link is followed, and the file keeps its permissions. Raises InputError, having changed nothing.
+    With `expected`, the file is replaced only if at the last moment it still holds those bytes.
     """
     target = Path(os.path.realpath(path))
     draft = target.parent / f".puzzlewright-{os.urandom(8).hex()}.tmp"
@@ -69,6 +75,8 @@ def replace_file(path: str | os.PathLike[str], content: bytes) -> None:
             file.write(content)
             file.flush()
             os.fsync(file.fileno())
+        if expected is not None and target.read_bytes() != expected:
+            raise FileChangedError(path)
         draft.replace(target)
     except OSError as error:
         raise InputError(f"cannot write {path}: {error.strerror}") from error
