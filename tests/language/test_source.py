@@ -82,28 +82,6 @@ def test_an_unreadable_path_is_an_input_error(name, tmp_path):
         read_source(tmp_path / name)
 
 
-@pytest.mark.parametrize(
-    ("section", "text", "feature"),
-    [
-        ("prelude", "sprite_size 8", "sprite_size"),
-        ("prelude", "case_sensitive", "case_sensitive"),
-        ("prelude", "mouse_left a", "mouse_left"),
-        ("prelude", "====\nTAGS\n====\nshade = light dark", "tags"),
-        ("objects", "z copy:a\nred", "copy:"),
-        ("objects", "z:directions\nred", ":directions"),
-        ("legend", "MAPPINGS\nshade => other", "mappings"),
-        ("prelude", "// a note", "//"),
-        ("rules", "[a] -> undo", "undo"),
-        ("rules", "global [a] -> [b]", "global"),
-        ("rules", "[a] -> again goto end", "goto"),
-        ("levels", "section The first\np", "section"),
-    ],
-)
-def test_dialects_are_refused_by_feature(section, text, feature):
-    with pytest.raises(CompileError, match=f"`{feature}` belongs to PuzzleScript Plus or Next"):
-        compile_game(source(**{section: text}))
-
-
 def test_the_words_of_dialects_are_free_as_names_and_in_text():
     game = compile_game(
         source(

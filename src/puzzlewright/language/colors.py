@@ -6,11 +6,11 @@ import re
 from pathlib import Path
 from typing import TypeAlias
 
+from puzzlewright.language.definition import Sprite
 from puzzlewright.language.report import Reporter, quote
 from puzzlewright.language.syntax import ObjectSyntax, Token
 
 Palette: TypeAlias = dict[str, str]
-Sprite: TypeAlias = tuple[tuple[str | None, ...], ...]
 
 SPRITE_SIZE = 5
 MOST_COLORS = 10
@@ -24,6 +24,8 @@ COLOR_NAMES = (
     ),
 )
 COLOR = re.compile("|".join(COLOR_NAMES) + "|#[0-9a-f]{6}|#[0-9a-f]{3}")
+NEXT_COLOR = re.compile(COLOR.pattern + "|#[0-9a-f]{8}|#[0-9a-f]{4}")
+"""With an alpha digit or two."""
 
 _TALLEST_SPRITE = 32
 """A faulty sprite of n rows is drawn n by n, so its rows are cut off somewhere."""
@@ -51,10 +53,13 @@ def choose_palette(name: Token | None, report: Reporter) -> Palette:
 
 
 def to_hex(color: str, palette: Palette) -> str | None:
-    """Any text that matches `COLOR` as `#rrggbb`, or None if it is transparent."""
+    """Any text that matches `NEXT_COLOR` as `#rrggbb` or `#rrggbbaa`, or None if it is transparent."""
     if not color.startswith("#"):
         return palette.get(color)
-    return color if len(color) == len("#rrggbb") else "#" + "".join(2 * digit for digit in color[1:])
+    if len(color) < len("#rrggbb"):
+        color = "#" + "".join(2 * digit for digit in color[1:])
+    solid, alpha = color[: len("#rrggbb")], color[len("#rrggbb") :]
+    return {"ff": solid, "00": None}.get(alpha, color)
 
 
 def draw_sprite(item: ObjectSyntax, palette: Palette, text_color: str, report: Reporter) -> Sprite:

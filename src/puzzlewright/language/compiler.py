@@ -7,21 +7,24 @@ from dataclasses import replace
 
 from puzzlewright.language.colors import Palette, draw_sprite
 from puzzlewright.language.definition import Definition, Object, WinCondition
-from puzzlewright.language.dialects import refuse_dialects
+from puzzlewright.language.dialects import read_sections
 from puzzlewright.language.labels import read_labels
-from puzzlewright.language.lexer import lex
 from puzzlewright.language.lower import lower_rules
 from puzzlewright.language.parse import parse
 from puzzlewright.language.report import Reporter
+from puzzlewright.language.resolve.commands import resolve_arguments
 from puzzlewright.language.resolve.layers import Layout, resolve_layers
 from puzzlewright.language.resolve.legend import resolve_legend
 from puzzlewright.language.resolve.levels import resolve_screens
 from puzzlewright.language.resolve.names import Names
-from puzzlewright.language.resolve.prelude import resolve_prelude
+from puzzlewright.language.resolve.prelude import resolve_mouse, resolve_prelude
 from puzzlewright.language.resolve.sounds import resolve_sounds
+from puzzlewright.language.resolve.sprites import SpriteMaker
+from puzzlewright.language.resolve.support import check_support
 from puzzlewright.language.sokoban import translate
 from puzzlewright.language.source import clean_source
 from puzzlewright.language.syntax import ConditionSyntax, GameSyntax
+from puzzlewright.language.tagging import write_out_tags
 
 
 def compile_game(text: str) -> Definition:
@@ -49,20 +52,27 @@ def _collector_paused() -> Iterator[None]:
 
 
 def _compile(source: str) -> Definition:
-    report = Reporter()
-    sections = lex(source, report)
-    refuse_dialects(sections)
-    game = parse(sections, report)
+    lines, grammar, report = read_sections(source)
+    game = parse(lines, grammar, report)
+    if game.tags:
+        check_support(game, report)
+        game = write_out_tags(game, game.tags, grammar, report)
 
-    prelude, palette = resolve_prelude(game.settings, report)
-    legend = resolve_legend(game, report)
-    layout = resolve_layers(game, legend, report)
-    names = Names(legend, layout, report)
-    objects = _objects(game, layout, palette, prelude.text_color, report)
+    prelude, palette = resolve_prelude(game.settings, grammar, report)
+    legend = resolve_legend(game, grammar, report)
+    layout = resolve_layers(game, legend, grammar, report)
+    names = Names(legend, layout, grammar, report)
+    if grammar.is_next:
+        sprites = SpriteMaker(game.objects, prelude.sprite_size, palette, report)
+        prelude = replace(prelude, sprite_size=sprites.cell)
+        objects = tuple(sprites.make(name, slot.layer) for name, slot in layout.slots.items())
+    else:
+        objects = _objects(game, layout, palette, prelude.text_color, report)
     event_sounds, object_sounds = resolve_sounds(game.sounds, names, report)
-    screens = resolve_screens(game.screens, names, report)
+    screens, sections = resolve_screens(game.screens, names, report)
+    arguments = resolve_arguments(game, prelude, sections, grammar, report)
 
-    rules, late_rules = lower_rules(game, names, event_sounds, report)
+    rules, late_rules = lower_rules(game, names, event_sounds, arguments, report)
     return Definition(
         source=source,
         prelude=prelude,
@@ -80,6 +90,10 @@ def _compile(source: str) -> Definition:
         screens=screens,
         labels=read_labels(source, game.rules),
         legend_end=game.legend_end,
+        dialect=grammar.dialect,
+        sections=sections,
+        layer_groups=layout.groups,
+        mouse=resolve_mouse(game.settings, names, report),
         diagnostics=report.conclude(),
     )
 
@@ -97,7 +111,7 @@ def _objects(
 def _win_condition(condition: ConditionSyntax, names: Names) -> WinCondition:
     quantifier, subject, on = condition
     return WinCondition(
-        quantifier.text if quantifier.text in ("all", "no") else "some",
+        quantifier.text.lower() if quantifier.text.lower() in ("all", "no") else "some",
         names.selector(subject.text),
         None if on is None else names.selector(on.text),
         quantifier.line,

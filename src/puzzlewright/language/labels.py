@@ -28,7 +28,7 @@ def read_labels(source: str, rules: Iterable[RuleSyntax]) -> dict[str, frozenset
     for number, text in enumerate(source.lower().split("\n")[: max(by_line, default=0)], 1):
         if rule := by_line.get(number):
             # A message takes the rest of its line, parentheses and all.
-            comment = _COMMENT.search(text) if rule.message is None else None
+            comment = _COMMENT.search(text) if rule.text is None else None
             for name in heading + _names(comment and _LABEL.search(comment[0])):
                 lines[name].add(number)
             has_rules, depth = True, 0

@@ -8,20 +8,25 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple, TypeAlias
 
+from puzzlewright.language.grammar import Grammar
 from puzzlewright.language.report import Reporter, quote
 from puzzlewright.language.syntax import Span, Token
-from puzzlewright.language.vocabulary import SECTIONS
+from puzzlewright.language.vocabulary import LEVEL_COMMANDS, NEXT_SECTIONS, SECTIONS, TEXT_KEYS
 
 PRELUDE = "prelude"
 
 _OTHER_BLANKS = re.compile("[\t\v\f\r\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000\ufeff]")
 _PARENTHESIS = re.compile(r"[()]")
+_PARENTHESIS_OR_SLASHES = re.compile(r"[()]|/(?=/)")
 _VISIBLE = re.compile(r"[^ ]")
 _RUN = re.compile(r"[^ ]+")
 _HEADER = re.compile(rf" *({'|'.join(SECTIONS)})(?!\w)")
 _HEADER_WORD = re.compile(rf"(?<![^ ,=])(?:{'|'.join(SECTIONS)})(?!\w)")
 _DECORATION = re.compile(r" *=+")
 _MESSAGE_COMMAND = re.compile(r"(?<![^ \[\]|>)])message(?![^ \[\]|])")
+_TEXT_SPRITE = re.compile(r"(?<![^ ;])text:", re.IGNORECASE)
+_TEXT_KEY = re.compile(rf"(?:{'|'.join(TEXT_KEYS)})\b")
+_LEVEL_COMMAND = re.compile("|".join(LEVEL_COMMANDS), re.IGNORECASE)
 _NAMES_MESSAGE = re.compile(r" *message(?!\w)")
 _BEFORE_RULE_TOKEN = (" ", "[", "]", "|", "->", "+")
 _LEGEND_NAME = re.compile(r"[^ =(]{1,100}")
@@ -34,7 +39,7 @@ class Line(NamedTuple):
     number: int
     raw: str
     text: str
-    """In lower case, with a space for every kind of blank."""
+    """In lower case unless the game is `case_sensitive`, with a space for every kind of blank."""
     code: str
     """`text` with spaces for comments and for stray closing parentheses. Empty on a blank line."""
     comment: int
@@ -62,11 +67,13 @@ class Line(NamedTuple):
             Token(found[0], self.number, found.start() + 1) for found in pattern.finditer(self.code, start)
         ]
 
-    def statement(self) -> tuple[int, int]:
+    def statement(self, grammar: Grammar) -> tuple[int, int]:
         """Where in `text` a rule or win condition is read: its first run without a `(`.
 
         After a comment that opens the line, this is the comment's own text, as in the official compiler.
         """
+        if grammar.is_next:
+            return self.start, self.comment
         found = _UP_TO_COMMENT.search(self.text)
         return found.span() if found else (0, 0)
 
@@ -88,8 +95,8 @@ Sections: TypeAlias = dict[str, list[Line]]
 """The lines under each header. A line that holds only comments or decoration is left out."""
 
 
-def lex(source: str, report: Reporter) -> Sections:
-    return _Lexer(report).sections(source)
+def lex(source: str, grammar: Grammar, report: Reporter) -> Sections:
+    return _Lexer(grammar, report).sections(source)
 
 
 def warn_of_trailing_blank(blank: Line, ended: str, report: Reporter) -> None:
@@ -104,9 +111,13 @@ def warn_of_trailing_blank(blank: Line, ended: str, report: Reporter) -> None:
 
 
 class _Lexer:
-    def __init__(self, report: Reporter) -> None:
+    def __init__(self, grammar: Grammar, report: Reporter) -> None:
+        self._grammar = grammar
+        self._signs = _PARENTHESIS_OR_SLASHES if grammar.slash_comments else _PARENTHESIS
+        commands = "|".join(sorted(grammar.text_commands))
+        self._text_command = re.compile(rf"(?:\]|->)(?:[^\[\]>]*? )?(?:{commands})(?![^ ])", re.IGNORECASE)
         self._report = report
-        self._sections: Sections = {section: [] for section in (PRELUDE, *SECTIONS)}
+        self._sections: Sections = {section: [] for section in (PRELUDE, *SECTIONS, *NEXT_SECTIONS)}
         self._section = PRELUDE
         self._seen: set[str] = set()
         self._depth = 0
@@ -129,8 +140,10 @@ class _Lexer:
         texts = _OTHER_BLANKS.sub(" ", source).lower().split("\n")
         follows_blank = False
         for number, (raw, text) in enumerate(zip(source.split("\n"), texts, strict=True), 1):
-            if "(" in text or ")" in text:
-                line = self._line_with_parentheses(number, raw, text)
+            if self._grammar.case_sensitive and self._section != PRELUDE:
+                text = _OTHER_BLANKS.sub(" ", raw)
+            if self._signs.search(text):
+                line = self._line_with_comments(number, raw, text)
             elif self._depth or (follows_blank and not text.strip(" ")):
                 continue
             else:
@@ -139,26 +152,31 @@ class _Lexer:
                 follows_blank = line.is_blank
                 yield line
 
-    def _line_with_parentheses(self, number: int, raw: str, text: str) -> Line | None:
+    def _line_with_comments(self, number: int, raw: str, text: str) -> Line | None:
         code = [" "] * len(text)
         comment = len(text)
         first: int | None = None  # where the code starts
         stray: int | None = None  # a `)` ahead of the code
         resume = 0  # the end of the last comment
         done = 0
-        for found in _PARENTHESIS.finditer(text):
+        for found in self._signs.finditer(text):
             at = found.start()
             if self._depth:
-                self._depth += 1 if found[0] == "(" else -1
+                self._depth += {"(": 1, ")": -1}.get(found[0], 0)
                 done = resume = at + 1
                 continue
             if first is None and (visible := _VISIBLE.search(text, done, at)):
                 first = visible.start()
-            if first is not None and self._is_message(text, first, done, at):
+            if first is not None and self._is_text(text, first, done, at):
                 break
             code[done:at] = text[done:at]
-            if first is not None and at > resume and self._is_literal(text, first, at):
+            if self._is_literal(text, first, resume, at):
                 code[at] = found[0]
+                first = at if first is None else first
+            elif found[0] == "/":
+                comment = comment if first is None else min(comment, at)
+                done = len(text)
+                break
             elif found[0] == "(":
                 self._depth = 1
                 self._opening = Token("(", number, at + 1)
@@ -167,19 +185,26 @@ class _Lexer:
                 self._report.warning(
                     "stray-parenthesis", Token(")", number, at + 1), "This `)` closes no comment. Remove it."
                 )
-                stray = at if first is None else stray
+                stray = at if first is None and not self._grammar.is_next else stray
             done = at + 1
         if not self._depth:
             code[done:] = text[done:]
         joined = "".join(code)
         if joined.strip(" "):
             return Line(number, raw, text, joined, comment, stray is not None, self._depth > 0)
+        if self._grammar.is_next:
+            return None
         # Quirk: a blank after a line's last comment makes it a blank line.
         is_blank = not self._depth and stray is None and text.endswith(" ")
         return Line(number, raw, text, "", len(text)) if is_blank else None
 
-    def _is_message(self, text: str, first: int, start: int, end: int) -> bool:
-        """Whether the rest of the line is message text, given the code from `start` to `end`."""
+    def _is_text(self, text: str, first: int, start: int, end: int) -> bool:
+        """Whether the rest of the line is text, such as a message's, given the code from `start` to `end`."""
+        if self._grammar.is_next:
+            if pattern := {PRELUDE: _TEXT_KEY, "levels": _LEVEL_COMMAND}.get(self._section):
+                return bool(pattern.match(text, first))
+            if pattern := {"objects": _TEXT_SPRITE, "rules": self._text_command}.get(self._section):
+                return bool(pattern.search(text, start, end))
         if self._section == "levels":
             return text.startswith("message", first)
         if self._section == "rules" and not self._message_is_a_name:
@@ -187,9 +212,17 @@ class _Lexer:
             return found is not None and found.end() <= end
         return False
 
-    def _is_literal(self, text: str, first: int, at: int) -> bool:
-        """Whether a parenthesis is part of the token before it."""
-        if text[first] == "=" or _HEADER.match(text, first):
+    def _is_literal(self, text: str, first: int | None, resume: int, at: int) -> bool:
+        """Whether a parenthesis or a slash is part of the code. The last comment ended at `resume`."""
+        if self._grammar.slash_comments:
+            if text[at] == ")":
+                return self._section in ("legend", "levels", "rules")
+            return first is not None and self._section in (
+                ("levels",) if text[at] == "/" else ("levels", "rules")
+            )
+        if first is None or at <= resume or text[first] == "=" or _HEADER.match(text, first):
+            return False
+        if self._grammar.is_next and text[at] == "(":
             return False
         if self._section == "rules":
             return not text.endswith(_BEFORE_RULE_TOKEN, 0, at)
@@ -203,6 +236,10 @@ class _Lexer:
         """Takes care of a header or a row of `=`."""
         if line.follows_stray:
             return False
+        if self._grammar.is_next:
+            if (word := line.code.strip(" ").lower()) in self._grammar.sections:
+                self._start_section(word, line)
+            return word in self._grammar.sections or word.startswith("=")
         if decoration := _DECORATION.match(line.code):
             rest = line.token(decoration.end())
             if self._section == "levels":
@@ -212,13 +249,17 @@ class _Lexer:
                 self._report.error("text-after-decoration", rest, f"{message} Give it a line of its own.")
             return True
         if self._section != "levels" and (header := _HEADER.match(line.code)):
-            self._enter(line.token(*header.span(1)), line.token(header.end()))
-            # A header ends an object, as a blank line does.
-            self._sections[self._section].append(line._replace(raw="", text="", code="", comment=0))
+            self._check_header(line.token(*header.span(1)), line.token(header.end()))
+            self._start_section(header[1], line)
             return True
         return False
 
-    def _enter(self, header: Token, rest: Token) -> None:
+    def _start_section(self, section: str, header: Line) -> None:
+        self._section = section
+        # A header ends an object, as a blank line does.
+        self._sections[section].append(header._replace(raw="", text="", code="", comment=0))
+
+    def _check_header(self, header: Token, rest: Token) -> None:
         name = header.text.upper()
         position = SECTIONS.index(header.text)
         order = f"The order is {', '.join(SECTIONS).upper()}."
@@ -245,10 +286,13 @@ class _Lexer:
             declarations = self._sections["objects"] + self._sections["legend"]
             self._message_is_a_name = any(_NAMES_MESSAGE.match(line.code) for line in declarations)
         self._seen.add(header.text)
-        self._section = header.text
 
     def _without_header_words(self, line: Line) -> Line:
-        if self._section in (PRELUDE, "rules", "levels") or not _HEADER_WORD.search(line.code):
+        if (
+            self._grammar.is_next
+            or self._section in (PRELUDE, "rules", "levels")
+            or not _HEADER_WORD.search(line.code)
+        ):
             return line
         for word in line.tokens(_HEADER_WORD):
             self._report.warning(

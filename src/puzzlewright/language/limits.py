@@ -39,5 +39,7 @@ LAYERS = Limit(1_000, "collision layers", "Put objects that never meet on one la
 MEMBERS = Limit(2_000_000, "members of properties and aggregates in all", "Define fewer large ones.")
 LOWERED_RULES = Limit(200_000, "lowered rules", _FEWER_COMBINATIONS)
 LOWERED_SIZE = Limit(10_000_000, "cells and terms in all lowered rules", _FEWER_COMBINATIONS)
+COPIED_TERMS = Limit(1_000_000, "cells and terms in the copies of rules with tags", "Use fewer prefixes.")
+PIXELS = Limit(20_000_000, "pixels drawn for all sprites", "Make the sprites smaller, or fewer.")
 LEVEL_CELLS = Limit(250_000, "cells in a level", "Make it smaller; a blank line starts the next level.")
 GAME_CELLS = Limit(10_000_000, "cells in all levels", "Split the game.")

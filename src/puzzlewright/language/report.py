@@ -4,11 +4,13 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import NoReturn
 
+from puzzlewright.language.definition import Dialect
 from puzzlewright.language.diagnostics import CompileError, Diagnostic, Severity
 from puzzlewright.language.syntax import Token
 
 TOLERATED_ERRORS = 5
 """The official engine still plays a game with this many."""
+_TOLERATED_IN_NEXT = 100
 
 _WEIGHTS = {
     "undefined-in-rule": 2,
@@ -39,7 +41,8 @@ def quote(text: str | Token) -> str:
 class Reporter:
     """Collects the findings. It is the only mutable thing that the stages share."""
 
-    def __init__(self) -> None:
+    def __init__(self, dialect: Dialect = Dialect.OFFICIAL) -> None:
+        self.dialect = dialect
         self._errors: dict[tuple[int | None, str], Diagnostic] = {}
         self._warnings: dict[tuple[int | None, str], Diagnostic] = {}
         self._suggestions: dict[tuple[str, str], str] = {}
@@ -82,6 +85,12 @@ class Reporter:
         """All findings in source order. Raises `CompileError` if the game cannot run."""
         if self._is_fatal:
             self._refuse(None)
+        if self.dialect is Dialect.NEXT:
+            if len(self._errors) > _TOLERATED_IN_NEXT:
+                self._refuse(
+                    f"The game cannot run with over {_TOLERATED_IN_NEXT} errors. Fix them from the top."
+                )
+            return self._in_order()
         if (count := sum(_WEIGHTS.get(error.code, 1) for error in self._errors.values())) > TOLERATED_ERRORS:
             self._refuse(
                 f"The game cannot run: the official engine counts {count} errors here, and plays a "

@@ -77,6 +77,17 @@ Bracket: TypeAlias = tuple[Run, ...]
 """One to three runs, with an ellipsis between each two."""
 
 
+class Twiddle(NamedTuple):
+    """A rule's change to a field of the `Prelude`."""
+
+    setting: str
+    value: object
+
+
+Argument: TypeAlias = int | str | Twiddle | None
+"""For `goto` the index of a screen, for `gosub` the number of a subroutine, for `status` its text."""
+
+
 class Variant(NamedTuple):
     """One expansion of a source line. Variants that can never match are left out."""
 
@@ -84,9 +95,14 @@ class Variant(NamedTuple):
     direction: Movement
     brackets: tuple[Bracket, ...]
     commands: tuple[str, ...] = ()
-    """In written order: `again cancel checkpoint restart win message sfx0` to `sfx10`."""
+    """In written order: `again cancel checkpoint restart win message sfx0` to `sfx10`. Next has more."""
     message: str | None = None
     is_rigid: bool = False
+    is_once: bool = False
+    """Its changes do not make its group or its loop go round again."""
+    is_global: bool = False
+    argument: Argument = None
+    """That of the last command."""
 
 
 class Group(NamedTuple):
@@ -109,3 +125,5 @@ class Phase(NamedTuple):
 
     groups: tuple[Group, ...] = ()
     loops: tuple[Loop, ...] = ()
+    subroutines: tuple[int, ...] = ()
+    """For each, the index of the first group after its line. These cut the groups into blocks."""

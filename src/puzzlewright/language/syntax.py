@@ -1,11 +1,18 @@
 """The syntax tree: a game as written, with positions, before any name has a meaning."""
 
+from collections.abc import Iterator
 from enum import Enum
 from typing import NamedTuple, TypeAlias
 
+from puzzlewright.language.tags import Tags
+from puzzlewright.language.vocabulary import RELATIVE
+
 
 class Token(NamedTuple):
-    """A piece of source in lower case. Lines and columns count from 1."""
+    """A piece of source, in lower case unless the game is `case_sensitive`.
+
+    Lines and columns count from 1.
+    """
 
     text: str
     line: int
@@ -28,11 +35,19 @@ class Setting(NamedTuple):
     """In its original case. Empty for a flag."""
 
 
+class SpriteModifier(NamedTuple):
+    """Such as `rot:up:left`, whose argument is `up:left`."""
+
+    keyword: Token
+    argument: str
+
+
 class ObjectSyntax(NamedTuple):
     name: Token
     colors: tuple[Token, ...]
     rows: tuple[tuple[Token, ...], ...]
-    """The sprite, as runs of pixels."""
+    """The sprite, as runs of pixels; or the lines of a canvas."""
+    modifiers: tuple[SpriteModifier, ...] = ()
 
 
 class NameKind(Enum):
@@ -56,6 +71,13 @@ class SoundSyntax(NamedTuple):
     verb: str | None
     directions: tuple[str, ...]
     seed: str
+
+
+class LayerSyntax(NamedTuple):
+    names: tuple[Token, ...]
+    prefixes: tuple[Token, ...] = ()
+    group: Token | None = None
+    """The arrows after the `--`, if the layer starts a group."""
 
 
 class Term(NamedTuple):
@@ -85,7 +107,27 @@ class RuleSyntax(NamedTuple):
     right: tuple[BracketSyntax, ...]
     """As many as on the left, or none in a rule of commands alone."""
     commands: tuple[Token, ...]
-    message: str | None
+    text: str | None
+    """The rest of the line, if the last command takes it."""
+    tags: tuple[str, ...] = ()
+    """Those among the prefixes."""
+    is_once: bool = False
+    is_global: bool = False
+
+    def terms(self) -> Iterator[Term]:
+        """The left side first."""
+        return (term for bracket in self.left + self.right for cell in bracket.cells for term in cell)
+
+    def distinct_directions(self, is_directional: bool = False) -> tuple[str, ...]:
+        """Those that give the rule variants of their own."""
+        if (
+            is_directional
+            or any(len(bracket.cells) > 1 for bracket in self.left + self.right)
+            or any(term.modifier in RELATIVE for term in self.terms())
+        ):
+            # Of equal variants only the last survives, so a repeated direction counts in its last position.
+            return tuple(dict.fromkeys(reversed(self.directions)))[::-1]
+        return self.directions[:1]
 
 
 class ConditionSyntax(NamedTuple):
@@ -101,19 +143,24 @@ class LevelSyntax(NamedTuple):
     spans: tuple[Span, ...]
 
 
-class MessageSyntax(NamedTuple):
+class LevelCommand(NamedTuple):
+    """A line among the levels such as `message Hello`."""
+
     keyword: Token
     text: str
 
 
 class GameSyntax(NamedTuple):
     settings: tuple[Setting, ...]
+    tags: Tags | None
+    """None in the official language."""
     objects: tuple[ObjectSyntax, ...]
     legend: tuple[LegendEntry, ...]
     sounds: tuple[SoundSyntax, ...]
-    layers: tuple[tuple[Token, ...], ...]
+    layers: tuple[LayerSyntax, ...]
     rules: tuple[RuleSyntax, ...]
     loop_markers: tuple[Token, ...]
+    subroutines: tuple[Token, ...]
     conditions: tuple[ConditionSyntax, ...]
-    screens: tuple[LevelSyntax | MessageSyntax, ...]
+    screens: tuple[LevelSyntax | LevelCommand, ...]
     legend_end: int | None

@@ -1,9 +1,7 @@
 """Holds a game's rules to the limits before any of them is expanded."""
 
-from math import prod
-
 from puzzlewright.language import limits
-from puzzlewright.language.lower.templates import Template, directions
+from puzzlewright.language.lower.templates import Template
 from puzzlewright.language.resolve.names import Names
 from puzzlewright.language.syntax import NameKind, RuleSyntax
 
@@ -21,19 +19,16 @@ class RuleBudget:
         size = 0
         for bracket in rule.left + rule.right:
             size += sum(self._terms(modifier, name.text) for cell in bracket.cells for modifier, name in cell)
-        self._size.spend(size * len(directions(rule)), rule.at.line)
+        self._size.spend(size * len(rule.distinct_directions()), rule.at.line)
 
     def spend_on_choices(self, rule: RuleSyntax, template: Template) -> None:
         """Any one template will do: all directions have equally many choices."""
-        copies = len(directions(rule))
-        variants = copies
-        for choice in template.choices:
-            variants *= len(choice)
-            limits.LOWERED_RULES.check(variants, rule.at.line)
+        copies = len(rule.distinct_directions())
+        variants = copies * template.combination_count(range(len(template.choices)))
         self._variants.spend(variants, rule.at.line)
         size = variants * len(template.cells)
         for cell in template.cells if template.choices else ():
-            forms = prod(len(template.choices[number]) for number in cell.choices)
+            forms = template.combination_count(cell.choices)
             terms = sum(self._terms(modifier, name) for modifier, name, _ in cell.left + (cell.right or ()))
             size += copies * (forms - 1) * terms
         self._size.spend(size, rule.at.line)

@@ -5,7 +5,7 @@ from collections.abc import Container
 from puzzlewright.language.report import Reporter, quote
 from puzzlewright.language.resolve.names import Names
 from puzzlewright.language.syntax import BracketSyntax, CellSyntax, NameKind, RuleSyntax, Term
-from puzzlewright.language.vocabulary import ELLIPSIS, SOUND_EFFECTS
+from puzzlewright.language.vocabulary import ELLIPSIS
 
 _MOST_ELLIPSES = 2
 
@@ -20,7 +20,7 @@ def check_rule(rule: RuleSyntax, names: Names, sounds: Container[str], report: R
     In the result, paired brackets are equally long, and every name has a meaning.
     """
     for command in rule.commands:
-        if command.text in SOUND_EFFECTS and command.text not in sounds:
+        if names.grammar.is_sound_effect(command.text) and command.text not in sounds:
             report.warning("no-sound", command, f"{quote(command)} has no sound. Give it a seed in SOUNDS.")
     cells = [cell for bracket in rule.left + rule.right for cell in bracket.cells]
     # A name without a meaning has been reported in the legend.
@@ -53,7 +53,9 @@ def _check_terms(cell: CellSyntax, names: Names, report: Reporter) -> None:
         if name.text == ELLIPSIS:
             continue
         kind = names.symbols[name.text].kind
-        if modifier == "no" and seen.get(name.text) == "no":
+        if names.grammar.is_next:
+            pass  # Tags can make two names one, in a copy of the rule that then never matches.
+        elif modifier == "no" and seen.get(name.text) == "no":
             report.warning(
                 "repeated-term", name, f"This cell says {quote('no ' + name.text)} twice. Remove one."
             )
@@ -163,7 +165,8 @@ def _trim_right(left: CellSyntax, right: CellSyntax, names: Names, report: Repor
                 name,
                 f"{quote(name)} leaves `random` nothing to choose. Use a property, or `randomdir`.",
             )
-    if all(term.modifier != "no" for term in right):
+    # Next keeps every `no`, on both sides.
+    if names.grammar.is_next or all(term.modifier != "no" for term in right):
         return right
     _check_contradictions(right, names, report)
     absent = {term.name.text for term in left if term.modifier == "no"}
@@ -210,7 +213,10 @@ def _trim_left(cell: CellSyntax, names: Names, report: Reporter) -> CellSyntax:
                 "`random` cannot be matched, so this term is ignored. Use it on the right.",
             )
         elif (
-            term.modifier == "no" and not symbol.layers & ~occupied_layers and not symbol.objects & occupants
+            term.modifier == "no"
+            and not names.grammar.is_next
+            and not symbol.layers & ~occupied_layers
+            and not symbol.objects & occupants
         ):
             report.warning(
                 "redundant-no",

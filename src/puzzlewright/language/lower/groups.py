@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from typing import TypeAlias
 
+from puzzlewright.language.definition import Dialect
 from puzzlewright.language.lower.variants import Expansion
 from puzzlewright.language.report import Reporter
 from puzzlewright.language.rules import Group, Loop, Phase
@@ -14,7 +15,9 @@ _Lines: TypeAlias = list[Expansion]
 """The source lines of one group."""
 
 
-def arrange(expansions: list[Expansion], markers: tuple[Token, ...], report: Reporter) -> tuple[Phase, Phase]:
+def arrange(
+    expansions: list[Expansion], markers: tuple[Token, ...], subroutines: tuple[Token, ...], report: Reporter
+) -> tuple[Phase, Phase]:
     """The normal phase and the late one."""
     groups: list[_Lines] = []
     for expansion in expansions:
@@ -29,7 +32,7 @@ def arrange(expansions: list[Expansion], markers: tuple[Token, ...], report: Rep
             )
         groups[-1].append(expansion)
     loops = _pair_markers(markers, report)
-    normal, late = (_phase(groups, is_late, loops, report) for is_late in (False, True))
+    normal, late = (_phase(groups, is_late, loops, subroutines, report) for is_late in (False, True))
     return normal, late
 
 
@@ -59,7 +62,11 @@ def _pair_markers(markers: tuple[Token, ...], report: Reporter) -> list[tuple[To
 
 
 def _phase(
-    all_groups: list[_Lines], is_late: bool, loops: list[tuple[Token, Token]], report: Reporter
+    all_groups: list[_Lines],
+    is_late: bool,
+    loops: list[tuple[Token, Token]],
+    subroutines: tuple[Token, ...],
+    report: Reporter,
 ) -> Phase:
     kept = (
         [line for line in lines if line.holds_place and line.rule.is_late == is_late] for lines in all_groups
@@ -78,7 +85,10 @@ def _phase(
             )
         variants = tuple(variant for line in lines for variant in line.variants)
         groups.append(Group(variants, lines[0].rule.is_random, rigid_count if is_rigid else 0))
-    return Phase(tuple(groups), _loops(sources, loops, report))
+    firsts = (
+        bisect_left(sources, name.line, key=lambda lines: lines[0].rule.at.line) for name in subroutines
+    )
+    return Phase(tuple(groups), _loops(sources, loops, report), tuple(firsts))
 
 
 def _loops(groups: list[_Lines], pairs: list[tuple[Token, Token]], report: Reporter) -> tuple[Loop, ...]:
@@ -88,7 +98,7 @@ def _loops(groups: list[_Lines], pairs: list[tuple[Token, Token]], report: Repor
         first, end = bisect_left(starts, opening.line), bisect_left(starts, closing.line)
         for marker, following in ((opening, first), (closing, end)):
             if following and groups[following - 1][-1].rule.at.line > marker.line:
-                report.error(
+                (report.warning if report.dialect is Dialect.NEXT else report.error)(
                     "loop-inside-group",
                     opening,
                     "This loop starts or ends inside a group of rules. Move the marker out of it.",

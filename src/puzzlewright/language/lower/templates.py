@@ -10,6 +10,9 @@ counted without being made.
 """
 
 from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import product
+from math import prod
 from typing import NamedTuple, TypeAlias
 
 from puzzlewright.language.lower.checks import is_ellipsis
@@ -17,26 +20,10 @@ from puzzlewright.language.report import Reporter, quote
 from puzzlewright.language.resolve.names import Names
 from puzzlewright.language.rules import Movement
 from puzzlewright.language.syntax import CellSyntax, NameKind, RuleSyntax, Token
-from puzzlewright.language.vocabulary import ARROWS, DIRECTION_SETS, DIRECTIONS, ELLIPSIS, RELATIVE
+from puzzlewright.language.vocabulary import ABSOLUTE, ELLIPSIS, MOVEMENT_SETS
 
-_ARROWS = {
-    "up": dict(zip(ARROWS, ("up", "down", "left", "right"), strict=True)),
-    "down": dict(zip(ARROWS, ("down", "up", "right", "left"), strict=True)),
-    "left": dict(zip(ARROWS, ("left", "right", "down", "up"), strict=True)),
-    "right": dict(zip(ARROWS, ("right", "left", "up", "down"), strict=True)),
-}
 _UNEXPANDED = ("no", "random")
 _MIRRORED = {"up": "down", "left": "right"}
-_MOVEMENT_SETS = {
-    direction: {
-        **DIRECTION_SETS,
-        "moving": (*DIRECTIONS, "action"),
-        "parallel": DIRECTION_SETS[along],
-        "perpendicular": DIRECTION_SETS[across],
-    }
-    for along, across in (("vertical", "horizontal"), ("horizontal", "vertical"))
-    for direction in DIRECTION_SETS[along]
-}
 
 Choices: TypeAlias = list[tuple[str, ...]]
 
@@ -67,23 +54,25 @@ class Template(NamedTuple):
     shape: tuple[tuple[int, ...], ...]
     """For each bracket, the number of cells in each of its runs."""
     choices: tuple[tuple[str, ...], ...]
+    paired: int = 0
+    """So many of the last choices vary together: each takes its kth value at once."""
 
+    def combinations(self) -> Iterator[tuple[str, ...]]:
+        if not self.paired:
+            return product(*self.choices)
+        pairs = list(zip(*self.choices[-self.paired :], strict=True))
+        return (free + pair for free in product(*self.choices[: -self.paired]) for pair in pairs)
 
-def directions(rule: RuleSyntax) -> tuple[str, ...]:
-    """Those that give the rule a template each."""
-    brackets = rule.left + rule.right
-    if any(len(bracket.cells) > 1 for bracket in brackets) or any(
-        term.modifier in RELATIVE for bracket in brackets for term in bracket.cells[0]
-    ):
-        # Of equal variants only the last survives, so a repeated direction counts in its last position.
-        return tuple(dict.fromkeys(reversed(rule.directions)))[::-1]
-    return rule.directions[:1]
+    def combination_count(self, numbers: Iterable[int]) -> int:
+        """For some of the choices."""
+        first_paired = len(self.choices) - self.paired
+        return prod(len(self.choices[number]) for number in {min(number, first_paired) for number in numbers})
 
 
 def make_template(rule: RuleSyntax, direction: str, names: Names, report: Reporter) -> Template | None:
     """None if the right side asks for what the left does not supply, which is so in every direction."""
     gaps = [[is_ellipsis(cell) for cell in bracket.cells] for bracket in rule.left]
-    is_mirrored = direction in _MIRRORED and not any(map(any, gaps))
+    is_mirrored = names.grammar.mirrors and direction in _MIRRORED and not any(map(any, gaps))
     cells = []
     shape = []
     for index, bracket in enumerate(rule.left):
@@ -99,12 +88,20 @@ def make_template(rule: RuleSyntax, direction: str, names: Names, report: Report
             runs[-1] += 1
         shape.append(tuple(run for run in runs if run))
     choices: Choices = []
-    moved = _choose_movements(cells, _MOVEMENT_SETS[direction], choices, report)
-    chosen = moved and _choose_members(moved, names, choices, report)
+    moved = _choose_movements(cells, MOVEMENT_SETS[direction], choices, report)
+    movements = len(choices)
+    paired = _pair_properties(moved, names, choices) if moved and names.grammar.is_next else None
+    chosen = paired or (moved and _choose_members(moved, names, choices, report))
     if not chosen:
         return None
     scan = _MIRRORED[direction] if is_mirrored else direction
-    return Template(Movement[scan.upper()], tuple(chosen), tuple(shape), tuple(choices))
+    return Template(
+        Movement[scan.upper()],
+        tuple(chosen),
+        tuple(shape),
+        tuple(choices),
+        len(choices) - movements if paired else 0,
+    )
 
 
 def _open_terms(cell: CellSyntax, direction: str, names: Names) -> tuple[OpenTerm, ...]:
@@ -114,7 +111,7 @@ def _open_terms(cell: CellSyntax, direction: str, names: Names) -> tuple[OpenTer
     for written, at in cell:
         if at.text == ELLIPSIS:
             break
-        modifier = _ARROWS[direction].get(written, written)
+        modifier = ABSOLUTE[direction].get(written, written)
         symbol = names.symbols[at.text]
         terms.append(
             OpenTerm(modifier, at.text if symbol.kind is NameKind.PROPERTY else symbol.members[0], at)
@@ -170,28 +167,48 @@ def _choose_movements(
     return None if unsupplied else tied
 
 
+def _pair_properties(cells: list[OpenCell], names: Names, choices: Choices) -> list[OpenCell] | None:
+    """In Next, `[ab] -> [xy]` turns a into x and b into y: if both sides have properties, none is on
+    both, and all list equally many members. Otherwise this gives None."""
+    left = {name: None for cell in cells for name in _properties(cell.left, names)}
+    right = {name: None for cell in cells for name in _properties(cell.right, names)}
+    lists = {name: names.listed.get(name, ()) for name in left | right}
+    if not left or not right or left.keys() & right or len(set(map(len, lists.values()))) > 1:
+        return None
+    numbers: dict[str | int, int] = {name: number for number, name in enumerate(lists, len(choices))}
+    choices += lists.values()
+    return [OpenCell(_tied(cell.left, numbers), cell.right and _tied(cell.right, numbers)) for cell in cells]
+
+
+def _properties(terms: tuple[OpenTerm, ...] | None, names: Names) -> dict[str, Token]:
+    named = ((name, at) for modifier, name, at in terms or () if modifier not in _UNEXPANDED)
+    return {
+        name: at
+        for name, at in named
+        if isinstance(name, str) and names.symbols[name].kind is NameKind.PROPERTY
+    }
+
+
+def _tied(terms: tuple[OpenTerm, ...], numbers: dict[str | int, int]) -> tuple[OpenTerm, ...]:
+    return tuple(
+        term if term.modifier in _UNEXPANDED else term._replace(name=numbers.get(term.name, term.name))
+        for term in terms
+    )
+
+
 def _choose_members(
     cells: list[OpenCell], names: Names, choices: Choices, report: Reporter
 ) -> list[OpenCell] | None:
     """Numbers each property that has to be expanded, and ties those on the right to them."""
-
-    def properties(terms: tuple[OpenTerm, ...] | None) -> dict[str, Token]:
-        named = ((name, at) for modifier, name, at in terms or () if modifier not in _UNEXPANDED)
-        return {
-            name: at
-            for name, at in named
-            if isinstance(name, str) and names.symbols[name].kind is NameKind.PROPERTY
-        }
-
-    sides = [(properties(left), properties(right)) for left, right in cells]
+    sides = [(_properties(left, names), _properties(right, names)) for left, right in cells]
     # A property that the right side puts in another cell: it matters which member was matched.
     carried = {name for left, right in sides for name in right if name not in left}
-    in_cell: dict[tuple[int, str | int], int] = {}
+    in_cell: list[dict[str | int, int]] = [{} for _ in cells]
     of_name: dict[str, list[int]] = defaultdict(list)
     for index, (left, _) in enumerate(sides):
         for name in left:
             if name in carried or names.symbols[name].layer is None:
-                in_cell[index, name] = len(choices)
+                in_cell[index][name] = len(choices)
                 of_name[name].append(len(choices))
                 choices.append(names.symbols[name].members)
     for index, (left, right) in enumerate(sides):
@@ -206,18 +223,8 @@ def _choose_members(
                     "Name it in the same cell on the left, or just once there.",
                 )
                 return None
-            in_cell[index, name] = of_name[name][0]
-    if not in_cell:
-        return cells
-
-    def tie(index: int, terms: tuple[OpenTerm, ...]) -> tuple[OpenTerm, ...]:
-        return tuple(
-            term
-            if term.modifier in _UNEXPANDED
-            else term._replace(name=in_cell.get((index, term.name), term.name))
-            for term in terms
-        )
-
+            in_cell[index][name] = of_name[name][0]
     return [
-        OpenCell(tie(index, left), right and tie(index, right)) for index, (left, right) in enumerate(cells)
+        OpenCell(_tied(cell.left, numbers), cell.right and _tied(cell.right, numbers)) if numbers else cell
+        for cell, numbers in zip(cells, in_cell, strict=True)
     ]

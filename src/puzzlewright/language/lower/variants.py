@@ -1,7 +1,7 @@
 """The templates of one rule become its variants, in the official order."""
 
 from collections.abc import Callable, Iterator
-from itertools import islice, product
+from itertools import islice
 from operator import itemgetter
 from typing import NamedTuple, TypeAlias
 
@@ -9,7 +9,7 @@ from puzzlewright.language.diagnostics import Severity
 from puzzlewright.language.lower.cells import CellTable, LoweredCell, Terms
 from puzzlewright.language.lower.templates import OpenCell, OpenTerm, Template
 from puzzlewright.language.report import Reporter, quote
-from puzzlewright.language.rules import Bracket, Variant
+from puzzlewright.language.rules import Argument, Bracket, Variant
 from puzzlewright.language.syntax import RuleSyntax
 
 Chosen: TypeAlias = tuple[str, ...]
@@ -24,7 +24,7 @@ class Expansion(NamedTuple):
 
 
 def expand(
-    rule: RuleSyntax, templates: tuple[Template, ...], table: CellTable, report: Reporter
+    rule: RuleSyntax, templates: tuple[Template, ...], argument: Argument, table: CellTable, report: Reporter
 ) -> Expansion:
     has_length = any(len(bracket.cells) > 1 for bracket in rule.left)
     distinct: dict[object, tuple[Template, tuple[LoweredCell, ...]]] = {}
@@ -54,14 +54,18 @@ def expand(
             )
 
     commands = tuple(dict.fromkeys(command.text for command in rule.commands))
+    text = rule.text if "message" in commands else None
     variants = tuple(
         Variant(
             rule.at.line,
             template.direction,
             _brackets(template, cells),
             commands,
-            rule.message,
+            text,
             rule.is_rigid,
+            rule.is_once,
+            rule.is_global,
+            argument,
         )
         for template, cells in possible
         if not any(cell.never_matches for cell in cells)
@@ -73,7 +77,7 @@ def _fill(template: Template, table: CellTable, is_late: bool) -> Iterator[tuple
     fillers = [
         _filler(cell, cell.choices if template.choices else [], table, is_late) for cell in template.cells
     ]
-    for chosen in product(*template.choices):
+    for chosen in template.combinations():
         yield tuple([fill(chosen) for fill in fillers])
 
 

@@ -3,27 +3,24 @@
 import re
 
 from puzzlewright.language.lexer import Line
+from puzzlewright.language.parse.scope import Scope
 from puzzlewright.language.report import Reporter, quote
 from puzzlewright.language.syntax import ConditionSyntax, Token
 from puzzlewright.language.vocabulary import QUANTIFIERS
 
 _RUN = re.compile(r"[^ ]+")
-_WORD_OR_JUNK = re.compile(r"\w+|[^ ].*")
-_WORD = re.compile(r"\w+")
 _FORMS = "Write `all target on crate`, `some gem` or `no gem`."
 _QUANTIFIER, _SUBJECT, _ON, _OTHER = range(4)
 
 
-def parse_conditions(
-    lines: list[Line], names: frozenset[str], report: Reporter
-) -> tuple[ConditionSyntax, ...]:
+def parse_conditions(lines: list[Line], names: Scope, report: Reporter) -> tuple[ConditionSyntax, ...]:
     found = (_parse_condition(line, names, report) for line in lines if not line.follows_stray)
     return tuple(condition for condition in found if condition)
 
 
-def _parse_condition(line: Line, names: frozenset[str], report: Reporter) -> ConditionSyntax | None:
-    _check_words(line.tokens(_WORD_OR_JUNK), names, report)
-    runs = _RUN.finditer(line.text, *line.statement())
+def _parse_condition(line: Line, names: Scope, report: Reporter) -> ConditionSyntax | None:
+    _check_words(line.tokens(names.grammar.name_or_junk), names, report)
+    runs = _RUN.finditer(line.text, *line.statement(names.grammar))
     words = [Token(run[0], line.number, run.start() + 1) for run in runs]
     if len(words) < 2:
         report.error(
@@ -40,23 +37,23 @@ def _parse_condition(line: Line, names: frozenset[str], report: Reporter) -> Con
     return None if unknown else ConditionSyntax(words[_QUANTIFIER], subject, on)
 
 
-def _check_words(words: list[Token], names: frozenset[str], report: Reporter) -> None:
+def _check_words(words: list[Token], names: Scope, report: Reporter) -> None:
     """Looks at the whole line, though the condition ends at a comment."""
     for position, word in enumerate(words):
-        if not _WORD.fullmatch(word.text):
+        if not names.grammar.name.fullmatch(word.text):
             report.error(
                 "condition-syntax",
                 word,
                 f"A win condition is made of words, and {quote(word)} is none. {_FORMS}",
             )
-        elif position == _QUANTIFIER and word.text not in QUANTIFIERS:
+        elif position == _QUANTIFIER and word.text.lower() not in QUANTIFIERS:
             advice = report.suggest(word, QUANTIFIERS, "Start with `all`, `some` or `no`.")
             report.error(
                 "condition-syntax",
                 word,
                 f"{quote(word)} cannot start a win condition, and is read as `some`. {advice}",
             )
-        elif position == _ON and word.text != "on":
+        elif position == _ON and word.text.lower() != "on":
             report.error("condition-syntax", word, f"Expected `on`, not {quote(word)}. {_FORMS}")
         elif position in (_SUBJECT, _OTHER) and word.text not in names:
             _report_unknown(word, names, report, "undefined-name")
@@ -66,6 +63,6 @@ def _check_words(words: list[Token], names: frozenset[str], report: Reporter) ->
             )
 
 
-def _report_unknown(word: Token, names: frozenset[str], report: Reporter, code: str) -> None:
+def _report_unknown(word: Token, names: Scope, report: Reporter, code: str) -> None:
     advice = report.suggest(word, names, "Define it in OBJECTS or LEGEND.")
     report.error(code, word, f"The win condition names {quote(word)}, which is not defined. {advice}")

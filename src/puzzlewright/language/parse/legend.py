@@ -2,22 +2,21 @@
 
 import re
 
+from puzzlewright.language.grammar import Grammar
 from puzzlewright.language.lexer import Line
 from puzzlewright.language.report import Reporter, quote
 from puzzlewright.language.syntax import LegendEntry, NameKind, Token
 
 _NAME = re.compile(r" *([^ =]+) *(=?)")
-_WORD_OR_JUNK = re.compile(r"\w+|[^ ].*")
-_WORD = re.compile(r"\w+")
 _JOINERS = {"and": NameKind.AGGREGATE, "or": NameKind.PROPERTY}
 _FORMS = "Write `name = a`, `name = a and b` or `name = a or b`."
 
 
-def parse_legend(lines: list[Line], report: Reporter) -> tuple[LegendEntry, ...]:
-    return tuple(entry for line in lines if (entry := _parse_entry(line, report)))
+def parse_legend(lines: list[Line], grammar: Grammar, report: Reporter) -> tuple[LegendEntry, ...]:
+    return tuple(entry for line in lines if (entry := _parse_entry(line, grammar, report)))
 
 
-def _parse_entry(line: Line, report: Reporter) -> LegendEntry | None:
+def _parse_entry(line: Line, grammar: Grammar, report: Reporter) -> LegendEntry | None:
     found = _NAME.match(line.code)
     if not found or not found[2]:
         report.error(
@@ -25,17 +24,17 @@ def _parse_entry(line: Line, report: Reporter) -> LegendEntry | None:
         )
         return None
     name = line.token(*found.span(1))
-    words = _words(name, line.tokens(_WORD_OR_JUNK, found.end()), report)
-    kind = _kind(words[1::2], report)
+    words = _words(name, line.tokens(grammar.name_or_junk, found.end()), grammar, report)
+    kind = _kind([word._replace(text=word.text.lower()) for word in words[1::2]], report)
     if not words or not kind:
         return None
-    operands = _without_itself(name, words[::2], report)
+    operands = _without_itself(name, words[::2], grammar, report)
     return LegendEntry(name, kind if len(operands) > 1 else NameKind.SYNONYM, operands) if operands else None
 
 
-def _words(name: Token, tokens: list[Token], report: Reporter) -> list[Token]:
+def _words(name: Token, tokens: list[Token], grammar: Grammar, report: Reporter) -> list[Token]:
     """Operands with joiners between them, or nothing if the entry has to be dropped."""
-    if tokens and not _WORD.fullmatch(tokens[-1].text):
+    if tokens and not grammar.name.fullmatch(tokens[-1].text):
         junk = tokens.pop()
         junk = junk._replace(text=junk.text.rstrip(" "))
         if len(tokens) % 2:
@@ -73,7 +72,9 @@ def _kind(joiners: list[Token], report: Reporter) -> NameKind | None:
     return kind if kind is NameKind.AGGREGATE else None
 
 
-def _without_itself(name: Token, operands: list[Token], report: Reporter) -> tuple[Token, ...]:
+def _without_itself(
+    name: Token, operands: list[Token], grammar: Grammar, report: Reporter
+) -> tuple[Token, ...]:
     seen: set[str] = set()
     for operand in operands:
         if operand.text == name.text:
@@ -82,7 +83,7 @@ def _without_itself(name: Token, operands: list[Token], report: Reporter) -> tup
                 operand,
                 f"{quote(name)} cannot be defined by itself. Give the entry a new name.",
             )
-        elif operand.text in seen:
+        elif operand.text in seen and not grammar.is_next:  # There it counts when properties are paired.
             report.warning("repeated-operand", operand, f"{quote(operand)} is listed twice. Remove one.")
         seen.add(operand.text)
     return tuple(operand for operand in operands if operand.text != name.text)

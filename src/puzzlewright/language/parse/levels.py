@@ -1,19 +1,26 @@
-"""LEVELS: runs of rows, and messages between them."""
+"""LEVELS: runs of rows, and messages and other commands between them."""
 
 import re
 
+from puzzlewright.language.grammar import Grammar
 from puzzlewright.language.lexer import Line, warn_of_trailing_blank
 from puzzlewright.language.report import Reporter
-from puzzlewright.language.syntax import LevelSyntax, MessageSyntax, Span, Token
+from puzzlewright.language.syntax import LevelCommand, LevelSyntax, Span, Token
+from puzzlewright.language.vocabulary import LEVEL_COMMANDS
 
 _MESSAGE = re.compile(r" *(message)(\w?)")
+_COMMAND = re.compile(rf" *({'|'.join(LEVEL_COMMANDS)})(\w?)", re.IGNORECASE)
 
 
-def parse_levels(lines: list[Line], report: Reporter) -> tuple[LevelSyntax | MessageSyntax, ...]:
-    screens: list[LevelSyntax | MessageSyntax] = []
+def parse_levels(
+    lines: list[Line], grammar: Grammar, report: Reporter
+) -> tuple[LevelSyntax | LevelCommand, ...]:
+    screens: list[LevelSyntax | LevelCommand] = []
     rows: list[Token] = []
     ignored: list[Token] = []
     spans: list[Span] = []
+
+    pattern = _COMMAND if grammar.is_next else _MESSAGE
 
     def end_level() -> None:
         if rows:
@@ -24,17 +31,16 @@ def parse_levels(lines: list[Line], report: Reporter) -> tuple[LevelSyntax | Mes
 
     for line, following in zip(lines, [*lines[1:], None], strict=False):
         if line.is_blank:
-            if rows and following and not following.is_blank and not _MESSAGE.match(following.code):
+            if rows and following and not following.is_blank and not pattern.match(following.code):
                 warn_of_trailing_blank(line, "level", report)
             end_level()
-        elif message := _MESSAGE.match(line.code):
+        elif command := pattern.match(line.code):
             end_level()
-            keyword = line.token(*message.span(1))
-            if message[2]:
-                report.warning(
-                    "missing-space", keyword, "This line is read as a message. Put a space after `message`."
-                )
-            screens.append(MessageSyntax(keyword, line.original(message.end(1))))
+            keyword = Token(command[1].lower(), line.number, command.start(1) + 1)
+            if command[2]:
+                message = f"This line is read as a command, not as a row. Put a space after `{keyword.text}`."
+                report.warning("missing-space", keyword, message)
+            screens.append(LevelCommand(keyword, line.original(command.end(1))))
         elif line.follows_stray:
             ignored.append(line.token())
         else:

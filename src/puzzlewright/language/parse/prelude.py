@@ -2,32 +2,22 @@
 
 import re
 
+from puzzlewright.language.grammar import Grammar
 from puzzlewright.language.lexer import Line
 from puzzlewright.language.report import Reporter, quote
 from puzzlewright.language.syntax import Setting, Token
-from puzzlewright.language.vocabulary import SECTIONS
-
-VALUED_KEYS = (
-    *("title", "author", "homepage", "youtube"),
-    *("color_palette", "background_color", "text_color"),
-    *("key_repeat_interval", "again_interval", "realtime_interval"),
-    *("flickscreen", "zoomscreen"),
-)
-FLAGS = (
-    *("run_rules_on_level_start", "require_player_movement", "noaction", "noundo", "norestart"),
-    *("norepeat_action", "throttle_movement", "scanline", "debug", "verbose_logging"),
-)
+from puzzlewright.language.vocabulary import FLAGS, NEXT_FLAGS, NEXT_VALUED_KEYS, SECTIONS, VALUED_KEYS
 
 _KEY = re.compile(r" *(\w+)")
 
 
-def parse_prelude(lines: list[Line], report: Reporter) -> tuple[Setting, ...]:
+def parse_prelude(lines: list[Line], grammar: Grammar, report: Reporter) -> tuple[Setting, ...]:
     """One setting per key: the last."""
     settings: dict[str, Setting] = {}
     for line in lines:
-        if setting := _parse_setting(line, report):
+        if setting := _parse_setting(line, grammar, report):
             key = setting.key
-            if key.text in settings and key.text in VALUED_KEYS:
+            if key.text in settings and key.text in VALUED_KEYS + NEXT_VALUED_KEYS:
                 earlier = settings[key.text].key.line
                 report.warning(
                     "repeated-setting",
@@ -38,12 +28,14 @@ def parse_prelude(lines: list[Line], report: Reporter) -> tuple[Setting, ...]:
     return tuple(settings.values())
 
 
-def _parse_setting(line: Line, report: Reporter) -> Setting | None:
+def _parse_setting(line: Line, grammar: Grammar, report: Reporter) -> Setting | None:
     found = _KEY.match(line.code)
-    if not found or found[1] not in VALUED_KEYS + FLAGS:
+    keys = VALUED_KEYS + FLAGS + (NEXT_VALUED_KEYS + NEXT_FLAGS if grammar.is_next else ())
+    if not found or found[1] not in keys:
         advice = "Remove it, or put it in parentheses to make it a comment."
-        advice = report.suggest(found[1], VALUED_KEYS + FLAGS + SECTIONS, advice) if found else advice
-        report.error(
+        advice = report.suggest(found[1], keys + SECTIONS, advice) if found else advice
+        is_harmless = grammar.is_next and _KEY.fullmatch(line.token().text)
+        (report.warning if is_harmless else report.error)(
             "unknown-setting",
             line.token(),
             f"{quote(line.token())} is not a setting, so it is ignored. {advice}",
@@ -57,7 +49,7 @@ def _parse_setting(line: Line, report: Reporter) -> Setting | None:
                 "text-after-flag", extra, f"{quote(key)} is on whatever follows it. Remove {quote(extra)}."
             )
         return Setting(key, value._replace(text=""))
-    if not value.text:
+    if not value.text and key.text not in NEXT_FLAGS:
         report.error("no-value", key, f"{quote(key)} has no value, so it is ignored. Write one after it.")
         return None
     if (extra := line.token(line.comment)).text:

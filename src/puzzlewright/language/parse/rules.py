@@ -3,59 +3,63 @@
 import re
 
 from puzzlewright.language import limits
+from puzzlewright.language.grammar import Grammar
 from puzzlewright.language.lexer import Line
+from puzzlewright.language.parse.scope import Scope
 from puzzlewright.language.report import Reporter, quote
 from puzzlewright.language.syntax import BracketSyntax, CellSyntax, RuleSyntax, Term, Token
 from puzzlewright.language.vocabulary import (
     ARROWS,
-    COMMANDS,
     DIRECTION_WORDS,
     DIRECTIONS,
     ELLIPSIS,
     LOOP_MARKERS,
-    MODIFIERS,
-    PREFIXES,
-    SECTIONS,
 )
 
 _TOKEN = re.compile(r"->|[\[\]|]|(?:(?!->)[^ \[\]|])+")
 _SPELLING = re.compile(r"->|[\[\]|+]|[^ \[\]|]+")
 """The official compiler checks spelling on tokens that run on through `->` and `(`."""
+_SUBROUTINE = re.compile(r" *subroutine +(?=[^ ])", re.IGNORECASE)
 _GLUE = re.compile(r"->|\(")
 _PUNCTUATION = frozenset({"[", "]", "|", "->", "+", ELLIPSIS})
-_WORDS = MODIFIERS | PREFIXES | COMMANDS | {*LOOP_MARKERS, *SECTIONS}
 _LATE_MODIFIERS = ("no", "random", "randomdir")
 
 
 def parse_rules(
-    lines: list[Line], names: frozenset[str], report: Reporter
-) -> tuple[tuple[RuleSyntax, ...], tuple[Token, ...]]:
-    """The rules that can be read, and the loop markers."""
+    lines: list[Line], names: Scope, report: Reporter
+) -> tuple[tuple[RuleSyntax, ...], tuple[Token, ...], tuple[Token, ...]]:
+    """The rules that can be read, the loop markers, and the names of subroutines."""
     arrows = [line for line in lines if "->" in line.code]
     limits.LOWERED_RULES.check(len(arrows), arrows[-1].number if arrows else None)
     rules: list[RuleSyntax] = []
     markers: list[Token] = []
+    subroutines: list[Token] = []
+    is_next = names.grammar.is_next
     for line in lines:
-        _check_spelling(line, names, report)
+        if not is_next:
+            _check_spelling(line, names, report)
         if line.follows_stray:
             continue
-        tokens = _tokens(line)
-        if "(" in line.text and all(token.text != "->" for token in tokens):
+        tokens = _tokens(line, names.grammar)
+        if is_next and (found := _SUBROUTINE.match(line.code)):
+            name = line.token(found.end(), line.comment)
+            subroutines.append(name._replace(text=name.text.lower()))
+        elif not is_next and "(" in line.text and all(token.text != "->" for token in tokens):
             report.error(
                 "comment-in-rule",
                 line.token(),
                 "This line is ignored: a rule is read only up to its first `(`, and no `->` comes "
                 "before that. Give the comment a line of its own.",
             )
-        elif len(tokens) == 1 and tokens[0].text in LOOP_MARKERS:
-            markers.append(tokens[0])
+        elif len(tokens) == 1 and tokens[0].text.lower() in LOOP_MARKERS:
+            markers.append(tokens[0]._replace(text=tokens[0].text.lower()))
         elif tokens and (rule := _RuleParser(line, names, report).parse(tokens, is_first=not rules)):
             rules.append(rule)
-    return tuple(rules), tuple(markers)
+    return tuple(rules), tuple(markers), tuple(subroutines)
 
 
-def _tokens(line: Line) -> list[Token]:
-    start, end = line.statement()
+def _tokens(line: Line, grammar: Grammar) -> list[Token]:
+    start, end = line.statement(grammar)
     tokens = [
         Token(found[0], line.number, found.start() + 1) for found in _TOKEN.finditer(line.text, start, end)
     ]
@@ -65,7 +69,7 @@ def _tokens(line: Line) -> list[Token]:
     return tokens
 
 
-def _check_spelling(line: Line, names: frozenset[str], report: Reporter) -> None:
+def _check_spelling(line: Line, names: Scope, report: Reporter) -> None:
     """Looks at the whole line, though the rule ends at a comment."""
     for word in _SPELLING.finditer(line.code):
         text = word[0]
@@ -73,7 +77,7 @@ def _check_spelling(line: Line, names: frozenset[str], report: Reporter) -> None
             continue
         if text == "message":
             return
-        if text not in _WORDS:
+        if text not in names.grammar.rule_words:
             token = Token(text, line.number, word.start() + 1)
             if glue := _GLUE.search(text):
                 report.error(
@@ -85,28 +89,32 @@ def _check_spelling(line: Line, names: frozenset[str], report: Reporter) -> None
                 report.error("undefined-name", token, _unknown(token, names, report))
 
 
-def _unknown(token: Token, names: frozenset[str], report: Reporter) -> str:
+def _unknown(token: Token, names: Scope, report: Reporter) -> str:
     first, rest = token.text[0], token.text[1:]
     if first in ARROWS and rest in names:
         advice = f"Did you mean {quote(f'{first} {rest}')}, with a space?"
     else:
-        advice = report.suggest(token, (*names, *_WORDS), "Define it in OBJECTS or LEGEND, or remove it.")
+        advice = report.suggest(
+            token, (*names, *names.grammar.rule_words), "Define it in OBJECTS or LEGEND, or remove it."
+        )
     return f"{quote(token)} is not defined, so it is skipped. {advice}"
 
 
 class _RuleParser:
     """Reads one rule, skipping what does not fit as the official compiler does."""
 
-    def __init__(self, line: Line, names: frozenset[str], report: Reporter) -> None:
+    def __init__(self, line: Line, names: Scope, report: Reporter) -> None:
         self._line = line
         self._names = names
+        self._grammar = names.grammar
+        self._tags: list[str] = []
         self._report = report
         self._prefixes: dict[str, Token] = {}
         self._directions: list[str] = []
         self._left: list[BracketSyntax] = []
         self._right: list[BracketSyntax] = []
         self._commands: list[Token] = []
-        self._message: str | None = None
+        self._text: str | None = None
         self._is_past_arrow = False
         self._is_dropped = False
         self._depth = 0
@@ -127,7 +135,7 @@ class _RuleParser:
         last_closing = max((token.column for token in tokens if token.text == "]"), default=0)
         for token in tokens[body:]:
             self._body(token, last_closing)
-            if self._message is not None or self._is_dropped:
+            if self._text is not None or self._is_dropped:
                 break
         if self._is_dropped or not self._has_paired_brackets(at):
             return None
@@ -141,7 +149,10 @@ class _RuleParser:
             left=tuple(self._left),
             right=tuple(self._right),
             commands=tuple(self._commands),
-            message=self._message,
+            text=self._text,
+            tags=tuple(dict.fromkeys(self._tags)),
+            is_once="once" in self._prefixes,
+            is_global="global" in self._prefixes,
         )
 
     def _prefix(self, token: Token, starts_line: bool, is_first_rule: bool) -> None:
@@ -160,16 +171,18 @@ class _RuleParser:
                     "`+` must come first on its line, and only once. Move or remove it.",
                 )
             self._prefixes[text] = token
-        elif text in PREFIXES:
+        elif text in self._grammar.prefixes:
             self._prefixes[text] = token
             self._directions += DIRECTION_WORDS.get(text, ())
+        elif self._names.tags and text in self._names.tags.values:
+            self._tags.append(text)
         elif text in ARROWS:
             report.error(
                 "bad-prefix",
                 token,
                 f"{quote(token)} is no direction for a whole rule. Use up, down, left or right.",
             )
-        elif text in self._names or text in _WORDS or text in _PUNCTUATION:
+        elif text in self._names or text in self._grammar.rule_words or text in _PUNCTUATION:
             code = "name-starts-rule" if starts_line and text in self._names else "bad-prefix"
             report.error(
                 code,
@@ -197,11 +210,11 @@ class _RuleParser:
             self._close(token)
         elif text == "->":
             self._arrow(token)
-        elif text in MODIFIERS or text in self._names or text in ("|", ELLIPSIS):
+        elif text in self._grammar.modifiers or text in self._names or text in ("|", ELLIPSIS):
             self._in_cell(token)
-        elif text in COMMANDS:
+        elif self._grammar.is_command(text):
             self._command(token, last_closing)
-        elif text in _WORDS or text == "+":
+        elif text in self._grammar.rule_words or text == "+":
             self._report.error(
                 "misplaced-word", token, f"{quote(token)} is skipped here. Move it to the start of a line."
             )
@@ -236,7 +249,10 @@ class _RuleParser:
 
     def _close(self, token: Token) -> None:
         self._depth -= 1
-        if self._depth < 0:
+        if self._depth < 0 and self._grammar.is_next:
+            message = "This `]` has no `[`, so it stands for an empty bracket. Remove it or add a `[`."
+            self._report.warning("unopened-bracket", token, message)
+        elif self._depth < 0:
             self._report.warning(
                 "unopened-bracket",
                 token,
@@ -276,19 +292,21 @@ class _RuleParser:
 
     def _in_cell(self, token: Token) -> None:
         text = token.text
-        if text in MODIFIERS and self._modifier:
+        if text in self._grammar.modifiers and self._modifier:
             message = f"A name takes one modifier, so {quote(token)} is skipped. Remove one of the two."
             self._report.error("second-modifier", token, message)
         elif not self._opening:
             advice = (
-                "Move it to the start of the rule." if text in PREFIXES else "Move it into one, or remove it."
+                "Move it to the start of the rule."
+                if text in self._grammar.prefixes
+                else "Move it into one, or remove it."
             )
             self._report.warning(
                 "outside-bracket", token, f"{quote(token)} is skipped outside a bracket. {advice}"
             )
         elif text == "|":
             self._end_cell()
-        elif text not in MODIFIERS:
+        elif text not in self._grammar.modifiers:
             self._terms.append(Term(self._modifier.text if self._modifier else "", token))
             self._modifier = None
         elif "late" in self._prefixes and text not in _LATE_MODIFIERS:
@@ -298,26 +316,30 @@ class _RuleParser:
             self._modifier = token
 
     def _command(self, token: Token, last_closing: int) -> None:
+        token = token._replace(text=token.text.lower())
+        takes_text = token.text in self._grammar.text_commands
         if not self._is_past_arrow:
             self._report.error(
                 "misplaced-command",
                 token,
                 "A command belongs after the `->`. Move it to the end of the rule.",
             )
-        elif self._opening or (token.column < last_closing and token.text != "message"):
+        elif self._opening or (token.column < last_closing and not takes_text):
             self._report.warning(
                 "misplaced-command",
                 token,
                 "A command belongs after the last `]`. Move it to the end of the rule.",
             )
         self._commands.append(token)
-        if token.text == "message":
-            self._message = self._line.original(token.column - 1 + len(token.text)) or " "
+        if takes_text:
+            self._text = self._line.original(token.column - 1 + len(token.text)) or " "
+            if self._grammar.is_next and token.text == "message":
+                self._text = self._text.replace("\\n", "\n")
 
     def _has_paired_brackets(self, at: Token) -> bool:
         left, right = len(self._left), len(self._right)
         if left != right and (right or not self._commands):
-            self._report.warning(
+            (self._report.error if self._grammar.is_next else self._report.warning)(
                 "bracket-count",
                 at,
                 f"The sides have {left} and {right} brackets, so the rule is ignored. "

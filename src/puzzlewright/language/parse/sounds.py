@@ -2,50 +2,65 @@
 
 import re
 
+from puzzlewright.language.grammar import Grammar
 from puzzlewright.language.lexer import Line
+from puzzlewright.language.parse.scope import Scope
 from puzzlewright.language.report import Reporter, quote
 from puzzlewright.language.syntax import SoundSyntax, Token
 from puzzlewright.language.vocabulary import DIRECTION_WORDS, SOUND_EVENTS, SOUND_VERBS
 
 _WORD_OR_JUNK = re.compile(r"\w+|[^ ]+")
-_WORD = re.compile(r"\w+")
+_RUN = re.compile(r"[^ ]+")
 _SEED = re.compile(r"[0-9]+")
+_NEXT_SEED = re.compile(r"[0-9]+(?=:|$)|afx:.*")
+"""A volume may follow the digits."""
 _FORMS = "Write a sound as `sfx0 123` or `crate move 123`."
 
 
-def parse_sounds(lines: list[Line], names: frozenset[str], report: Reporter) -> tuple[SoundSyntax, ...]:
-    found = (_parse_sound(line.tokens(_WORD_OR_JUNK), names, report) for line in lines)
-    return tuple(sound for sound in found if sound)
+def parse_sounds(lines: list[Line], names: Scope, report: Reporter) -> tuple[SoundSyntax, ...]:
+    """One for each seed."""
+    pattern = _RUN if names.grammar.is_next else _WORD_OR_JUNK
+    return tuple(sound for line in lines for sound in _parse_line(line.tokens(pattern), names, report))
 
 
-def _parse_sound(words: list[Token], names: frozenset[str], report: Reporter) -> SoundSyntax | None:
+def _parse_line(words: list[Token], names: Scope, report: Reporter) -> list[SoundSyntax]:
     if not words:
-        return None
+        return []
+    grammar = names.grammar
     subject, *rest = words
-    if not _WORD.fullmatch(subject.text):
-        report.warning(
-            "sound-syntax", subject, f"This is neither an event nor a name, so the line is ignored. {_FORMS}"
-        )
-        return None
-    if subject.text not in SOUND_EVENTS and subject.text not in names:
-        advice = report.suggest(subject, SOUND_EVENTS | names, _FORMS)
+    event = subject.text.lower()
+    is_event = (
+        event in SOUND_EVENTS
+        or grammar.is_sound_effect(event)
+        or (grammar.is_next and event == "pausescreen")
+    )
+    rest = [word._replace(text=word.text.lower()) for word in rest]
+    if not grammar.name.fullmatch(subject.text):
+        message = f"This is neither an event nor a name, so the line is ignored. {_FORMS}"
+        report.warning("sound-syntax", subject, message)
+    elif not is_event and subject.text not in names:
+        advice = report.suggest(subject, (*SOUND_EVENTS, *names), _FORMS)
         report.error("undefined-name", subject, f"{quote(subject)} is neither an event nor a name. {advice}")
-        return None
-    if not rest:
+    elif not rest:
         report.warning("sound-syntax", subject, f"{quote(subject)} is given no sound. {_FORMS}")
-        return None
-    if subject.text in SOUND_EVENTS:
-        seed = _parse_seed(rest, report)
-        return SoundSyntax(subject, None, (), seed) if seed else None
-    return _parse_object_sound(subject, rest, report)
+    elif is_event:
+        return [
+            SoundSyntax(subject._replace(text=event), None, (), seed)
+            for seed in _seeds(rest, grammar, report)
+        ]
+    else:
+        return _object_sounds(subject, rest, grammar, report)
+    return []
 
 
-def _parse_object_sound(subject: Token, words: list[Token], report: Reporter) -> SoundSyntax | None:
+def _object_sounds(
+    subject: Token, words: list[Token], grammar: Grammar, report: Reporter
+) -> list[SoundSyntax]:
     verb, *rest = words
-    if verb.text not in SOUND_VERBS:
-        advice = report.suggest(verb, SOUND_VERBS, f"Use one of {', '.join(SOUND_VERBS)}.")
+    if verb.text not in (verbs := SOUND_VERBS + grammar.clicks):
+        advice = report.suggest(verb, verbs, f"Use one of {', '.join(verbs)}.")
         report.error("sound-syntax", verb, f"{quote(verb)} is not something that makes a sound. {advice}")
-        return None
+        return []
     directions: list[str] = []
     count = 0
     while verb.text in ("move", "cantmove") and count < len(rest) and rest[count].text in DIRECTION_WORDS:
@@ -53,26 +68,28 @@ def _parse_object_sound(subject: Token, words: list[Token], report: Reporter) ->
         count += 1
     if count == len(rest):
         report.error("sound-syntax", words[-1], "This sound has no seed. End the line with a number.")
-        return None
-    seed = _parse_seed(rest[count:], report)
-    return SoundSyntax(subject, verb.text, tuple(directions), seed) if seed else None
+        return []
+    return [
+        SoundSyntax(subject, verb.text, tuple(directions), seed)
+        for seed in _seeds(rest[count:], grammar, report)
+    ]
 
 
-def _parse_seed(words: list[Token], report: Reporter) -> str | None:
-    seed, *rest = words
-    if not _SEED.fullmatch(seed.text):
-        report.error(
-            "sound-syntax",
-            seed,
-            f"Expected a seed, which is a number, not {quote(seed)}. "
-            "Only `move` and `cantmove` take directions before it.",
-        )
-        return None
-    if rest:
-        report.error(
-            "sound-syntax",
-            rest[0],
-            f"Nothing may follow the seed, so this sound is ignored. Remove {quote(rest[0])}.",
-        )
-        return None
-    return seed.text
+def _seeds(words: list[Token], grammar: Grammar, report: Reporter) -> list[str]:
+    seeds = []
+    for word in words if grammar.is_next else words[:1]:
+        found = _NEXT_SEED.match(word.text) if grammar.is_next else _SEED.fullmatch(word.text)
+        if not found:
+            report.error(
+                "sound-syntax",
+                word,
+                f"Expected a seed, which is a number, not {quote(word)}. "
+                "Only `move` and `cantmove` take directions before it.",
+            )
+            return []
+        seeds.append(found[0])
+    if extra := words[len(seeds) :]:
+        message = f"Nothing may follow the seed, so this sound is ignored. Remove {quote(extra[0])}."
+        report.error("sound-syntax", extra[0], message)
+        return []
+    return seeds

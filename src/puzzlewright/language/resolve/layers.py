@@ -3,10 +3,15 @@
 from typing import NamedTuple
 
 from puzzlewright.language import limits
+from puzzlewright.language.definition import LayerGroup
+from puzzlewright.language.grammar import Grammar
 from puzzlewright.language.report import Reporter, quote
 from puzzlewright.language.resolve.legend import Meanings
 from puzzlewright.language.rules import ObjectSet
 from puzzlewright.language.syntax import GameSyntax, NameKind, Token
+
+_SWAPPED = {"<v": ">^", ">^": "<v"}
+"""Quirk: Next draws each of these two orders as the other."""
 
 
 class Slot(NamedTuple):
@@ -18,13 +23,15 @@ class Layout(NamedTuple):
     slots: dict[str, Slot]
     """In id order. An object that is in no layer has none."""
     layers: tuple[ObjectSet, ...]
+    groups: tuple[LayerGroup, ...]
 
 
-def resolve_layers(game: GameSyntax, legend: Meanings, report: Reporter) -> Layout:
+def resolve_layers(game: GameSyntax, legend: Meanings, grammar: Grammar, report: Reporter) -> Layout:
     layer_of: dict[str, int] = {}
     budget = limits.RunningTotal(limits.MEMBERS)
-    for layer, names in enumerate(game.layers):
-        _check_layer(names, report)
+    for layer, (names, *_) in enumerate(game.layers):
+        if not grammar.is_next:
+            _check_layer(names, report)
         for name in names:
             members = _members(name, legend, report)
             budget.spend(len(members), name.line)
@@ -44,7 +51,18 @@ def resolve_layers(game: GameSyntax, legend: Meanings, report: Reporter) -> Layo
     layers = [0] * max(1, len(game.layers))
     for slot in slots.values():
         layers[slot.layer] |= 1 << slot.id
-    return Layout(slots, tuple(layers))
+    return Layout(slots, tuple(layers), _groups(game, layers) if grammar.is_next else ())
+
+
+def _groups(game: GameSyntax, layers: list[ObjectSet]) -> tuple[LayerGroup, ...]:
+    groups = [LayerGroup(0)]
+    for written, objects in zip(game.layers, layers, strict=False):
+        if written.group:
+            arrows = written.group.text[:2].replace("|", "v").replace("-", ">")
+            arrows = _SWAPPED.get(arrows, arrows)
+            groups.append(LayerGroup(0, arrows.startswith(("v", "^")), "<" in arrows, "^" in arrows))
+        groups[-1] = groups[-1]._replace(objects=groups[-1].objects | objects)
+    return tuple(group for group in groups if group.objects)
 
 
 def _members(name: Token, legend: Meanings, report: Reporter) -> list[str]:

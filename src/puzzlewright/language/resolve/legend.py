@@ -10,6 +10,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from puzzlewright.language import limits
+from puzzlewright.language.grammar import Grammar
 from puzzlewright.language.report import TOLERATED_ERRORS, Reporter, quote
 from puzzlewright.language.syntax import GameSyntax, LegendEntry, NameKind, Token
 from puzzlewright.language.vocabulary import KEYWORDS
@@ -37,9 +38,11 @@ class Meanings(NamedTuple):
     entries: tuple[Entry, ...]
     first: dict[str, Meaning]
     last: dict[str, Meaning]
+    listed: dict[str, tuple[str, ...]]
+    """In Next, each name's members with their repeats, by which properties are paired."""
 
 
-def resolve_legend(game: GameSyntax, report: Reporter) -> Meanings:
+def resolve_legend(game: GameSyntax, grammar: Grammar, report: Reporter) -> Meanings:
     _check_names(game, report)
     objects = frozenset(item.name.text for item in game.objects)
     budget = limits.RunningTotal(limits.MEMBERS)
@@ -54,7 +57,17 @@ def resolve_legend(game: GameSyntax, report: Reporter) -> Meanings:
         if name not in first or _FIRST_CHOICE.index(written.kind) < _FIRST_CHOICE.index(defined_as[name]):
             first[name], defined_as[name] = meaning, written.kind
     last = _LastMeanings(objects, entries, budget).all()
-    return Meanings(objects, tuple(entries), first, last)
+    return Meanings(objects, tuple(entries), first, last, _listed(game, budget) if grammar.is_next else {})
+
+
+def _listed(game: GameSyntax, budget: limits.RunningTotal) -> dict[str, tuple[str, ...]]:
+    listed: dict[str, tuple[str, ...]] = {item.name.text: (item.name.text,) for item in game.objects}
+    for name, kind, operands in game.legend:
+        if kind is not NameKind.AGGREGATE:
+            parts = [listed.get(operand.text, ()) for operand in operands]
+            budget.spend(sum(map(len, parts)), name.line)
+            listed[name.text] = tuple(member for part in parts for member in part)
+    return listed
 
 
 def _check_names(game: GameSyntax, report: Reporter) -> None:

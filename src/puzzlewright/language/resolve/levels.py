@@ -1,44 +1,81 @@
 """Rows of glyphs become boards."""
 
 import re
-from itertools import takewhile
+from itertools import groupby, takewhile
 
 from puzzlewright.language import limits
-from puzzlewright.language.definition import Level, Message
+from puzzlewright.language.definition import Jump, Level, Message, Section
 from puzzlewright.language.report import Reporter, quote
 from puzzlewright.language.resolve.names import Names
 from puzzlewright.language.resolve.text_screens import check_message
 from puzzlewright.language.rules import ObjectSet
-from puzzlewright.language.syntax import LevelSyntax, MessageSyntax, NameKind, Token
+from puzzlewright.language.syntax import LevelCommand, LevelSyntax, NameKind, Token
 
 _TWO_CODE_UNITS = re.compile("[\U00010000-\U0010ffff]")
 
 
 def resolve_screens(
-    screens: tuple[LevelSyntax | MessageSyntax, ...], names: Names, report: Reporter
-) -> tuple[Level | Message, ...]:
+    written: tuple[LevelSyntax | LevelCommand, ...], names: Names, report: Reporter
+) -> tuple[tuple[Level | Message | Jump, ...], tuple[Section, ...]]:
+    budget = limits.RunningTotal(limits.GAME_CELLS)
+    screens: list[Level | Message | Jump] = []
+    names_at: dict[int, str] = {}  # A section with no screens is replaced by the next.
+    jumps: dict[int, Token] = {}
+    title = None
+    for item in written:
+        if isinstance(item, LevelSyntax):
+            screens.append(_resolve_level(item, names, budget, report)._replace(title=title))
+            title = None
+            continue
+        keyword, text = item
+        if keyword.text == "message":
+            if names.grammar.is_next:
+                text = text.replace("\\n", "\n")
+            else:
+                check_message(item, report)
+            screens.append(Message(text, keyword.line))
+        elif keyword.text == "section":
+            names_at[len(screens)] = text
+        elif keyword.text == "level":
+            title = text or None
+        elif keyword.text == "goto":
+            jumps[len(screens)] = keyword._replace(text=text)
+            screens.append(Jump(0, keyword.line))
+        elif keyword.text != "link":
+            report.warning(
+                "ignored-command", keyword, f"{quote(keyword)} does nothing here. Remove the line."
+            )
     if not screens:
         report.error("no-levels", None, "The game has no levels. Draw one under LEVELS.")
-    budget = limits.RunningTotal(limits.GAME_CELLS)
-    resolved: list[Level | Message] = []
-    for screen in screens:
-        if isinstance(screen, MessageSyntax):
-            check_message(screen, report)
-            resolved.append(Message(screen.text, screen.keyword.line))
-        else:
-            resolved.append(_resolve_level(screen, names, budget, report))
-    return tuple(resolved)
+    named = (Section(name, start) for start, name in names_at.items() if start < len(screens))
+    sections = tuple(next(same) for _, same in groupby(named, key=lambda section: section.name))
+    for index, name in jumps.items():
+        screens[index] = Jump(find_section(name, sections, report), name.line)
+    return tuple(screens), sections
+
+
+def find_section(name: Token, sections: tuple[Section, ...], report: Reporter) -> int:
+    """The screen that a `goto` leads to."""
+    starts = {section.name.lower(): section.start for section in reversed(sections)}
+    if name.text.lower() not in starts:
+        advice = report.suggest(name.text.lower(), starts, "Start one with `section NAME`, above a level.")
+        report.fatal(
+            "undefined-name", name._replace(text="goto"), f"There is no section {quote(name)}. {advice}"
+        )
+    return starts.get(name.text.lower(), 0)
 
 
 def _resolve_level(level: LevelSyntax, names: Names, budget: limits.RunningTotal, report: Reporter) -> Level:
     line = level.rows[0].line
     # A character such as an emoji fills two cells, as it does in the official compiler.
     rows = [_TWO_CODE_UNITS.sub(r"\g<0>\g<0>", row.text) for row in level.rows]
+    if names.grammar.is_next:
+        rows = [row.replace(" ", "") for row in rows]
     width, height = len(rows[0]), len(rows)
     limits.LEVEL_CELLS.check(width * height, line)
     budget.spend(width * height, line)
     for written, row in zip(level.rows, rows, strict=True):
-        if len(row) != width:
+        if len(row) != width and not names.grammar.is_next:
             fate = "is cut" if len(row) > width else "repeats its last glyph"
             report.warning(
                 "ragged-row",

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from puzzlewright.language.definition import Selector
+from puzzlewright.language.grammar import Grammar
 from puzzlewright.language.report import Reporter, quote
 from puzzlewright.language.resolve.layers import Layout, Slot
 from puzzlewright.language.resolve.legend import Entry, Meanings
@@ -31,7 +32,9 @@ class Symbol(NamedTuple):
 class Names:
     """The symbol table. It does not change once it is built."""
 
-    def __init__(self, legend: Meanings, layout: Layout, report: Reporter) -> None:
+    def __init__(self, legend: Meanings, layout: Layout, grammar: Grammar, report: Reporter) -> None:
+        self.grammar = grammar
+        self.listed = legend.listed
         self.layers = layout.layers
         self.slots = {name: layout.slots.get(name, _NO_SLOT) for name in legend.objects}
         self._legend = legend
@@ -131,14 +134,16 @@ class Names:
     def _find_player(self, report: Reporter) -> Selector:
         symbol = self.symbols.get("player")
         if symbol is None:
-            report.error("no-player", None, "Nothing is called `player`. Define it in OBJECTS or LEGEND.")
+            if "nokeyboard" not in self.grammar.settings:
+                report.error("no-player", None, "Nothing is called `player`. Define it in OBJECTS or LEGEND.")
             return Selector(0)
         objects = symbol.objects | self._objects(["player"])
         for entry in self._legend.entries:
             if entry.name.text == "player":
                 for member in filter(None, map(self.symbols.get, entry.members)):
                     objects |= member.objects
-        return Selector(objects, symbol.kind is NameKind.AGGREGATE)
+        # In Next an aggregate player acts as a property.
+        return Selector(objects, symbol.kind is NameKind.AGGREGATE and not self.grammar.is_next)
 
     def _find_background(self, report: Reporter) -> ObjectSet:
         symbol = self.symbols.get("background")

@@ -15,6 +15,8 @@ def resolve_sounds(
     events: dict[str, str] = {}
     of_objects = []
     for subject, verb, directions, seed in sounds:
+        if seed.startswith("afx:"):
+            continue
         if verb is None:
             if subject.text in events:
                 report.warning(

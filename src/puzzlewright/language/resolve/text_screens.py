@@ -3,7 +3,7 @@
 import textwrap
 
 from puzzlewright.language.report import Reporter
-from puzzlewright.language.syntax import MessageSyntax, Token
+from puzzlewright.language.syntax import LevelCommand, Token
 
 _COLUMNS = 34
 _MESSAGE_ROWS = 12
@@ -11,7 +11,7 @@ _TITLE_ROWS = 5
 _AUTHOR_ROWS = 3
 
 
-def check_message(message: MessageSyntax, report: Reporter) -> None:
+def check_message(message: LevelCommand, report: Reporter) -> None:
     if _overflows(message.text, _MESSAGE_ROWS):
         room = f"{_MESSAGE_ROWS} lines of {_COLUMNS} characters"
         report.warning(
