@@ -11,7 +11,10 @@ from puzzlewright.folders import games_named
 from puzzlewright.games import locate
 from puzzlewright.language import CompileError, Diagnostic, Severity, compile_game, read_source
 from puzzlewright.language.analysis import check_game
+from puzzlewright.language.definition import Dialect
 from puzzlewright.language.diagnostics import GameTooLargeError, NotAGameError, sole_error
+from puzzlewright.language.dialects import first_mark
+from puzzlewright.language.report import quote
 
 
 class CheckStatus(IntEnum):
@@ -54,7 +57,9 @@ def _check(game: str, as_json: bool) -> CheckStatus:
         _print_rows(game, diagnostics)
     else:
         show_diagnostics(game, source, diagnostics, err=False)
-        click.echo(f"{plain(game)}: {_summary(errors, len(diagnostics) - errors, runs)}")
+        click.echo(
+            f"{plain(game)}: {_summary(errors, len(diagnostics) - errors, runs)}{_dialect_note(source)}"
+        )
     return CheckStatus.HAS_ERRORS if errors else CheckStatus.CLEAN
 
 
@@ -71,6 +76,11 @@ def _print_rows(game: str, diagnostics: tuple[Diagnostic, ...]) -> None:
         print_json_row(
             {"game": game, "severity": found.severity, **place, "message": found.message, "code": found.code}
         )
+
+
+def _dialect_note(source: str) -> str:
+    mark = first_mark(source)
+    return f" (read as {Dialect.NEXT}, for {quote(mark)} on line {mark.line})" if mark else ""
 
 
 def _summary(errors: int, warnings: int, runs: bool) -> str:

@@ -84,13 +84,13 @@ class Declarations:
             self._report_repeat(name, self._objects[name.text].name)
         else:
             self._plain.add(name.text)
-            self._define(self._specialised(item, name, 0))
+            self._objects[name.text] = self._specialised(item, name, 0)
         limits.OBJECTS.check(len(self._objects), name.line)
 
     def _define(self, item: ObjectSyntax) -> None:
-        """A later definition with no sprite keeps the earlier one's."""
+        """A later definition with tags and no sprite keeps the earlier one's."""
         if not item.rows and (earlier := self._objects.get(item.name.text)):
-            item = item._replace(rows=earlier.rows, modifiers=item.modifiers or earlier.modifiers)
+            item = item._replace(rows=earlier.rows)
         self._objects[item.name.text] = item
 
     def _specialised(self, item: ObjectSyntax, name: Token, turns: int) -> ObjectSyntax:
