@@ -1,11 +1,14 @@
 // The page's engine, for node.py: a line of JSON names a function and its arguments, and gets one back.
 
 import { createInterface } from "node:readline";
+import { advise } from "../../src/puzzlewright/web/static/engine/adviser.js";
 import { unpackLevels } from "../../src/puzzlewright/web/static/engine/levels.js";
 import { LimitError, Play, splitSteps } from "../../src/puzzlewright/web/static/engine/play.js";
+import { Searcher } from "../../src/puzzlewright/web/static/engine/searcher.js";
 
 const bytes = (text) => Buffer.from(text, "base64");
 let engine;
+let solver;
 let levels;
 
 const CRC_TABLE = Int32Array.from({ length: 256 }, (_, crc) => {
@@ -40,8 +43,8 @@ function outcome(play, act) {
 }
 
 const functions = {
-  async compile(module) {
-    engine = await WebAssembly.compile(bytes(module));
+  async compile(...modules) {
+    [engine, solver] = await Promise.all(modules.map((module) => WebAssembly.compile(bytes(module))));
   },
 
   async load(pack) {
@@ -54,6 +57,19 @@ const functions = {
     const outcomes = [outcome(play, () => [play.opening, ...(method === "press" ? play.settle() : [])])];
     for (const move of splitSteps(moves)) outcomes.push(outcome(play, () => [play[method](move) ?? []].flat()));
     return { outcomes, checkpoint: play.checkpoint, steps: play.steps };
+  },
+
+  async advise(index, question, moves, known = null, options = {}) {
+    const play = await Play.open(engine, levels[index], options);
+    play.settle();
+    for (const move of splitSteps(moves)) play.press(move);
+    return advise({ engine, solver, question, known, ...play.snapshot() }, () => {});
+  },
+
+  async search(index, options) {
+    const play = await Play.open(engine, levels[index]);
+    play.settle();
+    return new Searcher(solver, levels[index], () => {}).search(play, { timeLimit: 60_000, ...options });
   },
 };
 

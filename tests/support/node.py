@@ -41,5 +41,5 @@ def running_node():
         command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, encoding="utf-8"
     ) as process:
         node = Node(process)
-        node.call("compile", wasm.engine_module())
+        node.call("compile", wasm.engine_module(), wasm.solver_module())
         yield node

@@ -26,6 +26,30 @@ _NODES_A_THREAD = 2048
 """Fewer new nodes than this are not worth handing to another thread."""
 
 
+def new_frontier(problem: Problem, heuristic: Heuristic, budget: Budget, most_chosen: int) -> Frontier:
+    tables, watched = problem.program.tables, heuristic.watched
+    watch_of_plane = np.full(tables.plane_count, -1, np.int32)
+    watch_of_plane[watched] = range(len(watched))
+    room = budget.memory_limit
+    return Frontier(
+        rankings=Table(RANKINGS),
+        heads=np.zeros(len(RANKINGS) * PRIORITIES, np.int32),
+        tails=np.zeros(len(RANKINGS) * PRIORITIES, np.int32),
+        lowest=np.full(len(RANKINGS), PRIORITIES, np.int32),
+        links=reserve_words(room // 2).view(np.int32),
+        is_taken=reserve_words(room // 16).view(np.uint8),
+        chosen=np.empty(most_chosen, np.int32),
+        scores=np.empty(most_chosen * len(problem.keys) * len(Score), np.int32),
+        origin=problem.origin.reshape(-1, tables.words)[watched].reshape(-1),
+        stop=budget.stop_flag,
+        span=tables.span,
+        watch_of_plane=watch_of_plane,
+        board_bit=np.empty(tables.lasting_slots, np.int32),
+        sightings=np.zeros(1 << COUNTER_BITS, np.int32),
+        crowds=np.zeros(1 << COUNTER_BITS, np.int32),
+    )
+
+
 class BestFirst:
     """Several queues, each with its own idea of "best", take turns over one set of nodes.
 
@@ -36,27 +60,7 @@ class BestFirst:
         self.graph = Graph(problem, budget)
         self._admitted = 0
         self._heuristics: list[Heuristic] = [new_heuristic(problem.program, problem.start)]
-        tables, watched = problem.program.tables, self._heuristics[0].watched
-        watch_of_plane = np.full(tables.plane_count, -1, np.int32)
-        watch_of_plane[watched] = range(len(watched))
-        room = budget.memory_limit
-        self._frontier = Frontier(
-            rankings=Table(RANKINGS),
-            heads=np.zeros(len(RANKINGS) * PRIORITIES, np.int32),
-            tails=np.zeros(len(RANKINGS) * PRIORITIES, np.int32),
-            lowest=np.full(len(RANKINGS), PRIORITIES, np.int32),
-            links=reserve_words(room // 2).view(np.int32),
-            is_taken=reserve_words(room // 16).view(np.uint8),
-            chosen=np.empty(_MAX_BATCHES * MAX_LANES, np.int32),
-            scores=np.empty(_MAX_BATCHES * MAX_LANES * len(problem.keys) * len(Score), np.int32),
-            origin=problem.origin.reshape(-1, tables.words)[watched].reshape(-1),
-            stop=budget.stop_flag,
-            span=tables.span,
-            watch_of_plane=watch_of_plane,
-            board_bit=np.empty(tables.lasting_slots, np.int32),
-            sightings=np.zeros(1 << COUNTER_BITS, np.int32),
-            crowds=np.zeros(1 << COUNTER_BITS, np.int32),
-        )
+        self._frontier = new_frontier(problem, self._heuristics[0], budget, _MAX_BATCHES * MAX_LANES)
 
     def step(self) -> Finding:
         self._admit_new_nodes()

@@ -13,7 +13,25 @@ import numpy as np
 from puzzlewright.engine import Board, Game
 from puzzlewright.engine.machine import new_state
 from puzzlewright.engine.state import Journal, Logging, State
+from puzzlewright.search.memory import NodeStore
 from puzzlewright.wasm.image import Blobs, field_offsets, write_image
+from puzzlewright.wasm.memory import PageSearch
+from puzzlewright.wasm.search import search_image
+
+
+def _for_hints(game: Game, board: Board, blobs: Blobs) -> dict[str, Any]:
+    program = game.program(board)
+    tables = program.tables
+    return {
+        "keys": game.keys_for(board),
+        "search": search_image(game, board, blobs),
+        "goingBackMatters": bool(
+            "checkpoint" in program.commands
+            or tables.uses_chance
+            or tables.runs_on_start
+            or program.facts.leaves_movements
+        ),
+    }
 
 
 def _level(game: Game, level: int | Board, blobs: Blobs, hints: bool) -> dict[str, Any]:
@@ -29,6 +47,7 @@ def _level(game: Game, level: int | Board, blobs: Blobs, hints: bool) -> dict[st
         "firstMovement": program.tables.first_movement_plane,
         "cues": program.cues,
         "play": write_image(state, blobs, (State, Journal)),
+        **(_for_hints(game, board, blobs) if hints else {}),
     }
 
 
@@ -44,7 +63,7 @@ def pack_levels(game: Game, levels: Iterable[int | Board], *, hints: bool = True
             "norestart": definition.prelude.norestart,
             "runsOnStart": definition.prelude.run_rules_on_level_start,
             "usesChance": game.uses_chance,
-            "structs": field_offsets(State),
+            "structs": field_offsets(State, NodeStore, PageSearch),
         },
         "blobs": [len(blob) for blob in blobs.indexes],
     }

@@ -79,14 +79,14 @@ def new_heuristic(program: Program, start: Board) -> Heuristic:
         walls=program.planes.to_words([walls for walls, _ in layout.terrains]),
         columns=places // np.int32(tables.height),
         rows=places % np.int32(tables.height),
-        distances=np.empty(maps * cells, np.uint8),
+        distances=np.zeros(maps * cells, np.uint8),
         is_mapped=np.zeros(maps, np.uint8),
         board=np.zeros(len(layout.watched) * tables.words, np.int64),
         selected=np.zeros(len(layout.rows) * tables.words, np.int64),
-        travellers=np.empty(cells, np.int32),
-        places=np.empty(cells, np.int32),
-        players=np.empty(cells, np.int32),
-        wave=np.empty(cells, np.int32),
+        travellers=np.zeros(cells, np.int32),
+        places=np.zeros(cells, np.int32),
+        players=np.zeros(cells, np.int32),
+        wave=np.zeros(cells, np.int32),
     )
 
 

@@ -42,13 +42,16 @@ export class Machine {
   /** `image` is one of the level's. */
   static async start(module, level, image) {
     const memory = new WebAssembly.Memory({ initial: Math.ceil(image.size / PAGE_BYTES) + 1 });
+    const functions = new WebAssembly.Table({ element: "anyfunc", initial: 2 });
     const { exports } = await WebAssembly.instantiate(module, {
       env: {
         __linear_memory: memory,
         __stack_pointer: new WebAssembly.Global({ value: "i32", mutable: true }, image.root),
-        __indirect_function_table: new WebAssembly.Table({ element: "anyfunc", initial: 2 }),
+        __indirect_function_table: functions,
       },
     });
+    // The search's kernels call the engine by this address.
+    functions.set(1, exports.play_move);
     return new Machine(exports, memory, level, image);
   }
 

@@ -48,6 +48,8 @@ export class Play {
     const moment = { board: saved || startBoard(level), count: saved ? checkpoint.count : 0, line: "" };
     this.level = level;
     this.seed = seed;
+    /** The board that it began on. */
+    this.origin = moment.board;
     this.#openedAt = saved ? checkpoint : null;
     this.#machine = machine;
     this.#state = machine.struct("State");

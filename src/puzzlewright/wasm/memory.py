@@ -1,0 +1,40 @@
+"""The memory of a search in a page."""
+
+from enum import IntEnum
+
+from puzzlewright.engine.state import State
+from puzzlewright.native.layout import Constant, Int32s, Int64s, Struct
+from puzzlewright.search.heuristic_memory import Frontier, Heuristic
+from puzzlewright.search.memory import NodeStore, Round, Workspace
+
+
+class RoundEnd(IntEnum):
+    SEARCHING = 0
+    SOLVED = 1
+    EXHAUSTED = 2
+    OUT_OF_MEMORY = 3
+    TOO_NARROW = 4
+    """The page must widen the records by a word. The same round is then played again."""
+
+
+class PageSearch(Struct):
+    """The page fills in `origin`, and the state's start and generator."""
+
+    state: State
+    store: NodeStore
+    round: Round
+    workspace: Workspace
+    frontier: Frontier
+    heuristic: Heuristic
+    origin: Int64s
+    is_breadth_first: Constant = 0
+    max_state_words: Constant
+
+    has_chosen: int = 0
+    next_node: int = 0
+    """The first that has not been expanded; or in best-first search, ranked."""
+    layer_end: int = 0
+    has_cut: int = 0
+    path: Int32s
+    """The keys of the solution, last first."""
+    path_length: int = 0

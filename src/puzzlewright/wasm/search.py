@@ -1,0 +1,90 @@
+"""Sets up the search that a page runs for hints: the solver's own structs, with every size fixed."""
+
+import numpy as np
+
+from puzzlewright.engine import Board, Game
+from puzzlewright.engine.state import GENERATOR_BYTES, RUNS_PER_MATCH, Journal, State
+from puzzlewright.native.layout import MAX_LANES, VECTOR_BYTES, LaneArray
+from puzzlewright.search.best_first import new_frontier
+from puzzlewright.search.budget import MEGABYTE, Budget, OutOfMemory
+from puzzlewright.search.heuristic import new_heuristic
+from puzzlewright.search.heuristic_memory import Frontier
+from puzzlewright.search.limits import Limits
+from puzzlewright.search.memory import TILE, Codebook, NodeStore, Round, Workspace
+from puzzlewright.search.nodes import Nodes
+from puzzlewright.search.problem import Problem
+from puzzlewright.search.rounds import RoundMemory
+from puzzlewright.wasm.image import Blobs, Image, write_image
+from puzzlewright.wasm.memory import PageSearch
+
+MAX_BYTES = 192 * MEGABYTE
+"""In all. A level that would need more gets no search."""
+MAX_STATES = 2_500_000
+
+_TABLE_BITS = 22
+_RECORD_BYTES = 64 * MEGABYTE
+_BOARD_BYTES = _MATCH_BYTES = _TILE_BYTES = 8 * MEGABYTE
+_MAX_DRAWS = 1 << 18
+_MAX_MOVES = 1 << 16
+_PLAY_MOVE = 1
+"""Its index in the table of functions, where `machine.js` puts it."""
+_BLANK = (State, Journal, NodeStore, Codebook, Round, Workspace, Frontier, PageSearch)
+
+
+def _shrink(state: State) -> None:
+    """A move that needs more than this is cut, as one past the bound on work is."""
+    stride = state.match_lanes.stride
+    matches = min(len(state.match_lanes), _MATCH_BYTES // (stride + 4 * RUNS_PER_MATCH))
+    state.match_lanes = LaneArray(matches, stride)
+    state.match_cells = state.match_cells[: RUNS_PER_MATCH * matches]
+    state.tape = state.tape[:_MAX_DRAWS]
+
+
+def _new_search(problem: Problem) -> PageSearch:
+    budget = Budget(Limits(memory_limit=MAX_BYTES / MEGABYTE, threads=1))
+    store = Nodes(problem, budget, keeps_edges=False).store
+    store.records = store.records[: _RECORD_BYTES // 8]
+    store.edges = store.records.view(np.int32)
+    store.table, store.table_bits = np.empty(1 << _TABLE_BITS, np.int64), _TABLE_BITS
+
+    # The round gets room for the widest records that the search may come to.
+    first_words = store.state_words
+    most_words = max(first_words, _TILE_BYTES // (max(len(problem.keys), 1) * TILE * VECTOR_BYTES))
+    store.state_words = most_words = min(most_words, store.prefix_words + len(problem.origin))
+    lanes = min(MAX_LANES, 8 * max(1, _BOARD_BYTES // max(problem.slots, 1)))
+    memory = RoundMemory(problem, budget, store, lanes, np.zeros(0, np.int64))
+    memory.make_room(batches=1, threads=1)
+    store.state_words = first_words
+    round, (workspace,) = memory.round, memory.workspaces
+    _shrink(workspace.state)
+
+    heuristic = new_heuristic(problem.program, problem.start)
+    frontier = new_frontier(problem, heuristic, budget, most_chosen=lanes)
+    frontier.links = frontier.links[: MAX_STATES * len(frontier.rankings)]
+    frontier.is_taken = frontier.is_taken[:MAX_STATES]
+    round.nodes, round.node_count, round.play_move = frontier.chosen, lanes, _PLAY_MOVE
+    for constant in (round.key_codes, frontier.watch_of_plane, frontier.lowest):
+        constant.setflags(write=False)
+    return PageSearch(
+        state=workspace.state,
+        store=store,
+        round=round,
+        workspace=workspace,
+        frontier=frontier,
+        heuristic=heuristic,
+        origin=problem.origin,
+        max_state_words=most_words,
+        path=np.empty(_MAX_MOVES, np.int32),
+    )
+
+
+def search_image(game: Game, board: Board, blobs: Blobs) -> Image | None:
+    """For any position of the level. None if it does not fit in `MAX_BYTES`."""
+    program = game.program(board)
+    origin = np.zeros(program.tables.lasting_slots // 64, np.int64)
+    try:
+        search = _new_search(Problem(program, board, origin, bytes(GENERATOR_BYTES), game.keys_for(board)))
+    except OutOfMemory:
+        return None
+    image = write_image(search, blobs, _BLANK)
+    return image if image["size"] <= MAX_BYTES else None

@@ -1,0 +1,121 @@
+"""The answers of the page's worker, held to the solver's."""
+
+import pytest
+from hypothesis import assume, given, reject
+from support.games import seeded, tiny_games
+from support.plain_search import plain_search
+from support.tiny import tiny
+
+import puzzlewright as pw
+from puzzlewright import wasm
+from puzzlewright.engine import machine
+from puzzlewright.errors import LimitError
+from puzzlewright.wasm import search
+
+PUSH = "[> p | a] -> [> p | > a]"
+
+
+def crates(board, rules="", **parts):
+    return tiny(f"{PUSH}; {rules}", board, wins="all t on a", **parts).load()
+
+
+def ask(node, game, question, moves="", known=None, **options):
+    node.load(game, hints=True)
+    return node.call("advise", 0, question, moves, known, options)
+
+
+def wins(game, moves, level=1, seed="1"):
+    play = game.play(level, seed)
+    return all(play.press(move) for move in moves) and play.won
+
+
+@seeded(50)
+@given(tiny_games(widths=(3, 5), heights=(2, 4), most_rules=4))
+def test_both_searches_agree_with_plain_search(node, small):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(machine, "MAX_WORK", 20_000_000)
+        patch.setattr(machine, "MAX_CHAIN_TURNS", 200)
+        try:
+            truth, game = plain_search(small.source, 150), small.load()
+            assume(truth and not game.play().won and not game.play().again)
+        except LimitError:
+            reject()
+        node.load(game, hints=True)
+    for is_breadth_first in (True, False):
+        found = node.call("search", 0, {"isBreadthFirst": is_breadth_first})
+        assume(found["verdict"] != "unknown")
+        assert found["verdict"] == ("unsolvable" if truth.shortest is None else "solved")
+        if truth.shortest is not None:
+            assert wins(game, found["moves"])
+            assert len(found["moves"]) == truth.shortest or not found["shortest"]
+
+
+def test_a_level_whose_states_need_several_words(node):
+    game = pw.load("swap-box")
+    level = len(game.levels)
+    node.load(game, [level], hints=True)
+    shortest, guessed = (node.call("search", 0, {"isBreadthFirst": flag}) for flag in (True, False))
+    assert (len(shortest["moves"]), shortest["shortest"]) == (pw.solve(game, level).length, True)
+    assert wins(game, shortest["moves"], level)
+    assert wins(game, guessed["moves"], level)
+
+
+def test_a_hint_is_the_start_of_a_solution_from_here(node):
+    assert ask(node, crates("..../pa.t"), "hint", "U")["moves"] == "DRR"
+
+
+def test_the_known_solution_answers_at_once_but_only_where_it_wins(node):
+    game, known = crates("..../pa.t"), {"moves": "UDUDRR", "shortest": False}
+    assert ask(node, game, "hint", "R", known)["moves"] == "R"
+    assert ask(node, game, "solution", "R", known)["moves"] == "UDUDRR"
+    assert ask(node, game, "hint", "UR", known)["moves"] == "LDRR"
+
+
+@pytest.mark.parametrize(
+    ("moves", "parts", "kind", "undos"),
+    [
+        ("RRLRLRL", {}, "undo", 6),
+        ("RRSRRL", {}, "undo", 2),
+        ("RR", {"prelude": "noundo"}, "restart", 0),
+        ("RR", {"prelude": "noundo; norestart"}, "reopen", 0),
+    ],
+)
+def test_stuck_comes_with_the_nearest_way_back(node, moves, parts, kind, undos):
+    game = tiny(f"{PUSH}; [action p | a t] -> win", "pat.", **parts).load()
+    answer = ask(node, game, "stuck", moves)
+    assert answer["verdict"] == "unsolvable"
+    assert answer["way_back"] == {"kind": kind, "undos": undos, "is_nearest": kind == "undo"}
+
+
+def test_a_level_with_no_solution(node):
+    game = crates("apt")
+    assert ask(node, game, "solution") == {"verdict": "unsolvable", "seed": None}
+    assert ask(node, game, "stuck", "R")["way_back"]["kind"] == "none"
+
+
+def test_a_level_that_needs_a_restart_is_not_called_unsolvable(node):
+    rules = "late [p t] -> [p u] checkpoint; [p u] [a] -> [p] [b]; [action p] [a] [u] -> win"
+    game = tiny(rules, "pta", prelude="").load()
+    assert ask(node, game, "solution")["verdict"] == "unknown"
+
+
+def test_in_a_game_of_chance_the_answer_holds_for_this_run_of_luck(node):
+    game = tiny("[action p] [ab] -> [p] [random ab]; [right p] [b] -> win", "pa.").load()
+    for seed in ("1", "2", "three"):
+        assert wins(game, "X" + ask(node, game, "hint", "X", seed=seed)["moves"], seed=seed)
+
+
+def test_a_search_that_fills_its_memory_has_no_answer(node, monkeypatch):
+    monkeypatch.setattr(search, "MAX_STATES", 5000)
+    game = crates("t#....../#.a.a.../..a.a.p./........")
+    assert ask(node, game, "stuck") == {"verdict": "unknown", "reason": "the memory limit was reached"}
+
+
+def test_a_level_too_large_to_search_has_no_answer(node, monkeypatch):
+    monkeypatch.setattr(search, "MAX_BYTES", 100 << 20)
+    assert "too large" in ask(node, crates("pat"), "hint")["reason"]
+
+
+def test_a_pack_holds_nothing_but_the_game():
+    """Memory that was never written would differ from one packing to the next."""
+    assert len({wasm.pack_levels(pw.load("add-man"), [1, 2, 3]) for _ in range(3)}) == 1
