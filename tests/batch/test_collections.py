@@ -169,6 +169,12 @@ def test_a_killed_run_leaves_no_worker_and_resumes_with_nothing_lost_or_doubled(
     assert all(row in rows for row in kept)
 
 
+def test_what_a_worker_prints_as_it_starts_does_no_harm(games, monkeypatch):
+    (games / "sitecustomize.py").write_text("print('Welcome', end='')")
+    monkeypatch.syspath_prepend(games)
+    assert outline(json_rows(solve("games"))) == ROWS
+
+
 def test_a_crash_costs_only_its_row(games):
     write_game(games / "b.txt", EASY, VAST, EASY)
     with solving("games", "--json", "--threads=1", "--time-limit=600") as process:

@@ -2,6 +2,7 @@
 
 The two exchange pickles over the child's standard streams:
 
+    child:  a greeting, once, after whatever its start-up printed
     parent: task, limits
     child:  progress    parent: threads, whether to stop      (any number of times)
     child:  outcome
@@ -26,6 +27,8 @@ from puzzlewright.batch.sources import Source
 from puzzlewright.batch.tasks import Listener, Task, TaskOutcome, current_threads, perform
 from puzzlewright.search import Limits, Progress
 
+_GREETING = b"\0puzzlewright worker\n"
+
 
 def _send(stream: IO[bytes], message: object) -> None:
     pickle.dump(message, stream)
@@ -41,7 +44,7 @@ class WorkerProcess:
     def perform(self, task: Task, limits: Limits, listener: Listener) -> TaskOutcome:
         try:
             process = self._running()
-        except OSError as error:
+        except (OSError, ValueError) as error:
             return task.failed(CRASH, f"Cannot start a worker process: {error}")
         assert process.stdin and process.stdout
         try:
@@ -67,9 +70,10 @@ class WorkerProcess:
                 pass
 
     def _running(self) -> "subprocess.Popen[bytes]":
-        if self._process is None or self._process.poll() is not None:
+        process = self._process
+        if process is None or process.poll() is not None:
             self.close()
-            self._process = subprocess.Popen(
+            process = self._process = subprocess.Popen(
                 [sys.executable, "-P", "-c", f"from {__name__} import serve; serve()"],
                 env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
                 stdin=subprocess.PIPE,
@@ -78,30 +82,37 @@ class WorkerProcess:
                 # Ctrl-C is for the parent, which passes it on.
                 start_new_session=True,
             )
-        return self._process
+            for line in process.stdout or ():
+                if line.endswith(_GREETING):
+                    break
+        return process
 
 
 def serve() -> None:
     """The child's side."""
     # Windows has no sessions, and sends Ctrl-C to every process of the console.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    sys.stdout.flush()
+    replies, sys.stdout = sys.stdout.buffer, sys.stderr
+    replies.write(_GREETING)
+    replies.flush()
     with contextlib.suppress(EOFError):
         while True:
             task, limits = pickle.load(sys.stdin.buffer)
-            _serve_task(task._replace(source=_remembered(task.source)), limits)
+            _serve_task(task._replace(source=_remembered(task.source)), limits, replies)
 
 
-def _serve_task(task: Task, limits: Limits) -> None:
+def _serve_task(task: Task, limits: Limits, replies: IO[bytes]) -> None:
     threads, stop = current_threads(limits), threading.Event()
 
     def report(progress: Progress) -> None:
         nonlocal threads
-        _send(sys.stdout.buffer, progress)
+        _send(replies, progress)
         threads, must_stop = pickle.load(sys.stdin.buffer)
         if must_stop:
             stop.set()
 
-    _send(sys.stdout.buffer, perform(task, replace(limits, threads=lambda: threads, stop=stop), report))
+    _send(replies, perform(task, replace(limits, threads=lambda: threads, stop=stop), report))
 
 
 @lru_cache(maxsize=4)
