@@ -1,3 +1,7 @@
+import os
+import subprocess
+import sys
+
 import numpy as np
 import psutil
 import pytest
@@ -23,6 +27,18 @@ def test_view_keeps_its_reservation_and_commits_from_its_own_start():
     commit(tail, 1 << 30)
     tail[:] = 1
     assert tail.sum() == 1 << 21
+
+
+@pytest.mark.parametrize(("index", "survives"), [(99_999, True), (200_000, False)])
+def test_with_bounds_checks_a_missing_commit_is_fatal_on_every_system(index, survives):
+    program = (
+        "from puzzlewright.native.memory import commit, reserve\n"
+        f"array = reserve(1 << 20); commit(array, 10); commit(array[:], 100_000); array[{index}] = 1"
+    )
+    environment = os.environ | {"PUZZLEWRIGHT_CHECK_BOUNDS": "1"}
+    child = subprocess.run([sys.executable, "-c", program], env=environment, capture_output=True)
+    assert (child.returncode == 0) is survives
+    assert b"Traceback" not in child.stderr
 
 
 def test_too_much_is_a_memory_error():

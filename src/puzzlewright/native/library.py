@@ -22,6 +22,7 @@ import llvmlite.binding as llvm
 
 from puzzlewright.native.cache import cache_path, read_entry, read_or_make, write_entry
 from puzzlewright.native.layout import FAILED, Struct
+from puzzlewright.native.memory import checks_bounds
 from puzzlewright.native.targets import compiler_version, host_machine, host_processor
 
 _ROOT = Path(__file__).parents[1]
@@ -53,7 +54,7 @@ class Library:
     def __init__(self, package: str, purpose: str) -> None:
         self.package = package
         self._purpose = purpose
-        self._checks_bounds = os.environ.get("PUZZLEWRIGHT_CHECK_BOUNDS") == "1"
+        self._checks_bounds = checks_bounds()
         self._code: bytes | None = None
         self._engine: Any = None
         self._functions: dict[str, Callable[..., int]] = {}
