@@ -74,6 +74,18 @@ def test_matches_single_environments(source, mode):
     assert walk_together(*pair(source, 11, mode), steps=40)
 
 
+def test_version_0_keeps_its_draws_and_its_shaped_rewards():
+    envs = gymnasium.make_vec(ID, 4, game="add-man", level=[1, 2, 3, 4], shaping=1, max_episode_steps=9)
+    assert envs.reset(seed=1)[1]["level"].tolist() == [4, 1, 1, 4]
+    steps = [
+        envs.step([int(first), 0, 0, int(last)])
+        for first, last in zip("310221130010", "103230002102", strict=True)
+    ]
+    assert [step[1][0] for step in steps] == [0, 0, 1, 0, 0, -1, 0, 0, 1, 0, 0, 1]
+    assert [step[1][3] for step in steps] == [0, 1, 0, 0, 0, 1, 1, 1, 0, 0, -1, 0]
+    assert steps[-1][4]["level"].tolist() == [4, 3, 3, 3]
+
+
 def test_matches_without_shaping():
     assert walk_together(*pair(LEVELS, 11, shaping=0), steps=40)
 

@@ -64,6 +64,12 @@ def test_titles_stay_text_and_go_with_their_boards(text):
     ]
 
 
+def test_a_board_is_parsed_as_people_write_it_and_printed_as_programs_read_it():
+    game = pw.loads(CLEAN)
+    assert game.parse_board(f"\n{FIRST}\n") == game.parse_board(game.format_board(1)) == game.board(1)
+    assert boards(compile_game(game.format_board(1))) == boards(game.definition)[:1]
+
+
 def test_an_empty_row_inside_a_board_does_not_end_it():
     (level,) = compile_game("#####\n#@$.#\n#####\n-\n##*##").levels
     assert level.height == 5

@@ -8,6 +8,7 @@ from puzzlewright.errors import InputError
 from puzzlewright.language.definition import Definition
 from puzzlewright.language.limits import LEVEL_CELLS
 from puzzlewright.language.rules import ObjectSet, members
+from puzzlewright.language.sokoban.boards import as_glyphs
 
 
 class Legend:
@@ -52,7 +53,10 @@ class Legend:
             text = given if isinstance(given, str) else "\n".join(given)
         except TypeError:
             raise InputError(f"`rows` must be text, or a list of rows, not {reprlib.repr(given)}.") from None
-        rows = [row.strip() for row in text.lstrip("\ufeff").strip().splitlines()]
+        text = text.lstrip("\ufeff")
+        if self._definition.translated_from is not None:
+            text = as_glyphs(text)
+        rows = [row.strip() for row in text.strip().splitlines()]
         if not rows:
             raise InputError("A board needs at least one row.")
         width, height = len(rows[0]), len(rows)

@@ -1,6 +1,7 @@
 """Finds the boards among a collection's titles, notes and saved solutions."""
 
 import re
+import textwrap
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -53,6 +54,14 @@ def find_boards(lines: list[str]) -> list[Drawing]:
     boards = [each for each in drawings if _is_board(each)]
     budget = limits.RunningTotal(limits.GAME_CELLS)
     return [_cropped(board, budget) for board in boards]
+
+
+def as_glyphs(text: str) -> str:
+    """One board as people write it, with spaces and ragged rows, becomes a rectangle of the game's glyphs."""
+    rows = [row.rstrip() for row in textwrap.dedent(text.expandtabs()).strip("\r\n").splitlines()]
+    width = max(map(len, rows), default=0)
+    limits.LEVEL_CELLS.check(width * len(rows))
+    return "\n".join(row.ljust(width) for row in rows).translate(_GLYPHS)
 
 
 def faults(board: Drawing, number: int) -> Iterator[Diagnostic]:
