@@ -47,7 +47,7 @@ class Installation:
         child = subprocess.run(command, env=os.environ | variables, capture_output=True, text=True)
         assert child.returncode == 0, child.stderr
         self.errors = child.stderr
-        answer, translated = child.stdout.split()[-2:]
+        answer, translated = child.stdout.replace("Welcome", "").split()
         return int(answer), "translated" * (translated == "True") + ", compiled" * (
             "Compiling" in self.errors
         )
@@ -77,7 +77,8 @@ def test_edit_under_a_running_program_does_not_leave_old_code_for_the_next(insta
 
 
 def test_banner_of_the_compiling_child_stays_out_of_the_cache(installation):
-    (installation.folder / "sitecustomize.py").write_text("print('Welcome', flush=True)")
+    banners = "import atexit; print('Welcome', flush=True); atexit.register(print, 'Welcome')"
+    (installation.folder / "sitecustomize.py").write_text(banners)
     assert installation.run() == (42, "translated, compiled")
     assert not any(b"Welcome" in path.read_bytes() for path in installation.cache.iterdir())
     assert installation.run() == (42, "")

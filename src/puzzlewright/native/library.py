@@ -11,7 +11,6 @@ import logging
 import os
 import subprocess
 import sys
-import tempfile
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -131,17 +130,20 @@ def _build(libraries: list[Library]) -> None:
 
 
 def _compile(ir: str) -> bytes:
-    """In a child, since llvmlite compiles one thing at a time, cannot be interrupted and keeps its memory.
-
-    The code comes back in a file: anything that Python runs at its start may print.
-    """
-    with tempfile.TemporaryDirectory() as folder:
-        source, output = Path(folder, "kernels.ll"), Path(folder, "kernels.o")
-        source.write_text(ir, "utf-8")
-        command = [sys.executable, "-P", "-m", "puzzlewright.native.targets", str(source), str(output)]
-        search_path = os.pathsep.join([str(_ROOT.parent), *filter(None, sys.path)])
-        environment = os.environ | {"PYTHONPATH": search_path}
-        child = subprocess.run(command, env=environment, stdin=subprocess.DEVNULL, capture_output=True)
-        if child.returncode:
-            raise RuntimeError(f"could not compile the kernels:\n{child.stderr.decode(errors='replace')}")
-        return output.read_bytes()
+    """In a child, since llvmlite compiles one thing at a time and keeps its memory."""
+    # Anything that Python runs at its start or its exit may print, so the code comes between two marks.
+    mark = os.urandom(16).hex()
+    search_path = os.pathsep.join([str(_ROOT.parent), *filter(None, sys.path)])
+    child = subprocess.run(
+        [sys.executable, "-P", "-m", "puzzlewright.native.targets", mark],
+        input=ir.encode(),
+        env=os.environ | {"PYTHONPATH": search_path},
+        capture_output=True,
+        # Ctrl-C is for the parent, which may have work to save. The child ends within seconds anyway.
+        start_new_session=True,
+        creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+    )
+    if child.returncode:
+        raise RuntimeError(f"could not compile the kernels:\n{child.stderr.decode(errors='replace')}")
+    _, code, _ = child.stdout.split(mark.encode())
+    return code

@@ -1,6 +1,7 @@
 """Optimises the kernels' IR for a processor, and emits an object file. This takes seconds.
 
-As a program, `python -m puzzlewright.native.targets IR OBJECT` does so for this machine.
+As a program it does so for this machine: IR comes from standard input, and the object goes to standard
+output, between two copies of the first argument.
 """
 
 import os
@@ -57,5 +58,5 @@ def emit_object(ir: str, machine: Any) -> bytes:
 
 
 if __name__ == "__main__":
-    source, output = map(Path, sys.argv[1:])
-    output.write_bytes(emit_object(source.read_text("utf-8"), host_machine()))
+    mark = sys.argv[1].encode()
+    sys.stdout.buffer.write(mark + emit_object(sys.stdin.buffer.read().decode(), host_machine()) + mark)
