@@ -2,14 +2,13 @@
 
 import itertools
 import json
-import os
-import shutil
 import subprocess
 from pathlib import Path
 
 import llvmlite.binding as llvm
 import pytest
 from support import kernels
+from support.node import NODE
 
 import puzzlewright
 from puzzlewright.native.targets import emit_object, jit_machine
@@ -57,14 +56,12 @@ def test_kernels_need_nothing_but_the_c_library(triple, tmp_path):
 
 
 def test_webassembly_agrees_with_python(tmp_path, monkeypatch):
-    if not shutil.which("node") and not os.environ.get("PUZZLEWRIGHT_REQUIRE_BROWSER"):
-        pytest.skip("needs Node")
     monkeypatch.setenv("PUZZLEWRIGHT_CACHE_DIR", str(tmp_path))
     path = tmp_path / "kernels.wasm"
     path.write_bytes(compile_module("support.kernels"))
     cases = list(itertools.product(kernels.PLAIN_PYTHON, range(-4, 5), range(-4, 5)))
     calls = [(function.__name__, a, b) for function, a, b in cases] + [("call_by_address", 1, 4096)] * 2
     output = subprocess.check_output(
-        ["node", "-e", CALL_IN_NODE], input=json.dumps([str(path), calls]).encode()
+        [NODE, "-e", CALL_IN_NODE], input=json.dumps([str(path), calls]).encode()
     )
     assert json.loads(output) == [*(function(a, b) for function, a, b in cases), 0, 1]

@@ -11,6 +11,9 @@ import playwright
 
 from puzzlewright import wasm
 
+# Playwright brings a Node of its own, so the tests need no other.
+NODE = shutil.which("node", path=Path(playwright.__file__).with_name("driver"))
+
 
 def _text(data):
     return base64.b64encode(data).decode()
@@ -34,9 +37,7 @@ class Node:
 
 @contextmanager
 def running_node():
-    # Playwright brings a Node of its own, so the tests need no other.
-    program = shutil.which("node", path=Path(playwright.__file__).with_name("driver"))
-    command = [program, Path(__file__).with_name("engine.mjs")]
+    command = [NODE, Path(__file__).with_name("engine.mjs")]
     with subprocess.Popen(
         command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, encoding="utf-8"
     ) as process:
