@@ -26,6 +26,7 @@ class Planes:
         mark_bits: int,
     ) -> None:
         self._definition, self._width, self._height = facts.definition, width, height
+        self.live = live
         self.words = -(-width * height // 64)
         self.span = 64 * self.words
         self.objects = [thing for layer in facts.definition.layers for thing in members(layer & live)]

@@ -14,6 +14,7 @@ from puzzlewright.engine.shortcuts import Reduced, Reducer, RunFacts
 from puzzlewright.engine.tables import FULL_BIN, NO_BIN, Command, Quantifier, Range, Tables
 from puzzlewright.language.definition import Definition, Selector
 from puzzlewright.language.facts import DIRECTIONS, CellFacts, Facts
+from puzzlewright.language.reach import FactSet
 from puzzlewright.language.rules import Group, Movement, ObjectSet, Phase, Variant, members
 from puzzlewright.native.layout import Table
 
@@ -41,6 +42,11 @@ class Program:
     def definition(self) -> Definition:
         return self.facts.definition
 
+    @property
+    def live(self) -> FactSet:
+        """The facts that can hold."""
+        return self.planes.live
+
 
 def assemble(
     facts: Facts, frequencies: Sequence[int], width: int, height: int, objects: ObjectSet, shortcuts: bool
@@ -53,11 +59,11 @@ def assemble(
     return _Assembler(facts, frequencies, width, height, objects, shortcuts).program()
 
 
-def _step(direction: Movement, height: int) -> int:
+def cell_step(direction: Movement, height: int) -> int:
     return {Movement.UP: -1, Movement.DOWN: 1, Movement.LEFT: -height, Movement.RIGHT: height}[direction]
 
 
-def _starts_with_room(direction: Movement, length: int, width: int, height: int) -> int:
+def starts_with_room(direction: Movement, length: int, width: int, height: int) -> int:
     """The bitboard of the cells from which `length` cells fit in a direction."""
     is_vertical = direction in (Movement.UP, Movement.DOWN)
     count = (height if is_vertical else width) - length + 1
@@ -67,7 +73,7 @@ def _starts_with_room(direction: Movement, length: int, width: int, height: int)
         bitboard = int(("0" * (length - 1) + "1" * count) * width, 2)
     else:
         bitboard = (1 << count * height) - 1
-    return bitboard << max(0, -_step(direction, height)) * (length - 1)
+    return bitboard << max(0, -cell_step(direction, height)) * (length - 1)
 
 
 class _Assembler:
@@ -115,7 +121,7 @@ class _Assembler:
             marked_layers=marked_layers,
             mark_bits=self.mark_bits,
         )
-        self.fits = [_starts_with_room(direction, 2, width, height) for direction in DIRECTIONS]
+        self.fits = [starts_with_room(direction, 2, width, height) for direction in DIRECTIONS]
         self.fits.append((1 << width * height) - 1)
         self.fits_index: dict[tuple[Movement, int], int] = {}
         self.slots_of: dict[int, list[int]] = {}
@@ -258,7 +264,7 @@ class _Assembler:
     def _add_rule(self, variant: Variant, rule: Reduced, group: Group) -> None:
         allow_interruption()
         width, height, direction = self.width, self.height, variant.direction
-        step, is_vertical = _step(direction, height), direction in (Movement.UP, Movement.DOWN)
+        step, is_vertical = cell_step(direction, height), direction in (Movement.UP, Movement.DOWN)
         lengths = [sum(map(len, bracket)) for bracket in rule.brackets]
         if max(lengths) > (height if is_vertical else width):
             return
@@ -294,7 +300,7 @@ class _Assembler:
     def _fits(self, direction: Movement, length: int) -> int:
         if (direction, length) not in self.fits_index:
             self.fits_index[direction, length] = len(self.fits) * self.planes.words
-            self.fits.append(_starts_with_room(direction, length, self.width, self.height))
+            self.fits.append(starts_with_room(direction, length, self.width, self.height))
         return self.fits_index[direction, length]
 
     def _slots(self, facts: int) -> list[int]:
