@@ -9,8 +9,7 @@ from support.crates import PULL, PUSH, crates, json_rows, line_of, run
 
 import puzzlewright as pw
 from puzzlewright import authoring
-from puzzlewright.authoring import findings, parts
-from puzzlewright.language import compile_game
+from puzzlewright.authoring import findings
 
 IDLE = "[ Target | Target | Target ] -> [ | | ]"
 
@@ -48,13 +47,10 @@ def test_what_a_level_needs():
 
 
 def test_many_rules_that_cannot_fire_are_counted_instead_of_listed():
-    source = crates("p*o", rules="\n".join([PUSH, *["[ Wall ] -> [ ]"] * 9]))
+    source = crates("p*o", rules="\n".join([PUSH, *["[ Wall ] -> [ ]"] * 11]))
     analysis = authoring.analyze(pw.loads(source))
-    assert (
-        dict(findings.needs(analysis))["Not needed"]
-        == "target at 2,0; 9 lines that cannot fire in this level"
-    )
-    assert list(effects(analysis).values()).count("same") == 1 + 9
+    assert dict(findings.parts(analysis))["Not needed"] == "11 lines that cannot fire in this level"
+    assert list(effects(analysis).values()).count("same") == 11
 
 
 def test_a_rule_that_only_saves_moves():
@@ -66,26 +62,90 @@ def test_walls_that_never_change_are_one_piece():
     assert effects(authoring.analyze(pw.loads(crates("##### #p*o# #####"))))["all 12 of wall"] == "same"
 
 
-@pytest.mark.parametrize("index", [0, 2, 3, 6, 8, 9])
+@pytest.mark.parametrize("index", [0, 2, 5, 7])
 def test_removing_a_rule_is_like_deleting_its_line(index):
     lines = [
         f"rigid {PUSH}",
         "startloop",
         PULL,
-        IDLE,
         "endloop",
         "startloop",
         f"rigid {PULL}",
         "endloop",
         f"late {IDLE}",
-        "[ Wall ] -> [ ]",
     ]
-    source = crates("p*o", rules="\n".join(lines))
-    whole = compile_game(source)
-    rule = next(rule for rule in parts.rules(whole) if rule.line == line_of(source, lines[index]))
-    removed = parts.without(whole, whole.levels[0], rule)
-    deleted = compile_game(source.replace(f"\n{lines[index]}\n", "\n\n"))
-    assert (removed.rules, removed.late_rules) == (deleted.rules, deleted.late_rules)
+    source = crates("..... .*po. .....", rules="\n".join(lines))
+    analysis = authoring.analyze(pw.loads(source))
+    (removal,) = [
+        each for each in analysis.removals if str(each.part) == f"line {line_of(source, lines[index])}"
+    ]
+    deleted = pw.loads(source.replace(f"\n{lines[index]}\n", "\n\n"))
+    assert removal.moves == pw.solve(deleted).moves
+
+
+def test_a_piece_that_the_solution_uses_is_never_called_not_needed():
+    # Either crate will do.
+    analysis = authoring.analyze(pw.loads(crates("o*p*o", win="some Crate on Target")))
+    assert analysis.moves == "L"
+    assert [effects(analysis)[f"crate at {x},0"] for x in (1, 3)] == ["equal", "same"]
+    # This crate is only in the way, and this target is covered on the way to the other.
+    assert effects(authoring.analyze(pw.loads(crates("p*o.", win="all Player on Target"))))[
+        "crate at 1,0"
+    ] == ("incidental")
+    assert effects(authoring.analyze(pw.loads(crates("o*.. .... p*.o"))))["target at 0,0"] != "same"
+
+
+def test_findings_quote_rules_and_leave_out_what_is_obvious():
+    source = crates("##### #p*o# #...# #####")
+    words = dict(findings.parts(authoring.analyze(pw.loads(source))))
+    assert words == {
+        "Unsolvable without": f"line {line_of(source, PUSH)}: {PUSH}",
+        "Spare": "floor at 1,2 2,2 3,2",
+    }
+
+
+def test_spare_cells_are_drawn_between_rulers(tmp_path):
+    (tmp_path / "game.txt").write_text(crates("p*.o ..*."))
+    lines = run("analyze", tmp_path / "game.txt").stdout.splitlines()
+    assert [line.strip() for line in lines[-3:]] == ["0123   0123", "0 p*.o   p*.o", "1 ..*.   xxxx"]
+
+
+def test_a_board_is_analyzed_as_its_level_is():
+    game = pw.loads(crates("p#.*o .#... ....#"))
+    of_level, of_board = (
+        authoring.analysis_row(authoring.analyze(game, start)) for start in (1, game.board(1))
+    )
+    assert of_board == of_level | {"level": None}
+    assert game.parse_board(of_board["rows"]) == game.board(1)
+    assert "Level 1" in authoring.html_report(game, [authoring.analyze(game, game.board(1))])
+
+
+def test_the_needs_of_each_level():
+    game = pw.loads(crates("p*o", "..... .*po. .....", rules=f"{PUSH} (label: push)\n{PULL} (label: pull)"))
+    first, second = authoring.analyze(game, 1), authoring.analyze(game, 2)
+    assert (first.needs, first.bypasses) == (("push",), {"pull": "R", "key X": "R"})
+    assert (second.needs, len(second.bypasses["pull"])) == ((), 6)
+
+
+def test_a_rule_at_the_end_of_a_long_chain_is_among_those_used():
+    flicker = "[ Wall ] -> [ Target ]\n[ Target no Wall ] -> [ Wall ]"
+    last = "right [ Crate | Player ] -> win"
+    rules = f"{flicker}\nright [ Crate | no Crate no Player ] -> [ > Crate | ] again\n{last}"
+    source = crates(" ".join(["*" + "." * 198 + "p", *["#" * 200] * 4]), rules=rules, win="")
+    analysis = authoring.analyze(pw.loads(source), removals=False)
+    assert line_of(source, last) in [rule.line for rule in analysis.rules_used]
+
+
+def test_a_move_that_never_ends_is_a_fatal_mistake_and_a_warning():
+    rules = (
+        f"{PUSH}\n[ Wall ] -> [ action Player ] again\n[ stationary Player Target ] -> [ Wall Target ] again"
+    )
+    rules += (
+        "\n[ action Player no Target ] -> [ stationary Player Target ] again\n[ action Player ] -> [ Player ]"
+    )
+    analysis = authoring.analyze(pw.loads(crates("p*.o", rules=rules, win="some Crate on Target")))
+    assert (analysis.moves, analysis.earliest_fatal, analysis.endless) == ("RR", "X", "X")
+    assert "hangs after X" in dict(findings.figures(analysis))["Warning"]
 
 
 def test_a_limit_is_said_to_leave_figures_partial():
@@ -118,7 +178,7 @@ def test_the_report_is_self_contained_and_keeps_the_games_text_as_text(tmp_path)
     assert run("analyze", game, "--output", report).exit_code == 0
     page = Page(report.read_text(encoding="utf-8"))
     assert "script" not in page.tags
-    assert page.text.count(markup) == 4
+    assert page.text.count(markup) == 6
     assert "there is no solution" in page.text
     pictures = [base64.b64decode(address.split(",")[1]) for address in page.addresses if address[0] != "#"]
     assert [picture[:4] for picture in pictures] == [b"\x89PNG", b"GIF8", b"\x89PNG"]
@@ -126,7 +186,9 @@ def test_the_report_is_self_contained_and_keeps_the_games_text_as_text(tmp_path)
 
 def test_the_report_marks_partial_figures():
     game = pw.loads(crates("p*.o"))
-    partial = replace(authoring.analyze(game), complete=False, reason="time", dead_states=None, shortest=None)
+    whole = authoring.analyze(game)
+    found = replace(whole.exploration, complete=False, reason="time", dead_states=None, shortest=None)
+    partial = replace(whole, exploration=found)
     text = Page(authoring.html_report(game, [partial])).text
     assert "≤ 2" in text
     assert "(partial: time)" in text

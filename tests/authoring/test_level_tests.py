@@ -1,7 +1,10 @@
+import signal
+import subprocess
+import sys
 import threading
 
 import pytest
-from support.crates import PUSH, crates, json_rows, run
+from support.crates import PULL, PUSH, crates, json_rows, line_of, run
 
 import puzzlewright as pw
 from puzzlewright import authoring
@@ -63,14 +66,14 @@ def test_an_edit_gives_each_status(game, edited, expected):
 
 
 VAST = " ".join(["p" + "." * 11, *["." * 12, ".*.*.*.*.*.."] * 4, "." * 12, "#" * 12, "o" * 12])
+# No crate can cross the wall, but the rule hides that from all but an exhaustive search.
+HIDDEN = "[ > Player | Crate | Crate | Crate | Crate | Crate | Crate | Wall ] -> [ Player | | | | | | | ]"
 
 
-def test_a_limit_gives_unknown_and_keeps_the_record(game):
-    # No crate can cross the wall, but the rule hides that from all but an exhaustive search.
-    hidden = "[ > Player | Crate | Crate | Crate | Crate | Crate | Crate | Wall ] -> [ Player | | | | | | | ]"
-    game.write_text(crates(VAST, AROUND, rules=f"{hidden}\n{PUSH}"))
+def test_a_record_that_no_longer_wins_fails_though_a_limit_stops_the_search(game):
+    game.write_text(crates(VAST, AROUND, rules=f"{HIDDEN}\n{PUSH}"))
     result = run("test", game, "--json", "--update", "--level", 1, "--time-limit", 0.2, "--threads", 1)
-    assert statuses(result) == (0, ["unknown"])
+    assert statuses(result) == (1, ["unknown"])
     assert json_rows(result)[0]["reason"]
     assert [record.moves for record in records(game)] == ["RRR", "DDRRUUR"]
 
@@ -154,3 +157,90 @@ def test_an_unreadable_file_stops_an_update(game):
     assert result.exit_code == 2
     assert "game.solutions:1" in result.stderr
     assert path.read_text() == "level one: R"
+
+
+def test_a_record_that_presses_undo_is_not_proved_by_a_search_without_it():
+    game = pw.loads(crates(CORRIDOR))
+    outcome = authoring.judge(game, 1, Record(1, "RZRRR"), pw.Result(pw.Verdict.UNKNOWN, at_least=9))
+    assert (outcome.status, outcome.shortest, outcome.fails) == ("unknown", False, False)
+    assert authoring.verify(game, 1, Record(1, "RZRRR")).status == "shortcut"
+
+
+def test_a_level_that_can_be_won_without_a_need_is_bypassed(tmp_path):
+    game, solutions = tmp_path / "game.txt", tmp_path / "game.solutions"
+    rules = f"{PUSH}\n{PULL} (label: pull)"
+    game.write_text(crates("*po.", "..... .*po. .....", rules=rules))
+    solutions.write_text("level 1: RR\nneeds pull, key R\nlevel 2: RR\nneeds pull\n")
+    result = run("test", game, "--json", "--update")
+    assert statuses(result) == (1, ["ok", "bypassed"])
+    bypass = json_rows(result)[1]["bypasses"]["pull"]
+    play = pw.loads(crates("..... .*po. .....")).play()
+    assert [play.press(move) for move in bypass]
+    assert play.won
+    assert [record.needs for record in records(game)] == [("pull", "key R"), ("pull",)]
+    assert f"won without pull: {bypass}" in run("test", game).stdout
+
+    game.write_text(game.read_text().replace("label: pull", "label: tug"))
+    result = run("test", game)
+    assert (result.exit_code, "'pull'" in result.stderr, "tug" in result.stderr) == (2, True, True)
+
+
+def test_a_win_that_the_official_engine_loses_fails_with_its_line(tmp_path):
+    rule = "late [ Player Target ] -> win message Well done"
+    (tmp_path / "game.txt").write_text(source := crates("p.o", rules=rule, win=""))
+    for flags in (["--update"], []):
+        result = run("test", tmp_path / "game.txt", "--json", *flags)
+        assert statuses(result) == (1, ["differs"])
+        assert json_rows(result)[0]["official_line"] == line_of(source, rule)
+
+
+def test_a_play_is_recorded_as_the_intended_solution(game):
+    path, loaded = authoring.solutions_path(game), pw.load(game)
+    assert authoring.record_solution(path, loaded, 1, "lrrr", ["key r"]).moves == "LRRR"
+    with pytest.raises(pw.InputError, match="do not win"):
+        authoring.record_solution(path, loaded, 1, "R")
+    assert [(record.moves, record.needs) for record in records(game)] == [
+        ("LRRR", ("key R",)),
+        ("DDRRUUR", ()),
+    ]
+
+
+def test_updates_side_by_side_keep_every_record(tmp_path):
+    game, path = pw.loads(crates(*("p*" + "." * gap + "o" for gap in range(4)))), tmp_path / "game.solutions"
+    outcomes = [authoring.verify(game, level, None) for level in range(1, 5)]
+    together = threading.Barrier(4)
+
+    def update(outcome):
+        together.wait()
+        authoring.change_solutions(path, lambda latest: authoring.updated(latest, game, [outcome]))
+
+    threads = [threading.Thread(target=update, args=[outcome]) for outcome in outcomes]
+    for thread in threads:
+        thread.start()
+    for thread in threads:
+        thread.join()
+    assert [record.level for record in authoring.read_solutions(path).records] == [1, 2, 3, 4]
+    assert [file.name for file in tmp_path.iterdir()] == ["game.solutions"]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such signals")
+@pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP"])
+def test_a_signal_keeps_the_finished_levels(tmp_path, name):
+    game = tmp_path / "game.txt"
+    game.write_text(crates(CORRIDOR, VAST, rules=f"{HIDDEN}\n{PUSH}"))
+    command = [sys.executable, "-m", "puzzlewright", "test", game, "--update", "--json", "--threads", "1"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
+        process.stdout.readline()
+        process.send_signal(getattr(signal, name))
+    assert (process.returncode, [record.moves for record in records(game)]) == (1, ["RRR"])
+
+
+def test_a_new_game_passes_its_test_and_replaces_nothing(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert run("new", "ice cave").exit_code == 0
+    assert statuses(run("test", "ice cave.txt", "--json")) == (0, ["ok", "ok"])
+    assert (run("check", "ice cave.txt", "--json").stdout, pw.load("ice cave.txt").title) == ("", "Ice Cave")
+    assert "puzzlewright test 'ice cave.txt'" in (tmp_path / ".github/workflows/ice cave.yml").read_text()
+    (tmp_path / "ice cave.txt").write_text("mine")
+    assert [run("new", name).exit_code for name in ("ice cave.txt", "$(x)", "")] == [2, 2, 2]
+    assert (tmp_path / "ice cave.txt").read_text() == "mine"

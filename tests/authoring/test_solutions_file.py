@@ -47,6 +47,23 @@ def test_format_1_is_read_whole_and_written_back_unchanged():
     assert solutions.text() == FORMAT_1
 
 
+def test_a_file_that_the_first_release_wrote_opens_whole():
+    path = Path(__file__).parent / "stored" / "format-1.solutions"
+    solutions = read_solutions(path)
+    assert [record.moves for record in solutions.records] == ["RRR", "DDRRUUR", None, "L"]
+    assert solutions.text() == path.read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    "typed", ["needs drift, key X", "Needs: Drift,KEY x,", "needs drift # why\nneed key x"]
+)
+def test_needs_make_a_file_format_2(typed):
+    solutions = parse_solutions(f"format 1\nlevel 1: R\n{typed}\n| p.")
+    assert solutions.records[0].needs == ("drift", "key X")
+    assert solutions.text().startswith("format 2\n\nlevel 1: R\nneeds drift, key X\n")
+    assert parse_solutions(solutions.text()) == solutions
+
+
 @pytest.mark.parametrize(
     "content",
     [
@@ -66,7 +83,7 @@ def test_a_file_as_people_type_and_save_it(tmp_path, content):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        (b"format 2\nsomething new", "file:1: this is format 2"),
+        (b"format 3\nsomething new", "file:1: this is format 3"),
         (b"format 1\nlevel 1: RRQ", "file:2: 'Q' is not a move"),
         (b"level 1 RR", "file:1: expected `level N: MOVES`"),
         (b"level 0: R", "count from 1"),

@@ -1,21 +1,23 @@
 """Tools for puzzle authors: recorded solutions, level tests and level reports."""
 
-from puzzlewright.authoring.analysis import Analysis, analyze
-from puzzlewright.authoring.limits import Limits
+from puzzlewright.authoring.analysis import Analysis, analysis_row, analyze
 from puzzlewright.authoring.matching import Matching, match
-from puzzlewright.authoring.parts import Piece, Rule
-from puzzlewright.authoring.regressions import Outcome, Status, judge, updated, verify
+from puzzlewright.authoring.parts import Rule
+from puzzlewright.authoring.regressions import Outcome, Status, judge, record_solution, updated, verify
 from puzzlewright.authoring.removals import Effect, Removal
 from puzzlewright.authoring.report import html_report
 from puzzlewright.authoring.solutions import (
     Record,
     Solutions,
+    change_solutions,
     parse_solutions,
     read_solutions,
     solutions_path,
     write_solutions,
 )
 from puzzlewright.authoring.trail import Astray
+from puzzlewright.design import NeedCheck, Piece, check_needs
+from puzzlewright.search import Limits
 
 __all__ = [
     "Analysis",
@@ -23,6 +25,7 @@ __all__ = [
     "Effect",
     "Limits",
     "Matching",
+    "NeedCheck",
     "Outcome",
     "Piece",
     "Record",
@@ -30,12 +33,16 @@ __all__ = [
     "Rule",
     "Solutions",
     "Status",
+    "analysis_row",
     "analyze",
+    "change_solutions",
+    "check_needs",
     "html_report",
     "judge",
     "match",
     "parse_solutions",
     "read_solutions",
+    "record_solution",
     "solutions_path",
     "updated",
     "verify",

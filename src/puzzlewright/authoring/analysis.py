@@ -1,50 +1,97 @@
-"""A level's figures: its states, its dead ends, and what it needs."""
+"""A level's figures: its states, its dead ends, what it needs and what it can spare."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from contextlib import suppress
+from dataclasses import asdict, dataclass, fields, replace
+from typing import Any
 
 from puzzlewright.authoring import parts
-from puzzlewright.authoring.limits import Limits
 from puzzlewright.authoring.removals import Baseline, Removal, try_removals
-from puzzlewright.authoring.trail import walk
-from puzzlewright.engine import Game
-from puzzlewright.engine.trace import Fired
+from puzzlewright.design import NeedCheck, Spare, UnprovedError, check_needs, tighten
+from puzzlewright.design.replay import replay
+from puzzlewright.engine import Board, Game, count_moves
+from puzzlewright.engine.legend import Legend
 from puzzlewright.resources import default_memory_limit
+from puzzlewright.search import Exploration, Limits, explore, solve
 
 DEFAULT_MEGABYTES = 1600
 """Keeps a report within 2 GB. Many a level has more states than any memory holds, and would fill it all."""
 
+_EXPLORED = frozenset(field.name for field in fields(Exploration))
+
 
 @dataclass(frozen=True)
 class Analysis:
-    level: int
-    complete: bool
-    """Every reachable state was seen. If not, `reason` names the limit and `states` is a lower bound."""
-    reason: str | None
-    states: int
-    dead_states: int | None
-    states_per_depth: tuple[int, ...]
-    shortest: int | None
-    """A proved number of moves."""
-    shortest_count: int | None
-    moves: str | None
-    """The best solution found. It is a shortest one if `shortest` is set."""
-    earliest_fatal: str | None
-    """The fewest moves that end in a state from which no win is possible."""
+    """The fields of its `exploration` can be read as its own."""
+
+    level: int | None
+    """None for a board."""
+    board: Board
     seed: str
+    exploration: Exploration
+    """If it found no solution, `moves` and `shortest` come from a search after it."""
+    is_unsolvable: bool = False
+    """Proved, for undo and restart too, which the exploration does not press."""
     rules_used: tuple[parts.Rule, ...] = ()
     """Those that fire along `moves`."""
+    need_checks: tuple[NeedCheck, ...] = ()
+    """For each label and the action key. Like the rest, only if the level has a solution."""
     removals: tuple[Removal, ...] = ()
-    """One for each piece and each rule, if the level has a solution."""
+    """One for each piece and each rule."""
+    spare: Spare | None = None
+    """What `tighten` takes away, if that could be worked out."""
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in _EXPLORED:
+            raise AttributeError(f"an Analysis has no {name!r}")
+        return getattr(self.exploration, name)
+
+    @property
+    def rows(self) -> tuple[str, ...]:
+        return Legend(self.board.definition).rows(self.board)
+
+    @property
+    def needs(self) -> tuple[str, ...]:
+        return tuple(check.need for check in self.need_checks if check.needed)
+
+    @property
+    def bypasses(self) -> dict[str, str]:
+        """A solution without each need that the level is proved not to have."""
+        return {check.need: check.moves for check in self.need_checks if check.moves is not None}
+
+    @property
+    def length(self) -> int | None:
+        moves = self.exploration.moves
+        return None if moves is None else count_moves(moves)
 
     @property
     def dead_share(self) -> float | None:
-        return self.dead_states / self.states if self.dead_states is not None and self.states else None
+        found = self.exploration
+        return found.dead_states / found.states if found.dead_states is not None and found.states else None
+
+
+def analysis_row(analysis: Analysis) -> dict[str, object]:
+    """As `analyze --json` prints it."""
+    spare = analysis.spare
+    return {
+        "level": analysis.level,
+        **vars(analysis.exploration),
+        "seed": analysis.seed,
+        "rows": analysis.rows,
+        "rules_used": [rule.line for rule in analysis.rules_used],
+        "needs": analysis.needs,
+        "bypasses": analysis.bypasses,
+        "removals": [
+            asdict(removal.part) | {"effect": removal.effect, "moves": removal.moves}
+            for removal in analysis.removals
+        ],
+        "spare": None if spare is None else spare.as_json(),
+    }
 
 
 def analyze(
     game: Game,
-    level: int = 1,
+    level: int | Board = 1,
     limits: Limits | None = None,
     *,
     seed: str = "1",
@@ -53,58 +100,48 @@ def analyze(
 ) -> Analysis:
     """Measure a level. `progress` is told what is going on, and the share of the work that is done.
 
-    The time limit holds for each stage: the exploration, a search for any solution if that stopped
-    short of one, and all the removals together.
+    The time limit holds for each stage: the exploration, a search for any solution if that found
+    none, the needs, all the removals together, and the tightening.
     """
-    limits = limits or Limits()
+    limits, board = limits or Limits(), game.board(level)
     if limits.memory_limit is None:
         limits = replace(limits, memory_limit=min(DEFAULT_MEGABYTES, default_memory_limit()))
-    found = limits.explore(
-        game, level, seed, lambda seen: progress(f"exploring, {seen.states:,} states", 0.0)
-    )
-    analysis = Analysis(
-        level=level,
-        complete=found.complete,
-        reason=found.reason,
-        states=found.states,
-        dead_states=found.dead_states,
-        states_per_depth=found.states_per_depth,
-        shortest=found.shortest,
-        shortest_count=found.shortest_count,
-        moves=found.moves,
-        earliest_fatal=found.earliest_fatal,
+    found = explore(
+        game,
+        board,
+        limits=limits,
         seed=seed,
+        progress=lambda seen: progress(f"exploring, {seen.states:,} states", 0.0),
     )
-    if analysis.moves is None and not analysis.complete:
-        progress("solving", 0.25)
-        result = limits.solve(game, level, seed)
-        shortest = len(result.moves) if result.moves is not None and result.shortest else None
-        analysis = replace(analysis, moves=result.moves, shortest=shortest)
-    moves = analysis.moves
-    if moves is None:
+    is_unsolvable = False
+    if found.moves is None:
+        progress("solving", 0.2)
+        result = solve(game, board, limits=limits, seed=seed)
+        found = replace(found, moves=result.moves, shortest=result.length if result.shortest else None)
+        is_unsolvable = result.verdict == "unsolvable"
+    analysis = Analysis(None if isinstance(level, Board) else level, board, seed, found, is_unsolvable)
+    if found.moves is None:
         return analysis
 
-    definition = game.definition
-    rules = parts.rules(definition)
-    fired = _lines_fired(game, level, seed, moves)
-    analysis = replace(analysis, rules_used=tuple(rule for rule in rules if rule.line in fired))
+    solution, rules = replay(game, board, found.moves, seed), parts.rules(game.definition)
+    progress("checking needs", 0.3)
+    analysis = replace(
+        analysis,
+        rules_used=tuple(rule for rule in rules if rule.line in solution.fired),
+        need_checks=check_needs(game, board, None, limits, moves=found.moves, seed=seed),
+    )
     if not removals:
         return analysis
 
-    boards = [board.cells for board in walk(game, level, moves, seed).boards]
-    pieces = parts.pieces(definition, definition.levels[level - 1], boards)
     tried = try_removals(
-        Baseline(game, level, seed, moves, analysis.shortest is not None),
-        [*pieces, *rules],
+        Baseline(game, board, seed, solution, found.shortest is not None),
+        [*parts.pieces(game, board, solution), *rules],
         limits,
-        lambda finished, total: progress(
-            f"removing parts, {finished} of {total}", 0.5 + finished / total / 2
-        ),
+        lambda done, total: progress(f"removing parts, {done} of {total}", 0.4 + 0.4 * done / total),
     )
-    return replace(analysis, removals=tried)
-
-
-def _lines_fired(game: Game, level: int, seed: str, moves: str) -> set[int]:
-    play = game.play(level, seed, explain=True)
-    turns = [*play.opening, *(turn for move in moves for turn in play.press(move))]
-    return {event.line for turn in turns for event in turn.trace if isinstance(event, Fired)}
+    spare = None
+    if found.shortest is not None and all(check.needed is not None for check in analysis.need_checks):
+        progress("tightening", 0.8)
+        with suppress(UnprovedError):
+            spare = tighten(game, board, limits, seed=seed).spare
+    return replace(analysis, removals=tried, spare=spare)

@@ -1,50 +1,96 @@
-"""An analysis in words, the same for the terminal and the report."""
+"""An analysis in words, the same for the terminal and the report. A finding may take several lines."""
+
+from collections.abc import Collection, Iterable, Sequence
 
 from puzzlewright.authoring.analysis import Analysis
 from puzzlewright.authoring.parts import Rule
 from puzzlewright.authoring.removals import Effect, Removal
+from puzzlewright.design import Piece, Spare
+from puzzlewright.design.roles import Point
+from puzzlewright.engine import count_moves
 
 REMOVAL_HEADINGS = {
     Effect.SAME: "Not needed",
+    Effect.INCIDENTAL: "Used in passing",
+    Effect.EQUAL: "As long without",
     Effect.SHORTER: "Shorter without",
     Effect.LONGER: "Longer without",
     Effect.SOLVABLE: "Solvable without",
     Effect.UNSOLVABLE: "Unsolvable without",
     Effect.UNKNOWN: "Left open by a limit",
 }
-_MOST_IDLE_LINES = 8
-"""In a game of many mechanics, a list of those that a level lacks would bury the findings."""
+_MOST_QUOTED = 10
+"""Under one heading. In a game of many mechanics, their text would bury the findings."""
+_MOST_NAMED = 4
+"""With more pieces than this under a heading, each kind is named once."""
+_MARKS = "x+?!%&$"
 
 
 def figures(analysis: Analysis) -> list[tuple[str, str]]:
     """Headings and their findings. A figure that a limit left partial says so."""
+    found = analysis.exploration
     rows = [("Shortest", _shortest(analysis))]
-    if analysis.moves:
-        rows.append(("Solution", analysis.moves))
-    if analysis.complete:
-        rows.append(("States", f"{analysis.states:,}"))
+    if found.moves:
+        rows.append(("Solution", found.moves))
+    if found.complete:
+        rows.append(("States", f"{found.states:,}"))
     else:
-        rows.append(("States", f"at least {analysis.states:,} (partial: {analysis.reason})"))
+        rows.append(("States", f"at least {found.states:,} (partial: {found.reason})"))
     if analysis.dead_share is not None:
-        rows.append(("Dead ends", f"{analysis.dead_states:,} ({percentage(analysis.dead_share)})"))
-    elif not analysis.complete:
+        rows.append(("Dead ends", f"{found.dead_states:,} ({percentage(analysis.dead_share)})"))
+    elif not found.complete:
         rows.append(("Dead ends", "unknown, as not every state was seen"))
-    if analysis.earliest_fatal:
+    if found.earliest_fatal:
         rows.append(
-            ("First fatal mistake", f"on move {len(analysis.earliest_fatal)}: {analysis.earliest_fatal}")
+            ("First fatal mistake", f"on move {count_moves(found.earliest_fatal)}: {found.earliest_fatal}")
         )
-    if analysis.moves is not None:
-        rows.append(("Rules used", _listed([], [rule.line for rule in analysis.rules_used]) or "none"))
+    if found.endless is not None:
+        cause = f"after {found.endless}" if found.endless else "as the level starts"
+        rows.append(("Warning", f"the game hangs {cause}: that again chain never ends"))
+    rows += _needs(analysis)
+    if found.moves is not None:
+        rows.append(
+            ("Rules used", "\n".join(_quoted([(rule, "") for rule in analysis.rules_used])) or "none")
+        )
     return rows
 
 
-def needs(analysis: Analysis) -> list[tuple[str, str]]:
-    """The parts, under a heading for what becomes of the level without one of them."""
+def parts(analysis: Analysis) -> list[tuple[str, str]]:
+    """The parts, under a heading for what becomes of the level without one of them; then the spare ones."""
     rows = []
     for effect, heading in REMOVAL_HEADINGS.items():
-        if removals := [removal for removal in analysis.removals if removal.effect == effect]:
-            rows.append((heading, _parts(removals, with_lengths=effect in (Effect.SHORTER, Effect.LONGER))))
+        if removals := [each for each in analysis.removals if each.effect == effect and not each.is_obvious]:
+            rows.append(
+                (heading, _removals(removals, with_lengths=effect in (Effect.SHORTER, Effect.LONGER)))
+            )
+    if analysis.spare is not None:
+        rows.append(("Spare", "\n".join(spare_words(analysis.spare)) or "nothing"))
     return rows
+
+
+def spare_cells(spare: Spare) -> dict[Point, str]:
+    """What is spare in each cell."""
+    cells = dict.fromkeys(spare.floor, "floor") | dict.fromkeys(spare.walls, "inner wall")
+    return cells | {cell: piece.name for piece in spare.pieces for cell in piece.cells}
+
+
+def spare_words(spare: Spare) -> list[str]:
+    kinds: dict[str, list[Point]] = {"floor": [*spare.floor], "inner wall": [*spare.walls]}
+    for piece in spare.pieces:
+        kinds.setdefault(piece.name, []).extend(piece.cells)
+    return [f"{kind} at {_coordinates(cells)}" for kind, cells in kinds.items() if cells]
+
+
+def marked_rows(rows: Sequence[str], cells: Collection[Point]) -> list[str]:
+    """A level between rulers, and beside it a copy in which some cells are marked."""
+    mark = next((mark for mark in _MARKS if mark not in "".join(rows).lower()), " ")
+    width, margin = len(rows[0]), len(str(len(rows) - 1))
+    numbers = [f"{x:{len(str(width - 1))}}" for x in range(width)]
+    lines = [f"{'':{margin}} {digits}   {digits}" for digits in map("".join, zip(*numbers, strict=True))]
+    for y, row in enumerate(rows):
+        marked = "".join(mark if (x, y) in cells else glyph for x, glyph in enumerate(row))
+        lines.append(f"{y:{margin}} {row}   {marked}")
+    return lines
 
 
 def percentage(share: float) -> str:
@@ -55,28 +101,65 @@ def percentage(share: float) -> str:
 
 
 def _shortest(analysis: Analysis) -> str:
-    if analysis.shortest is not None:
-        count = analysis.shortest_count
-        ways = "not counted" if count is None else f"{count:,}"
-        unit = "move" if analysis.shortest == 1 else "moves"
-        return f"{analysis.shortest} {unit}; solutions of that length: {ways}"
-    if analysis.moves is not None:
-        return f"at most {len(analysis.moves)} moves (not proved)"
-    return "there is no solution" if analysis.complete else "unknown"
+    found = analysis.exploration
+    if found.shortest is not None:
+        ways = "not counted" if found.shortest_count is None else f"{found.shortest_count:,}"
+        unit = "move" if found.shortest == 1 else "moves"
+        return f"{found.shortest} {unit}; solutions of that length: {ways}"
+    if found.moves is not None:
+        return f"at most {analysis.length} moves (not proved)"
+    if analysis.is_unsolvable:
+        return "there is no solution"
+    return "no solution without undo or restart" if found.complete else "unknown"
 
 
-def _parts(removals: list[Removal], *, with_lengths: bool) -> str:
-    if with_lengths:
-        return "; ".join(f"{removal.part} ({len(removal.moves or '')})" for removal in removals)
+def _needs(analysis: Analysis) -> list[tuple[str, str]]:
+    labels, moves = analysis.board.definition.labels, analysis.exploration.moves
+    # It is no news that a level does without a key which its solution does not press.
+    bypasses = [
+        f"{need}: {'the solution shown' if bypass == moves else bypass}"
+        for need, bypass in analysis.bypasses.items()
+        if need in labels or bypass != moves
+    ]
+    unproved = [check.need for check in analysis.need_checks if check.needed is None]
+    rows = {
+        "Needs": ", ".join(analysis.needs),
+        "Won without": "\n".join(bypasses),
+        "May need": ", ".join(unproved),
+    }
+    return [(heading, words) for heading, words in rows.items() if words]
+
+
+def _removals(removals: list[Removal], *, with_lengths: bool) -> str:
     idle = sum(removal.is_idle for removal in removals)
-    if idle > _MOST_IDLE_LINES:
-        others = _parts([removal for removal in removals if not removal.is_idle], with_lengths=False)
-        return "; ".join(filter(None, [others, f"{idle} lines that cannot fire in this level"]))
-    parts = [removal.part for removal in removals]
-    pieces = [str(part) for part in parts if not isinstance(part, Rule)]
-    return _listed(pieces, [part.line for part in parts if isinstance(part, Rule)])
+    notes = [
+        (removal.part, f" ({count_moves(removal.moves or '')})" if with_lengths else "")
+        for removal in removals
+        if idle <= _MOST_QUOTED or not removal.is_idle
+    ]
+    lines = [
+        _pieces([(part, note) for part, note in notes if isinstance(part, Piece)]),
+        *_quoted([(part, note) for part, note in notes if isinstance(part, Rule)]),
+        f"{idle} lines that cannot fire in this level" if idle > _MOST_QUOTED else "",
+    ]
+    return "\n".join(filter(None, lines))
 
 
-def _listed(pieces: list[str], lines: list[int]) -> str:
-    rules = [f"line{'s' if len(lines) > 1 else ''} {', '.join(map(str, lines))}"] if lines else []
-    return "; ".join([*pieces, *rules])
+def _pieces(pieces: Sequence[tuple[Piece, str]]) -> str:
+    if len(pieces) <= _MOST_NAMED:
+        return "; ".join(f"{piece}{note}" for piece, note in pieces)
+    kinds: dict[str, list[str]] = {}
+    for piece, note in pieces:
+        start, _, cell = str(piece).partition(" at ")
+        kinds.setdefault(start + " at" * bool(cell), []).append(cell + note)
+    return "; ".join(" ".join([start, *cells]).strip() for start, cells in kinds.items())
+
+
+def _quoted(rules: Sequence[tuple[Rule, str]]) -> list[str]:
+    lines = [f"{rule}{note}: {' '.join(rule.text.split())}" for rule, note in rules[:_MOST_QUOTED]]
+    rest = ", ".join(f"{rule.line}{note}" for rule, note in rules[_MOST_QUOTED:])
+    return [*lines, f"and on line{'s' * (',' in rest)} {rest}"] if rest else lines
+
+
+def _coordinates(cells: Iterable[Point]) -> str:
+    return " ".join(f"{x},{y}" for x, y in sorted(cells, key=lambda cell: cell[::-1]))

@@ -14,8 +14,10 @@ from collections.abc import Sequence
 from typing import NamedTuple, TypeAlias
 
 from puzzlewright.authoring.solutions import Record, Solutions
+from puzzlewright.engine import Board
+from puzzlewright.engine.legend import Legend
 from puzzlewright.errors import InputError
-from puzzlewright.language.definition import Definition, Level
+from puzzlewright.language.definition import Definition
 
 Layout: TypeAlias = tuple[str, ...]
 
@@ -30,17 +32,11 @@ class Matching(NamedTuple):
 
 def layouts(definition: Definition) -> list[Layout]:
     """Each level's rows, in the game's own glyphs."""
-    floor = next((layer for layer in definition.layers if layer & definition.background), 0)
-    glyphs: dict[int, str] = {}
-    for glyph, objects in definition.glyphs.items():
-        if glyph.isprintable():
-            glyphs.setdefault(objects, glyph)
-
-    def rows(level: Level) -> Layout:
-        cells = [glyphs.get(cell) or glyphs.get(cell & ~floor, "?") for cell in level.cells]
-        return tuple("".join(cells[y :: level.height]) for y in range(level.height))
-
-    return [rows(level) for level in definition.levels]
+    legend = Legend(definition)
+    return [
+        legend.rows(Board.from_cells(definition, level.width, level.height, level.cells))
+        for level in definition.levels
+    ]
 
 
 def match(solutions: Solutions, definition: Definition) -> Matching:

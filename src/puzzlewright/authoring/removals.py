@@ -5,11 +5,14 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from operator import xor
 
-from puzzlewright.authoring.limits import Limits
-from puzzlewright.authoring.parts import Part, Rule, without
-from puzzlewright.authoring.trail import walk
-from puzzlewright.engine import Game
+from puzzlewright.authoring.parts import Part, Rule, object_of, without
+from puzzlewright.design.deadline import Deadline
+from puzzlewright.design.replay import Replay, replay
+from puzzlewright.design.roles import Piece, goal_objects, holds
+from puzzlewright.engine import Board, Game, count_moves
+from puzzlewright.search import Limits, solve
 
 SHORTEST_TRIAL_SECONDS = 0.25
 
@@ -18,7 +21,11 @@ class Effect(StrEnum):
     """What becomes of a level without a part."""
 
     SAME = "same"
-    """The shortest solution is as long as before."""
+    """The solution has nothing to do with the part. It still wins, and is still shortest."""
+    INCIDENTAL = "incidental"
+    """The solution uses the part, yet the same moves win without it, and are still shortest."""
+    EQUAL = "equal"
+    """The solution fails, and the shortest that wins is equally long."""
     SHORTER = "shorter"
     LONGER = "longer"
     SOLVABLE = "solvable"
@@ -39,6 +46,8 @@ class Removal:
     """The best solution found without the part."""
     is_idle: bool = False
     """It is a rule that cannot fire in this level, which needs no search."""
+    is_obvious: bool = False
+    """Anyone could have told, as that a level is shorter without its only target."""
 
 
 @dataclass(frozen=True)
@@ -46,9 +55,9 @@ class Baseline:
     """A level with all its parts, and its best solution."""
 
     game: Game
-    level: int
+    board: Board
     seed: str
-    moves: str
+    solution: Replay
     shortest: bool
 
 
@@ -60,11 +69,10 @@ def try_removals(
     Most removals are settled at once and a few never, so every part first gets an equal share of the
     time, and those that ran out of it then share what is left.
     """
-    deadline = time.monotonic() + limits.time_limit
-    program = baseline.game.program(baseline.game.board(baseline.level))
-    live_lines = {variant.line for variant in program.variants}
+    deadline = Deadline(limits)
+    live_lines = {variant.line for variant in baseline.game.program(baseline.board).variants}
     removals = [
-        Removal(part, Effect.SAME, baseline.moves, is_idle=True)
+        Removal(part, Effect.SAME, baseline.solution.moves, is_idle=True)
         if isinstance(part, Rule) and part.line not in live_lines
         else Removal(part)
         for part in parts
@@ -74,9 +82,8 @@ def try_removals(
     for _ in range(2):
         waiting = [index for index, seconds in enumerate(wanted) if seconds < math.inf]
         for done, index in enumerate(waiting):
-            started = time.monotonic()
-            left = deadline - started
-            if left <= 0 or (limits.stop and limits.stop.is_set()):
+            started, left = time.monotonic(), deadline.left
+            if deadline.is_set():
                 return tuple(removals)
             share = min(left, max(SHORTEST_TRIAL_SECONDS, left / (len(waiting) - done)))
             if share > wanted[index]:
@@ -88,22 +95,59 @@ def try_removals(
 
 
 def _try(baseline: Baseline, known: Removal, limits: Limits) -> Removal:
-    definition = baseline.game.definition
-    game = Game(without(definition, definition.levels[baseline.level - 1], known.part), baseline.game.name)
-    result = limits.solve(game, 1, baseline.seed)
-    replayed = walk(game, 1, baseline.moves, baseline.seed)
-    found = [result.moves, known.moves, replayed.moves if replayed.won else None]
-    moves = min((moves for moves in found if moves is not None), key=len, default=None)
+    part, solution = known.part, baseline.solution
+    game, board = without(baseline.game, baseline.board, part)
+    result = solve(game, board, limits=limits, seed=baseline.seed)
+    replayed = replay(game, board, solution.moves, baseline.seed)
+    found = [replayed.moves if replayed.won else None, result.moves, known.moves]
+    moves = min((moves for moves in found if moves is not None), key=count_moves, default=None)
+    before, length = len(solution.pressed), count_moves(moves or "")
+    at_least = length if result.shortest else result.at_least
     if moves is None:
-        return Removal(known.part, Effect.UNSOLVABLE if result.verdict == "unsolvable" else Effect.UNKNOWN)
-    before = len(baseline.moves)
-    at_least = len(moves) if result.shortest else result.at_least
-    if at_least > before:
+        effect = Effect.UNSOLVABLE if result.verdict == "unsolvable" else Effect.UNKNOWN
+    elif at_least > before:
         effect = Effect.LONGER
-    elif baseline.shortest and len(moves) < before:
+    elif baseline.shortest and length < before:
         effect = Effect.SHORTER
-    elif baseline.shortest and at_least == len(moves):
-        effect = Effect.SAME
-    else:
+    elif not baseline.shortest or at_least != length:
         effect = Effect.SOLVABLE
-    return Removal(known.part, effect, moves)
+    elif not replayed.won:
+        effect = Effect.EQUAL
+    else:
+        effect = Effect.INCIDENTAL if _is_used(part, solution, replayed) else Effect.SAME
+    return Removal(
+        part, effect, moves, is_obvious=isinstance(part, Piece) and _is_obvious(baseline, part, effect)
+    )
+
+
+def _is_used(part: Part, solution: Replay, other: Replay) -> bool:
+    """`other` is the same moves without the part."""
+    if isinstance(part, Rule):
+        return part.line in solution.fired
+    # A piece that stays put, and to which nothing reacts, makes the same difference to every board.
+    pairs = zip(solution.boards, other.boards, strict=True)
+    if len({tuple(map(xor, mine.bitboards, theirs.bitboards)) for mine, theirs in pairs}) > 1:
+        return True
+    # But so does a target, which the solution uses by bringing something to it.
+    first, last = solution.boards[0], solution.boards[-1]
+    goals = goal_objects(first.definition)
+    cells = [x * first.height + y for x, y in part.cells]
+    is_goal = goals >> object_of(first.definition, part) & 1
+    return bool(is_goal) and any((first.cells[index] ^ last.cells[index]) & goals for index in cells)
+
+
+def _is_obvious(baseline: Baseline, piece: Piece, effect: Effect) -> bool:
+    board, definition = baseline.board, baseline.game.definition
+    if len(piece.cells) > 1:
+        is_frame = all(x in (0, board.width - 1) or y in (0, board.height - 1) for x, y in piece.cells)
+        return is_frame or effect == Effect.SHORTER
+    thing = 1 << object_of(definition, piece)
+    for condition in definition.win_conditions:
+        sides = [side for side in (condition.subject, condition.on) if side]
+        counts = [sum(holds(cell, side) for cell in board.cells) for side in sides]
+        are_paired = condition.quantifier == "all" and len(counts) == 2 and counts[0] == counts[1]
+        for side, count in zip(sides, counts, strict=True):
+            # With one fewer to cover it is quicker, and with one too few to cover them it is hopeless.
+            if side.objects & thing and (count == 1 or are_paired):
+                return effect in (Effect.SHORTER, Effect.UNSOLVABLE) or (count == 1 and effect.is_settled)
+    return False

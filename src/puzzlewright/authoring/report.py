@@ -3,7 +3,7 @@
 import base64
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib import resources
 
 import jinja2
@@ -11,8 +11,8 @@ import jinja2
 from puzzlewright import media
 from puzzlewright.authoring import findings, parts
 from puzzlewright.authoring.analysis import Analysis
-from puzzlewright.authoring.removals import Effect
-from puzzlewright.engine import Game
+from puzzlewright.design.replay import replay
+from puzzlewright.engine import Game, count_moves
 from puzzlewright.errors import LimitError
 from puzzlewright.media.pictures import fitting_scale
 
@@ -21,7 +21,7 @@ PICTURE_SIDE = 300
 
 @dataclass(frozen=True)
 class Bar:
-    label: int
+    label: int | None
     height: float | None
     """From 0 to 1, or None where the figure is not known."""
     caption: str
@@ -38,6 +38,10 @@ class Chart:
 
 
 def html_report(game: Game, analyses: Sequence[Analysis]) -> str:
+    """An analysis of a board, which has no number, goes by its place in the list."""
+    analyses = [
+        replace(analysis, level=analysis.level or place) for place, analysis in enumerate(analyses, 1)
+    ]
     template = resources.files(__package__).joinpath("report.html").read_text(encoding="utf-8")
     environment = jinja2.Environment(
         autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
@@ -52,30 +56,28 @@ def html_report(game: Game, analyses: Sequence[Analysis]) -> str:
             for rule in parts.rules(game.definition)
         ],
         percentage=findings.percentage,
+        count_moves=count_moves,
     )
 
 
 def _level(game: Game, analysis: Analysis) -> dict[str, object]:
-    play = game.play(analysis.level, analysis.seed)
-    view = media.whole(play.board)
+    board = replay(game, analysis.board, "", analysis.seed).boards[0]
+    view = media.whole(board)
     scale = fitting_scale(view, PICTURE_SIDE)
-    spare = [removal.part for removal in analysis.removals if removal.effect == Effect.SAME]
     return {
         "analysis": analysis,
-        "board": play.board,
-        "picture": _embedded("png", lambda: media.png(play.board, view=view, scale=scale)),
+        "board": board,
+        "picture": _embedded("png", lambda: media.png(board, view=view, scale=scale)),
         "animation": analysis.moves and _embedded("gif", lambda: _animation(game, analysis)),
-        "spare_cells": sorted(
-            {cell for part in spare if isinstance(part, parts.Piece) for cell in part.cells}
-        ),
+        "spare_cells": findings.spare_cells(analysis.spare) if analysis.spare else {},
         "figures": findings.figures(analysis),
-        "needs": findings.needs(analysis),
+        "parts": findings.parts(analysis),
         "depths": _depths(analysis),
     }
 
 
 def _animation(game: Game, analysis: Analysis) -> bytes:
-    frames = media.film(game.play(analysis.level, analysis.seed), analysis.moves or "")
+    frames = media.film(game.play(analysis.board, analysis.seed), analysis.moves or "")
     return media.gif(frames, scale=fitting_scale(frames[0].view, PICTURE_SIDE))
 
 
@@ -104,12 +106,12 @@ def _depths(analysis: Analysis) -> Chart:
 
 
 def _difficulty_curves(analyses: Sequence[Analysis]) -> list[Chart]:
-    longest = max((len(analysis.moves or "") for analysis in analyses), default=0) or 1
+    longest = max((analysis.length or 0 for analysis in analyses), default=0) or 1
     digits = max((len(str(analysis.states)) for analysis in analyses), default=1)
     lengths, states, dead_ends = [], [], []
     for analysis in analyses:
         words = dict(findings.figures(analysis))
-        length = None if analysis.moves is None else len(analysis.moves) / longest
+        length = None if analysis.length is None else analysis.length / longest
         size = math.log10(max(1, analysis.states)) / digits
         lengths.append(Bar(analysis.level, length, words["Shortest"], analysis.shortest is None))
         states.append(Bar(analysis.level, size, words["States"], not analysis.complete))

@@ -1,34 +1,46 @@
 """The solutions file: what each level's solution was when its author last approved it.
 
-    format 1
+    format 2
 
     # A comment belongs to the record that it touches, and moves with it.
     level 1: RRU
+    needs drift, key X
     trail 5f0c-a1a17e
     | #..o#
     | #p..#
 
-An author writes only the `level` line. The rows identify the level wherever it moves (see
+An author writes only the `level` and `needs` lines. The rows identify the level wherever it moves (see
 `matching`), and the trail tells at which move a solution stops doing what it did (see `trail`).
+
+Format 2 adds needs and clicks. A file with neither is written as format 1, which every release reads.
 """
 
+import hashlib
 import os
 import re
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+import filelock
+import platformdirs
+
+from puzzlewright.design.needs import parse_need
+from puzzlewright.engine import parse_moves
 from puzzlewright.errors import InputError
 from puzzlewright.files import EncodingError, decode, replace_file
 
-FORMAT = 1
+FORMAT = 2
 UNSOLVABLE = "unsolvable"
 INTRODUCTION = (
     "# `puzzlewright test` holds each level to the moves on its `level` line.",
-    "# Edit the moves and add comments; `--update` looks after the rest.",
+    "# Edit the moves, and add comments or a line `needs LABEL, key X`; `--update` looks after the rest.",
 )
 
 _FORMAT_LINE = re.compile(r"format\s*:?\s*([0-9]{1,9})", re.IGNORECASE)
 _RECORD_LINE = re.compile(r"(?:level\s*([0-9]{1,9})|removed)\s*:(.*)", re.IGNORECASE)
+_NEEDS_LINE = re.compile(r"needs?(?:\s*:|\s|$)(.*)", re.IGNORECASE)
 _TRAIL_LINE = re.compile(r"trail\s+([0-9a-f]{4}-[0-9a-f]*)", re.IGNORECASE)
 
 
@@ -43,6 +55,13 @@ class Record:
     comments_above: tuple[str, ...] = ()
     comment_beside: str = ""
     comments_below: tuple[str, ...] = ()
+    needs: tuple[str, ...] = ()
+    """The labels and keys that the level must not be won without."""
+
+    @property
+    def format(self) -> int:
+        """The oldest that can hold it."""
+        return 2 if self.needs or not (self.moves or "U").isalpha() else 1
 
     def lines(self) -> list[str]:
         label = "removed" if self.level is None else f"level {self.level}"
@@ -50,6 +69,7 @@ class Record:
         return [
             *self.comments_above,
             f"{heading}  {self.comment_beside}".rstrip(),
+            *([f"needs {', '.join(self.needs)}"] if self.needs else []),
             *([f"trail {self.trail}"] if self.trail else []),
             *(f"| {row}" for row in self.layout),
             *self.comments_below,
@@ -63,8 +83,9 @@ class Solutions:
     closing_comments: tuple[str, ...] = ()
 
     def text(self) -> str:
+        version = max((record.format for record in self.records), default=1)
         blocks = [
-            [*self.opening_comments, f"format {FORMAT}"],
+            [*self.opening_comments, f"format {version}"],
             *(record.lines() for record in self.records),
             self.closing_comments,
         ]
@@ -97,6 +118,22 @@ def write_solutions(path: str | os.PathLike[str], solutions: Solutions) -> None:
     """
     if read_solutions(path) != solutions or not Path(path).exists():
         replace_file(path, solutions.text().encode())
+
+
+def change_solutions(path: str | os.PathLike[str], change: Callable[[Solutions], Solutions]) -> Solutions:
+    """Reads, changes and writes the file under a lock, so that runs side by side all keep their changes."""
+    # The lock lies out of the author's folder, and the same for each spelling of the path.
+    name = hashlib.sha256(os.fsencode(os.path.realpath(path))).hexdigest()[:32]
+    folders = platformdirs.user_cache_path("puzzlewright") / "locks", Path(os.path.realpath(path)).parent
+    with ExitStack() as stack:
+        for folder in folders:
+            with suppress(OSError):
+                folder.mkdir(parents=True, exist_ok=True)
+                stack.enter_context(filelock.FileLock(folder / f".{name}.lock"))
+                break
+        solutions = change(read_solutions(path))
+        write_solutions(path, solutions)
+    return solutions
 
 
 def parse_solutions(text: str, name: str = "<solutions>") -> Solutions:
@@ -148,16 +185,22 @@ class _Reader:
             self._held.append(comment)
         if found := _TRAIL_LINE.fullmatch(statement):
             self._records[-1] = replace(self._continued_record(), trail=found[1].lower())
+        elif found := _NEEDS_LINE.fullmatch(statement):
+            record = self._continued_record()
+            needs = [parse_need(word) for word in found[1].split(",") if word.strip()]
+            self._records[-1] = replace(record, needs=tuple(dict.fromkeys([*record.needs, *needs])))
         elif found := _FORMAT_LINE.fullmatch(statement):
-            if int(found[1]) != FORMAT:
+            if not 1 <= int(found[1]) <= FORMAT:
                 raise InputError(
-                    f"this is format {found[1]}, and this puzzlewright reads {FORMAT}; upgrade it"
+                    f"this is format {found[1]}, and this puzzlewright reads up to {FORMAT}; upgrade it"
                 )
             self._opening += self._take()
         elif statement.startswith(("<<<<<<<", "=======", ">>>>>>>")):
             raise InputError("a merge conflict is still open here")
         else:
-            raise InputError(f"expected `level N: MOVES` or a `#` comment, not {statement[:40]!r}")
+            raise InputError(
+                f"expected `level N: MOVES`, `needs LABEL` or a `#` comment, not {statement[:40]!r}"
+            )
 
     def _continued_record(self) -> Record:
         if not self._records:
@@ -181,7 +224,5 @@ class _Reader:
 def _parse_moves(text: str) -> str | None:
     if text.strip().lower() == UNSOLVABLE:
         return None
-    letters = re.sub(r"[\s,]", "", text)
-    if stray := re.search(r"[^UDLRXTZSudlrxtzs]", letters):
-        raise InputError(f"{stray[0]!r} is not a move; use the letters U D L R X T Z S")
-    return letters.upper()
+    # Commas may part the moves, but one inside brackets belongs to a click.
+    return "".join(parse_moves(re.sub(r",(?!\s*[0-9]+\s*[)\]])", "", text)))

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -61,7 +60,7 @@ def command(
                 )
             analyses.append(analysis)
             if as_json:
-                print_json_row(_row(analysis))
+                print_json_row(authoring.analysis_row(analysis))
             else:
                 _show(analysis)
     finally:
@@ -69,20 +68,14 @@ def command(
             replace_file(output, authoring.html_report(game, analyses).encode(errors="replace"))
 
 
-def _row(analysis: Analysis) -> dict[str, object]:
-    return vars(analysis) | {
-        "rules_used": [rule.line for rule in analysis.rules_used],
-        "removals": [
-            asdict(removal.part) | {"effect": removal.effect, "moves": removal.moves}
-            for removal in analysis.removals
-        ],
-    }
-
-
 def _show(analysis: Analysis) -> None:
     from puzzlewright.authoring import findings
 
     console = results()
     console.print(f"level {analysis.level}", style="bold")
-    for heading, words in [*findings.figures(analysis), *findings.needs(analysis)]:
-        console.print(f"  {heading:20}  {plain(words)}")
+    for heading, words in [*findings.figures(analysis), *findings.parts(analysis)]:
+        for number, line in enumerate(words.split("\n")):
+            console.print(f"  {'' if number else heading:20}  {plain(line)}")
+    if analysis.spare:
+        for line in findings.marked_rows(analysis.rows, findings.spare_cells(analysis.spare)):
+            console.print(f"{'':24}{plain(line)}")

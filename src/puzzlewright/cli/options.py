@@ -56,17 +56,22 @@ def chosen_levels(game: Game, levels: Sequence[int]) -> list[int]:
     return sorted(set(levels) or range(1, len(game.levels) + 1))
 
 
-def limit_options(command: Command, default_memory: str = "half of what is available") -> Command:
+def limit_options(
+    command: Command,
+    default_memory: str = "half of what is available",
+    seconds: float = 60,
+    seconds_help: str = "Seconds for each level.",
+) -> Command:
     """Adds `time_limit`, `memory_limit` and `threads`."""
     options = [
         click.option(
             "--time-limit",
             type=click.FloatRange(min=0, min_open=True),
             callback=_refuse_nan,
-            default=60,
+            default=seconds,
             show_default=True,
             metavar="S",
-            help="Seconds for each level.",
+            help=seconds_help,
         ),
         click.option(
             "--memory-limit",

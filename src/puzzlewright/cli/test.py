@@ -11,6 +11,7 @@ import click
 
 from puzzlewright.cli.loading import load_game
 from puzzlewright.cli.options import chosen_levels, level_option, limit_options
+from puzzlewright.cli.signals import exit_if_stopped, stop_on_signals
 from puzzlewright.cli.terminal import (
     counted,
     json_option,
@@ -54,37 +55,43 @@ def command(
 ) -> None:
     """Hold every level to its recorded solution.
 
-    Replays each record and searches for something shorter. Exits with 1 if a level has a shortcut, has
-    become longer or is broken. --update accepts the first two.
+    Replays each record, searches for something shorter, and proves the record's needs. Exits with 1 if a
+    record no longer wins, or a level has a shortcut, is bypassed or is broken. --update accepts a shorter
+    or a longer solution.
     """
     from puzzlewright import authoring
+    from puzzlewright.authoring.regressions import needs_of
 
     path = path or authoring.solutions_path(_game_file(source))
     solutions = authoring.read_solutions(path)
     game = load_game(source)
     records, unmatched = authoring.match(solutions, game.definition)
     _note_unmatched(unmatched)
-    limits = authoring.Limits(time_limit, memory_limit, threads)
     chosen = chosen_levels(game, levels)
+    for level in chosen:
+        needs_of(game, records.get(level))
+    errors = sum(found.severity == "error" for found in game.diagnostics)
     outcomes: list[Outcome] = []
-    try:
-        for done, level in enumerate(chosen):
-            with progress_bar(f"level {level}", done, len(chosen)):
-                outcomes.append(authoring.verify(game, level, records.get(level), limits))
-            if as_json:
-                print_json_row(_row(outcomes[-1]))
-            else:
-                _show(source, outcomes[-1])
-    finally:
-        if update and outcomes:
-            # Read it afresh: its author may have edited it during a long run.
-            latest = authoring.read_solutions(path)
-            authoring.write_solutions(path, authoring.updated(latest, game, outcomes))
+    with stop_on_signals() as stop:
+        limits = authoring.Limits(time_limit, memory_limit, threads, stop)
+        try:
+            for done, level in enumerate(chosen):
+                with progress_bar(f"level {level}", done, len(chosen)):
+                    outcome = authoring.verify(game, level, records.get(level), limits)
+                exit_if_stopped(stop)
+                outcomes.append(outcome)
+                if as_json:
+                    print_json_row(_row(outcome, errors))
+                else:
+                    _show(source, outcome)
+        finally:
+            if update and outcomes:
+                # Afresh: its author, or another run, may have changed it meanwhile.
+                authoring.change_solutions(path, lambda latest: authoring.updated(latest, game, outcomes))
 
     if not as_json:
         _summarise(outcomes, path, update)
-    statuses = {outcome.status for outcome in outcomes}
-    if "broken" in statuses or (not update and any(status.is_regression for status in statuses)):
+    if any(not outcome.is_acceptable if update else outcome.fails for outcome in outcomes):
         raise SystemExit(1)
 
 
@@ -101,7 +108,7 @@ def _note_unmatched(records: tuple[Record, ...]) -> None:
             notices().print(f"The record of level {record.level} fits no level of the game.")
 
 
-def _row(outcome: Outcome) -> dict[str, object]:
+def _row(outcome: Outcome, errors: int) -> dict[str, object]:
     row: dict[str, object] = {
         "level": outcome.level,
         "status": outcome.status,
@@ -110,42 +117,68 @@ def _row(outcome: Outcome) -> dict[str, object]:
         "recorded": outcome.record.moves if outcome.record else None,
         "astray": outcome.astray.move if outcome.astray else None,
     }
-    return row | {"reason": outcome.reason} if outcome.reason else row
+    remarks = {
+        "reason": outcome.reason,
+        "bypasses": {check.need: check.moves for check in outcome.bypasses},
+        "official": outcome.objection and outcome.objection.message,
+        "official_line": outcome.objection and outcome.objection.line,
+        "errors": errors,
+    }
+    return row | {name: remark for name, remark in remarks.items() if remark}
 
 
 def _show(source: str, outcome: Outcome) -> None:
     from rich.text import Text
 
+    from puzzlewright.design.needs import describe_need
+    from puzzlewright.engine import parse_moves
+
     console = results()
-    status = (f"{outcome.status:8}", COLOURS.get(outcome.status, "bold red"))
+    status = (f"{outcome.status:8}", "bold red" if outcome.fails else COLOURS[outcome.status])
     console.print(Text.assemble(f"level {outcome.level:<3} ", status, f"  {_headline(outcome)}"))
+    for check in outcome.bypasses:
+        console.print(f"    won without {plain(describe_need(check.need))}: {check.moves or 'at its start'}")
+    if outcome.objection:
+        console.print(f"    {outcome.objection.message}")
     recorded = outcome.record.moves if outcome.record else None
     if outcome.moves and outcome.moves != recorded:
         console.print(f"    found     {outcome.moves}")
     if recorded and outcome.moves != recorded:
         console.print(f"    recorded  {recorded}")
     if recorded and (astray := outcome.astray):
-        console.print(f"{'':{13 + astray.move}}^ move {astray.move} {astray.reason}")
+        pressed = parse_moves(recorded)[: astray.move]
+        console.print(f"{'':{14 + len(''.join(pressed[:-1]))}}^ move {astray.move} {astray.reason}")
         print_board(astray.board, indent=4)
-        again = ["replay", source, "--level", str(outcome.level), "--moves", recorded[: astray.move]]
+        again = ["replay", source, "--level", str(outcome.level), "--moves", "".join(pressed)]
         console.print(f"    See why: puzzlewright {plain(shlex.join(again))} --explain")
 
 
 def _headline(outcome: Outcome) -> str:
+    from puzzlewright.engine import count_moves
+
     recorded = outcome.record.moves if outcome.record else None
     if outcome.moves is None:
         if outcome.status == "unknown":
-            return f"no solution found ({outcome.reason})"
+            failure = "the record no longer wins, and " if outcome.astray else ""
+            return f"{failure}no solution found ({outcome.reason})"
         return "proved unsolvable, as recorded" if outcome.status == "ok" else "proved unsolvable"
-    words = counted(len(outcome.moves), "move")
+    words = counted(count_moves(outcome.moves), "move")
     if outcome.record and outcome.moves != recorded:
-        words += ", was " + ("unsolvable" if recorded is None else str(len(recorded)))
-    return words if outcome.shortest else f"{words}; not proved shortest ({outcome.reason})"
+        words += ", was " + ("unsolvable" if recorded is None else str(count_moves(recorded)))
+    if not outcome.shortest:
+        return f"{words}; not proved shortest ({outcome.reason})"
+    if outcome.reason:
+        return f"{words}; {plain(outcome.reason)}"
+    needs = outcome.record.needs if outcome.record and not outcome.bypasses else ()
+    return f"{words}; needs {plain(', '.join(needs))}" if needs else words
 
 
 def _summarise(outcomes: list[Outcome], path: Path, update: bool) -> None:
     counts = Counter(outcome.status for outcome in outcomes)
     summary = ", ".join(f"{count} {status}" for status, count in counts.items())
+    failed = sum(outcome.status == "unknown" and outcome.fails for outcome in outcomes)
+    if failed:
+        summary += f" ({failed} of the unknown with a record that no longer wins)"
     if update:
         summary += f". Recorded in {plain(str(path))}"
     elif counts.keys() & {"new", "shortcut", "longer"}:

@@ -1,0 +1,66 @@
+"""The files that a new game starts with."""
+
+import os
+import re
+import shlex
+from importlib import metadata, resources
+from pathlib import Path
+
+from puzzlewright.authoring.regressions import record_solution
+from puzzlewright.authoring.solutions import solutions_path
+from puzzlewright.engine import loads
+from puzzlewright.errors import InputError
+from puzzlewright.files import replace_file
+
+_NAME = re.compile(r"\w[\w .'-]{0,80}")
+_INTENT = (("RR", ()), ("RRRURD", ("slide",)))
+"""The solution and the needs of each level of starter.txt."""
+
+_WORKFLOW = """\
+name: Levels
+on: [push, pull_request]
+permissions:
+  contents: read
+jobs:
+  levels:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.12"
+      # If you install puzzlewright from a repository or a wheel, give its address here.
+      - run: pip install "puzzlewright=={version}"
+      - name: Test the levels
+        run: |
+          puzzlewright check {game}
+          puzzlewright test {game}
+"""
+
+
+def start_game(name: str) -> tuple[Path, ...]:
+    """Writes the game, its solutions and a workflow. A name with folders in it puts them all there.
+
+    Raises InputError, having written nothing, if one of them exists.
+    """
+    folder, stem = os.path.split(name)
+    stem = stem.removesuffix(".txt")
+    if not _NAME.fullmatch(stem):
+        raise InputError(f"{stem!r} cannot name a game: use up to 80 letters, digits, spaces and - _ . '")
+    game = Path(folder, f"{stem}.txt")
+    paths = game, solutions_path(game), Path(folder, ".github", "workflows", f"{stem}.yml")
+    if taken := [path for path in paths if os.path.lexists(path)]:
+        raise InputError(f"{taken[0]} is there already; choose another name")
+    title = " ".join(word[:1].upper() + word[1:] for word in re.split(r"[ _-]+", stem))
+    source = resources.files(__package__).joinpath("starter.txt").read_text(encoding="utf-8")
+    source = source.replace("Untitled", title.strip() or stem)
+    workflow = _WORKFLOW.format(version=metadata.version("puzzlewright"), game=shlex.quote(game.name))
+    try:
+        paths[2].parent.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"cannot make {paths[2].parent}: {error.strerror}") from error
+    replace_file(game, source.encode())
+    for level, (moves, needs) in enumerate(_INTENT, 1):
+        record_solution(paths[1], loads(source), level, moves, needs)
+    replace_file(paths[2], workflow.encode())
+    return paths

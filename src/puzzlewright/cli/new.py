@@ -1,0 +1,22 @@
+"""`puzzlewright new`."""
+
+import shlex
+
+import click
+
+from puzzlewright.cli.terminal import plain, results
+
+
+@click.command("new")
+@click.argument("name")
+def command(name: str) -> None:
+    """Start a small game, with its solutions file and a CI step.
+
+    Writes NAME.txt, NAME.solutions and a GitHub workflow, and never over a file that is there.
+    """
+    from puzzlewright.authoring.starter import start_game
+
+    paths, console = start_game(name), results()
+    for path in paths:
+        console.print(f"Wrote {plain(str(path))}")
+    console.print(f"Play it and paint its levels: puzzlewright play {plain(shlex.quote(str(paths[0])))}")

@@ -1,0 +1,21 @@
+"""Designing levels with the solver: what a level needs, what it can spare, and better levels near it."""
+
+from puzzlewright.design.needs import NeedCheck, check_needs
+from puzzlewright.design.population import Variation
+from puzzlewright.design.roles import Piece
+from puzzlewright.design.tightening import Spare, Tightened, UnprovedError, spare_cells, tighten
+from puzzlewright.design.variation import VaryProgress, vary
+
+__all__ = [
+    "NeedCheck",
+    "Piece",
+    "Spare",
+    "Tightened",
+    "UnprovedError",
+    "Variation",
+    "VaryProgress",
+    "check_needs",
+    "spare_cells",
+    "tighten",
+    "vary",
+]

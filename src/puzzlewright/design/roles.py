@@ -1,0 +1,251 @@
+"""What the cells of a level are for: floor, wall or pieces, and which pieces pair up.
+
+All this is a guess, from the rules, the legend and one solution. It only chooses which edits to try;
+the solver judges every one of them.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cache, reduce
+from operator import or_
+from typing import TypeAlias
+
+from puzzlewright.design.replay import Replay
+from puzzlewright.engine import Board, Game
+from puzzlewright.engine.legend import Legend
+from puzzlewright.errors import InputError
+from puzzlewright.language.definition import Definition, Selector
+from puzzlewright.language.facts import cells_of, variants_of
+from puzzlewright.language.rules import ObjectSet, any_movement_on, members
+
+Point: TypeAlias = tuple[int, int]
+"""A cell as (x, y), counting from 0 at the top left. Inside this package a cell is its index in `cells`."""
+
+Edit: TypeAlias = Mapping[int, ObjectSet]
+"""The new contents of some cells."""
+
+_LEVELS_SAMPLED = 60
+
+
+@dataclass(frozen=True)
+class Piece:
+    """An object in one cell of a level, or scenery in all of its cells."""
+
+    name: str
+    cells: tuple[Point, ...]
+
+    def __str__(self) -> str:
+        if len(self.cells) > 1:
+            return f"all {len(self.cells)} of {self.name}"
+        return f"{self.name} at {self.cells[0][0]},{self.cells[0][1]}"
+
+
+def union(sets: Iterable[int]) -> int:
+    return reduce(or_, sets, 0)
+
+
+def holds(cell: ObjectSet, selector: Selector) -> bool:
+    found = cell & selector.objects
+    return found == selector.objects if selector.needs_all else bool(found)
+
+
+def goal_objects(definition: Definition) -> ObjectSet:
+    """Those that a win condition names."""
+    sides = [side for condition in definition.win_conditions for side in (condition.subject, condition.on)]
+    return union(side.objects for side in sides if side)
+
+
+def edited(board: Board, edit: Edit) -> Board:
+    bitboards = [*board.bitboards]
+    for index, cell in edit.items():
+        for thing in members(cell ^ board.cells[index]):
+            bitboards[thing] ^= 1 << index
+    return Board(board.definition, board.width, board.height, tuple(bitboards))
+
+
+def indexes(board: Board, points: Iterable[Point]) -> frozenset[int]:
+    """Raises InputError for a cell that is not on the board."""
+    found = set()
+    for x, y in points:
+        if not (0 <= x < board.width and 0 <= y < board.height):
+            raise InputError(f"there is no cell {x},{y}: the last is {board.width - 1},{board.height - 1}")
+        found.add(x * board.height + y)
+    return frozenset(found)
+
+
+class Roles:
+    """For one level and the boards that are made from it.
+
+    A *piece* is a set of objects that the legend places together: `@ = Crate and Target` has two if
+    each has a glyph of its own, and otherwise one. No edit gives a cell that has no glyph.
+    """
+
+    def __init__(self, game: Game, board: Board, solution: Replay) -> None:
+        definition = self._definition = game.definition
+        self._width, self._height = board.width, board.height
+        self.player = definition.player.objects
+        self.goals = goal_objects(definition) & ~self.player
+        self._read_rules()
+        ground = Legend(definition).background_layer
+        fill = board.cells[0] & ground
+        drawn = {cell if cell & ground else cell | fill for cell in definition.glyphs.values()}
+        self._writable = drawn | set(board.cells)
+        self.in_game = Counter(cell for level in game.levels[:_LEVELS_SAMPLED] for cell in level.cells)
+        """How often the game's levels use each cell."""
+
+        changes = solution.changes()
+        visited = union(changes[thing] | board.bitboards[thing] for thing in members(self.player))
+        self.floor = self._find_floor(board, visited)
+        self.wall = self._find_wall(board, visited)
+        self.is_wall = cache(self._is_wall)
+        self.pieces = cache(self._pieces)
+        in_levels = union(piece for cell in {*self.in_game, *board.cells} for piece in self.pieces(cell))
+        self.substance = in_levels | self.goals | self._layers_of(self.player)
+        """The objects that are taken to be more than looks and animation."""
+        self.edge = {index for index in range(len(board.cells)) if len(self.neighbours(index)) < 4}
+        self.outside = self._find_outside(board, visited)
+        """The cells beyond the walls, which play no part."""
+        self.pairs = [
+            (condition.subject, condition.on)
+            for condition in definition.win_conditions
+            if condition.quantifier == "all"
+            and condition.on
+            and not (condition.subject.objects | condition.on.objects) & self.player
+            and 0 < self.count(board, condition.subject) == self.count(board, condition.on)
+        ]
+        """The sides of each `all X on Y` of which the level has as many X as Y."""
+
+    def neighbours(self, index: int, reach: int = 1) -> list[int]:
+        """The cells beside one, or with a `reach` of 2 those at its corners too."""
+        x, y = divmod(index, self._height)
+        return [
+            index + dx * self._height + dy
+            for dx in (-1, 0, 1)
+            for dy in (-1, 0, 1)
+            if 0 < abs(dx) + abs(dy) <= reach and 0 <= x + dx < self._width and 0 <= y + dy < self._height
+        ]
+
+    def spread(self, seeds: Iterable[int], admits: Callable[[int], bool]) -> set[int]:
+        """The admitted cells that are joined to the seeds, side by side."""
+        waiting = [index for index in seeds if admits(index)]
+        found = set(waiting)
+        while waiting:
+            for other in self.neighbours(waiting.pop()):
+                if other not in found and admits(other):
+                    found.add(other)
+                    waiting.append(other)
+        return found
+
+    def count(self, board: Board, selector: Selector) -> int:
+        return sum(holds(cell, selector) for cell in board.cells)
+
+    def placed(self, board: Board) -> Iterator[tuple[int, ObjectSet]]:
+        """Each piece inside the walls, the player too, with its cell."""
+        for index, cell in enumerate(board.cells):
+            if index not in self.outside:
+                yield from ((index, piece) for piece in self.pieces(cell))
+
+    def is_paired(self, piece: ObjectSet) -> bool:
+        return any(holds(piece, side) for pair in self.pairs for side in pair)
+
+    def is_floor(self, cell: ObjectSet) -> bool:
+        """With nothing on it but decoration."""
+        return not self.is_wall(cell) and not self.pieces(cell)
+
+    def without(self, cell: ObjectSet, piece: ObjectSet) -> ObjectSet | None:
+        rest = cell & ~piece | self.floor & self._layers_of(piece)
+        return rest if rest in self._writable else self.floor if self.pieces(cell) == (piece,) else None
+
+    def with_piece(self, cell: ObjectSet, piece: ObjectSet) -> ObjectSet | None:
+        layers = self._layers_of(piece)
+        if self.is_wall(cell) or union(self.pieces(cell)) & layers:
+            return None
+        bases = (cell, self.floor) if self.is_floor(cell) else (cell,)
+        return next((new for base in bases if (new := base & ~layers | piece) in self._writable), None)
+
+    def foreign_pieces(self) -> list[ObjectSet]:
+        """Those of the game's other levels, or of its legend if it has no others."""
+        cells = self.in_game if len(self._definition.levels) > 1 else self._writable
+        return sorted({piece for cell in cells for piece in self.pieces(cell)})
+
+    def name(self, piece: ObjectSet) -> str:
+        return " and ".join(self._definition.objects[thing].name for thing in members(piece))
+
+    def _layers_of(self, objects: ObjectSet) -> ObjectSet:
+        return union(layer for layer in self._definition.layers if layer & objects)
+
+    def _read_rules(self) -> None:
+        self._readers: dict[int, set[int]] = defaultdict(set)
+        self.changing = self.player
+        """The objects that a rule moves or takes away."""
+        objects = self._definition.objects
+        cells = {
+            (variant.line, cell) for variant in variants_of(self._definition) for cell in cells_of(variant)
+        }
+        for line, (pattern, write) in cells:
+            matched = pattern.present | union(pattern.any_of)
+            for thing in members(matched | pattern.absent):
+                self._readers[thing].add(line)
+            for thing in members(matched if write else 0):
+                assert write
+                layer = objects[thing].layer
+                is_moved = write.move & any_movement_on(layer) or write.random_directions >> layer & 1
+                if is_moved or (write.clear & ~write.place) >> thing & 1:
+                    self.changing |= 1 << thing
+        self._blocking = self._layers_of(self.player) & ~self.changing & ~self.goals
+        read = union(1 << thing for thing in self._readers)
+        self._significant = (
+            read | self.goals | self._layers_of(self.changing) & ~self._layers_of(self._definition.background)
+        )
+
+    def _find_floor(self, board: Board, visited: int) -> ObjectSet:
+        """The barest cell that the player stands on."""
+        bodies = self._layers_of(self.player)
+        trodden = Counter(board.cells[index] & ~bodies for index in members(visited))
+        cells = [cell for cell in trodden if cell in self._writable and not cell & self.goals]
+        counts = trodden if cells else Counter(board.cells)
+        return min(cells or counts, key=lambda cell: (cell.bit_count(), -counts[cell], cell))
+
+    def _find_wall(self, board: Board, visited: int) -> ObjectSet | None:
+        """The commonest cell that blocks the player, or that lines the level and is never entered."""
+        entered = {board.cells[index] for index in members(visited)} | {self.floor}
+        here = Counter(cell for cell in board.cells if not cell & (self.player | self.goals))
+        rim = Counter(cell for index, cell in enumerate(board.cells) if len(self.neighbours(index)) < 4)
+        solid = [cell for cell in sorted(self._writable) if cell & self._blocking and cell not in entered]
+        choices = (
+            [cell for cell in solid if here[cell] > 2]
+            or [cell for cell in here if cell not in entered and 3 * rim[cell] >= rim.total()]
+            or [cell for cell in solid if not cell & (self.player | self.goals)]
+        )
+        return max(choices, key=lambda cell: (here[cell], self.in_game[cell]), default=None)
+
+    def _is_wall(self, cell: ObjectSet) -> bool:
+        """Walls may come in several looks, which the rules do not tell apart."""
+        if self.wall is None or cell == self.wall:
+            return cell == self.wall
+
+        def readers(objects: ObjectSet) -> set[int]:
+            return {line for thing in members(objects & ~self.floor) for line in self._readers[thing]}
+
+        is_solid = bool(cell & self._blocking) and not cell & (self.player | self.goals)
+        return is_solid and readers(cell) <= readers(self.wall)
+
+    def _pieces(self, cell: ObjectSet) -> tuple[ObjectSet, ...]:
+        rest, found = 0 if self.is_wall(cell) else cell & ~self.floor, []
+        for piece in sorted(
+            {other & ~self.floor for other in self._writable}, key=lambda p: (p.bit_count(), p)
+        ):
+            if piece and not piece & ~rest:
+                found.append(piece)
+                rest &= ~piece
+        return tuple(piece for piece in (*found, rest) if piece & self._significant)
+
+    def _find_outside(self, board: Board, visited: int) -> set[int]:
+        def is_open(index: int) -> bool:
+            return not self.is_wall(board.cells[index])
+
+        active = self.goals | self.changing
+        seeds = [index for index, cell in enumerate(board.cells) if cell & active & ~self.floor]
+        inside = self.spread([*seeds, *members(visited)], is_open)
+        return self.spread(self.edge - inside, is_open) if inside else set()

@@ -1,0 +1,141 @@
+"""A level without the floor, the pieces and the inner walls that it does not need."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import asdict, dataclass
+
+from puzzlewright.design.deadline import Deadline
+from puzzlewright.design.needs import check_needs, describe_need, known_needs
+from puzzlewright.design.reduction import Reduction
+from puzzlewright.design.replay import replay
+from puzzlewright.design.roles import Piece, Point, Roles, indexes
+from puzzlewright.engine import Board, Game
+from puzzlewright.engine.legend import Legend
+from puzzlewright.errors import InputError
+from puzzlewright.search import Limits, Verdict, solve
+
+_GROWTH, _FEWEST_STATES = 20, 200_000
+"""How many states a trial may take: so many times the level's own, and at least so many."""
+
+
+class UnprovedError(InputError):
+    """A level cannot be tightened, since what it has to keep is not known."""
+
+
+@dataclass(frozen=True)
+class Spare:
+    """What a level can do without, all at once."""
+
+    floor: frozenset[Point] = frozenset()
+    """The cells that were filled."""
+    walls: frozenset[Point] = frozenset()
+    pieces: tuple[Piece, ...] = ()
+
+    def __bool__(self) -> bool:
+        return bool(self.floor or self.walls or self.pieces)
+
+    def as_json(self) -> dict[str, object]:
+        return {
+            "floor": sorted(self.floor),
+            "walls": sorted(self.walls),
+            "pieces": [*map(asdict, self.pieces)],
+        }
+
+
+@dataclass(frozen=True)
+class Tightened:
+    board: Board
+    moves: str
+    """A shortest solution, as long as that of the level before."""
+    needs: tuple[str, ...]
+    spare: Spare
+    complete: bool
+    """If not, a limit left some parts untried, and those are still there."""
+
+    @property
+    def rows(self) -> tuple[str, ...]:
+        return written_rows(self.board)
+
+
+def written_rows(board: Board) -> tuple[str, ...]:
+    """In the game's legend. Raises InputError if a cell has no glyph."""
+    return tuple(Legend(board.definition).format(board).split("\n"))
+
+
+def tighten(
+    game: Game,
+    start: int | Board = 1,
+    limits: Limits | None = None,
+    *,
+    locked: Iterable[Point] = (),
+    needs: Iterable[str | int] | None = None,
+    seed: str = "1",
+    progress: Callable[[str, float], None] | None = None,
+) -> Tightened:
+    """The result is proved to have the same shortest length, and the same of `needs` as before.
+
+    By default those are every label and the action key. The time limit is for the whole job. Raises
+    UnprovedError if the level has no solution, or if its length or its needs cannot be proved in time.
+    """
+    deadline, board = Deadline(limits or Limits()), game.board(start)
+    fixed, needs = indexes(board, locked), known_needs(game, needs)
+    tell = progress or (lambda activity, done: None)
+    tell("solving", 0.0)
+    result = solve(game, board, limits=deadline.limits(), seed=seed)
+    if result.verdict == Verdict.UNSOLVABLE:
+        raise UnprovedError("the level has no solution, so there is no length to keep")
+    if result.moves is None or not result.shortest:
+        raise UnprovedError(
+            "no solution was proved shortest within the limits, so there is no length to keep"
+        )
+    checks = check_needs(game, board, needs, deadline.limits(), moves=result.moves, seed=seed)
+    if unproved := [describe_need(check.need) for check in checks if check.needed is None]:
+        raise UnprovedError(f"whether the level needs {unproved[0]} was not proved within the limits")
+    roles = Roles(game, board, replay(game, board, result.moves, seed))
+    reduction = Reduction(
+        game,
+        roles,
+        board,
+        result,
+        needs={check.need: bool(check.needed) for check in checks},
+        locked=fixed,
+        deadline=deadline,
+        state_limit=(limits and limits.state_limit) or max(_FEWEST_STATES, _GROWTH * result.expanded),
+        seed=seed,
+    )
+    tell("filling floor", 0.1)
+    reduction.fill_unused_floor()
+    steps = {
+        "removing pieces": reduction.remove_pieces,
+        "filling floor": reduction.fill_floor,
+        "removing walls": reduction.remove_inner_walls,
+    }
+    has_changed = True
+    while has_changed:
+        # Only the last round counts: it tries again whatever an earlier one left unproved.
+        has_changed, reduction.is_complete = False, True
+        for activity, step in steps.items():
+            tell(activity, 0.5)
+            has_changed |= step()
+    return Tightened(
+        reduction.board,
+        reduction.result.moves or "",
+        tuple(check.need for check in checks if check.needed),
+        _difference(roles, board, reduction.board),
+        reduction.is_complete,
+    )
+
+
+def spare_cells(game: Game, start: int | Board, limits: Limits | None = None, *, seed: str = "1") -> Spare:
+    return tighten(game, start, limits, seed=seed).spare
+
+
+def _difference(roles: Roles, before: Board, after: Board) -> Spare:
+    floor, walls, pieces = set(), set(), []
+    for index, (old, new) in enumerate(zip(before.cells, after.cells, strict=True)):
+        point = divmod(index, before.height)
+        if roles.is_wall(new) and not roles.is_wall(old):
+            floor.add(point)
+        elif roles.is_wall(old) and not roles.is_wall(new):
+            walls.add(point)
+        pieces += [Piece(roles.name(piece), (point,)) for piece in roles.pieces(old) if piece & ~new]
+    return Spare(frozenset(floor), frozenset(walls), tuple(pieces))

@@ -1,0 +1,130 @@
+import threading
+from itertools import combinations
+
+import pytest
+from support.crates import PULL, PUSH, crates, json_rows, run
+
+import puzzlewright as pw
+from puzzlewright import design
+from puzzlewright.design.replay import replay
+from puzzlewright.design.roles import Roles
+
+ROOM = "####### #.....# #.p*.o# #.....# #.....# #######"
+
+
+def varied(game, start=1, judged=300, threads=1, **options):
+    """Stops after so many boards, and so depends on no clock."""
+    stop = threading.Event()
+
+    def watch(progress):
+        if progress.judged >= judged and progress.best:
+            stop.set()
+
+    return design.vary(game, start, pw.Limits(30, threads=threads, stop=stop), progress=watch, **options)
+
+
+def measured(level, **game):
+    seen, stop = [], threading.Event()
+    design.vary(
+        pw.loads(crates(level, **game)),
+        1,
+        pw.Limits(stop=stop),
+        progress=lambda now: (seen.append(now), stop.set()),
+    )
+    return seen[0].start
+
+
+@pytest.mark.parametrize("threads", [1, 3])
+def test_what_is_shown_is_true_varied_better_and_best_first(threads):
+    game = pw.loads(crates(ROOM))
+    found = varied(game, threads=threads)
+    efforts = [variation.effort for variation in found]
+    assert efforts == sorted(efforts, reverse=True)
+    assert efforts[-1] > measured(ROOM).effort
+    for variation in found:
+        board = game.parse_board(variation.rows)
+        assert replay(game, board, variation.moves).won
+        assert (variation.shortest, pw.solve(game, board).length) == (True, variation.length)
+        assert (variation.rows[0], variation.rows[-1], "".join(variation.rows).count("p")) == (
+            "#######",
+        ) * 2 + (1,)
+    for first, second in combinations(found, 2):
+        assert sum(a != b for a, b in zip(first.board.cells, second.board.cells, strict=True)) > 3
+
+
+def test_no_piece_is_spare():
+    game = pw.loads(crates("####### #*....# #.p*.o# #...*.# #*....# #######", win="some Crate on Target"))
+    for variation in varied(game):
+        text = "\n".join(variation.rows)
+        fewer = [f"{text[:at]}.{text[at + 1 :]}" for at, glyph in enumerate(text) if glyph in "*o"]
+        assert variation.length not in [pw.solve(game, game.parse_board(rows)).length for rows in fewer]
+
+
+def test_locks_and_bounds_hold():
+    locked = [(2, 2), (1, 1), (2, 1), (3, 1)]
+    found = varied(
+        pw.loads(crates(ROOM)), locked=locked, min_length=8, max_length=12, max_pieces=2, rank="length"
+    )
+    assert found
+    for variation in found:
+        assert (variation.rows[2][2], variation.rows[1][:4]) == ("p", "#...")
+        assert 8 <= variation.length <= 12
+        assert "".join(variation.rows).count("*") == 1
+
+
+def test_a_need_that_the_start_lacks_is_reached_and_proved():
+    game = pw.loads(crates(ROOM, rules=f"{PUSH}\n{PULL} (label: pull)"))
+    found = varied(game, needs=["pull"])
+    assert {pw.solve(game, variation.board, never="pull").verdict for variation in found} == {"unsolvable"}
+
+
+def test_it_starts_from_a_level_with_no_solution():
+    assert varied(pw.loads(crates("###### #*.p.# #...o# #....# ######")), judged=50)
+
+
+def test_the_callers_own_change_and_score():
+    game = pw.loads(crates("p*o"))
+
+    def lengthen(board, rng):
+        return game.parse_board(game.format_board(board).replace("*", "*" + "." * rng.randint(1, 2)))
+
+    found = varied(game, judged=12, change=lengthen, rank=lambda variation: -abs(variation.length - 4))
+    assert found[0].rows == ("p*...o",)
+
+
+def test_ctrl_c_keeps_the_best_so_far():
+    def interrupt(progress):
+        if progress.best and not seen:
+            seen.append(progress.best[0])
+            raise KeyboardInterrupt
+
+    seen = []
+    found = design.vary(pw.loads(crates(ROOM)), 1, pw.Limits(30), progress=interrupt)
+    assert found[0].effort >= seen[0].effort
+
+
+def test_corridors_do_not_inflate_effort():
+    knot = measured("##### #.p.# #.*.# #..## #...# #o..# #####")
+    short, long = measured("p" + "." * 3 + "*.o"), measured("p" + "." * 30 + "*.o")
+    assert long.length > knot.length
+    assert long.effort < knot.effort
+    assert long.effort <= short.effort
+
+
+def test_roles_are_read_from_the_game():
+    game = pw.loads(crates("..##### ..#p*o# ..#####"))
+    board = game.board(1)
+    roles = Roles(game, board, replay(game, board, "R"))
+    assert [game.legend.glyph(cell) for cell in (roles.floor, roles.wall)] == [".", "#"]
+    assert [roles.name(piece) for _, piece in roles.placed(board)] == ["player", "crate", "target"]
+    assert (len(roles.pairs), len(roles.outside)) == (1, 6)
+
+
+def test_the_command(tmp_path):
+    (path := tmp_path / "game.txt").write_text(source := crates(ROOM, "p*o"))
+    result = run("vary", path, "--time-limit", 1, "--threads", 1, "--top", 2, "--json")
+    assert (result.exit_code, path.read_text()) == (0, source)
+    assert {*json_rows(result)[0]} == {"rows", "moves", "shortest", "effort"}
+    assert run("vary", path, "--level", 2, "--lock", "0,0-2,0").exit_code == 1
+    for flags in (["--needs", "nothing"], ["--level", 3], ["--min-length", 5, "--max-length", 4]):
+        assert run("vary", path, *flags).exit_code == 2
