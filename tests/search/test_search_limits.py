@@ -7,7 +7,7 @@ import pytest
 from support.crates import crates
 
 import puzzlewright as pw
-from puzzlewright.authoring.trail import walk
+from puzzlewright.design.replay import replay
 from puzzlewright.search.budget import Budget
 from puzzlewright.search.problem import Problem
 from puzzlewright.search.shortening import Shortening
@@ -24,7 +24,7 @@ def game(level):
 
 
 def wins(level, moves):
-    return walk(game(level), 1, moves, "1").won
+    return replay(game(level), 1, moves, "1").won
 
 
 def test_any_solution_is_found_where_breadth_first_search_is_lost():
