@@ -39,7 +39,7 @@ def find_boards(lines: list[str]) -> list[Drawing]:
         last = drawings[-1] if drawings else part
         between = texts[last.end : part.first]
         # An empty row inside a board looks like a rule between two, but only one side has a player.
-        is_one = between and not (last.holds("@+") and part.holds("@+"))
+        is_one = between and not (part.holds("@+") and last.holds("@+"))
         if is_one and all(text and not _STRAY.search(text) for text in between):
             last.rows.extend(between + part.rows)
             drawings[-1] = last._replace(end=part.end)
