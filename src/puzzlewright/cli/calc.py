@@ -16,7 +16,7 @@ SOLVED, UNSOLVED, UNUSABLE = 0, 1, 2
 FITS_PAID_STORE = "[fits paid Store]"
 
 
-class LevelCommand(click.Command):
+class NegativeLevelCommand(click.Command):
     """Takes a level that starts with a minus sign for the argument, not for a run of short options."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
@@ -145,7 +145,7 @@ def _solve_standard_input(report: Printer, paid_store: bool | None) -> int:
     return max(statuses)
 
 
-@click.command("calc", cls=LevelCommand)
+@click.command("calc", cls=NegativeLevelCommand)
 @click.argument("level", required=False)
 @click.option("--start", metavar="N", help="The number on the display.")
 @click.option("--goal", "goals", metavar="N|WORD", multiple=True, help="The goal; repeat it for several.")
