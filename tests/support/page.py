@@ -45,3 +45,18 @@ def start(page):
         page.keyboard.press("Enter")
         page.wait_for_selector("#stage:not([data-leaving]):not([data-screen=loading])")
     return page
+
+
+def pick(page, card):
+    """Chooses a card of the level picker, counting from 0."""
+    page.keyboard.press("l")
+    page.locator(".level-card").nth(card).click()
+
+
+def expect_cards(page, captions):
+    """Each caption is a level's number and its remark, with nothing between them."""
+    expect(page.locator("#open-levels")).to_be_enabled()
+    page.keyboard.press("l")
+    expect(page.locator(".level-card")).to_have_text(captions)
+    page.keyboard.press("Escape")
+    expect(page.locator("#levels")).to_be_hidden()

@@ -161,13 +161,3 @@ class Tab:
             if wanted.items() <= self._unread[index].items():
                 return self._unread.pop(index)
         return None
-
-    def open(self, level=1, steps="", **position):
-        return self.ask("open", position={"level": level, "seed": "1", "steps": steps, **position})
-
-    def play(self, steps):
-        """The reply to the last step."""
-        return [self.ask("step", step=step) for step in steps][-1]
-
-    def advise(self, question):
-        return self.ask("advise", question=question)

@@ -1,6 +1,7 @@
 import os
 import shutil
 from contextlib import ExitStack
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -51,14 +52,17 @@ def visit(browser, cleanup):
     faults = []
 
     def open_page(server, path="", **options):
+        """`server` may be the path of an exported page instead."""
+        url, query = (server.as_uri(), "") if isinstance(server, Path) else (server.url, server.query)
+        own = (server.parent.as_uri(), "blob:") if isinstance(server, Path) else "http://127.0.0.1:"
         context = cleanup.enter_context(browser.new_context(**options))
         context.set_default_timeout(PATIENCE * 1000)
         page = context.new_page()
         page.on("pageerror", lambda error: faults.append(error.stack))
-        page.on("request", lambda request: request.url.startswith(server.url) or faults.append(request.url))
+        page.on("request", lambda request: request.url.startswith(own) or faults.append(request.url))
         page.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
         place, mark, fragment = path.partition("#")
-        page.goto(server.url + place + server.query + mark + fragment)
+        page.goto(url + place + query + mark + fragment)
         return page
 
     yield open_page

@@ -44,3 +44,9 @@ def test_a_game_that_cannot_be_followed_is_refused(game, message):
     result = CliRunner().invoke(main, ["play", game, "--port", "0", "--no-browser"])
     assert result.exit_code == 2
     assert message in result.stderr
+
+
+def test_a_level_that_the_game_lacks_is_refused():
+    result = CliRunner().invoke(main, ["play", "add-man", "--level", "99", "--port", "0", "--no-browser"])
+    assert result.exit_code == 2
+    assert "99" in result.stderr

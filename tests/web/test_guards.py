@@ -113,8 +113,7 @@ def test_request_sizes_are_bounded(serve, tab):
     assert server.get("/", method="POST", body=b"x").status == 403
     client = tab(server)
     with pytest.raises(ConnectionClosedError):
-        client.open(steps="L" * MAX_MESSAGE_BYTES)
-    assert "started over" in tab(server).open(steps="L" * 300_000)["notice"]
+        client.ask("follow", level=1, revision="L" * MAX_MESSAGE_BYTES)
 
 
 def test_the_number_of_tabs_is_bounded(serve, tab, monkeypatch):
@@ -130,12 +129,17 @@ def test_bad_requests_get_a_reason_and_the_connection_lives(serve, tab):
     for text in ["", "[]", "{", b"\xff"]:
         client.socket.send(text)
         assert "Bad request" in client.next("reply", id=None)["error"]
-    assert client.ask("step", step="R")["error"] == "No level is open."
-    assert client.advise("hint")["error"] == "No level is open."
-    assert "step" in client.ask("step", step="?")["error"]
-    assert "level" in client.open(level=0)["error"]
-    assert (
-        "does not fit" in client.open(checkpoint={"stacks": [], "cells": [0, 0, 0, 7], "count": 1})["notice"]
-    )
-    assert client.play("RR")["won"]
+    revision = client.next("game")["game"]["revision"]
+    assert "level" in client.ask("level", revision=revision, level=0)["error"]
+    assert "level" in client.ask("level", revision=revision, level=2)["error"]
+    assert client.ask("level", revision="old", level=1)["error"] == "The game has changed."
+    assert client.ask("level", revision=revision, level=1)["tables"]
     assert client.socket.ping().wait(PATIENCE)
+
+
+def test_types_do_not_depend_on_the_system(serve, monkeypatch):
+    monkeypatch.setattr("starlette.responses.guess_type", lambda *_: ("text/plain", None))
+    server = serve(GAME)
+    types = {"/": "text/html", "/static/game/page.js": "text/javascript", "/engine.wasm": "application/wasm"}
+    types |= {"/static/game/player.css": "text/css", "/static/common/icons.svg": "image/svg+xml"}
+    assert {path: server.get(path).headers.get_content_type() for path in types} == types

@@ -87,13 +87,16 @@ def test_quick_typing_loses_no_move_even_during_again(serve, visit):
     expect(page.locator("#move-count")).to_have_text("45 moves")
 
 
-def test_again_is_animated_and_real_time_ticks(serve, visit):
+def test_again_is_animated(serve, visit):
     page = start(visit(serve(game_text("P*...#O", rules=SLIDE, prelude="again_interval 0.01"))))
     press(page, "R")
     expect_board(page, "P...*#O")
+
+
+def test_real_time_ticks(serve, visit):
     drift = "right [ stationary Crate ] -> [ > Crate ]"
-    page = start(visit(serve(game_text("P*...#O", rules=drift, prelude="realtime_interval 0.02"))))
-    expect_board(page, "P...*#O")
+    page = start(visit(serve(game_text("P*..#O", rules=drift, prelude="realtime_interval 0.02"))))
+    expect_board(page, "P..*#O")
     expect(page.locator("#move-count")).to_have_text("0 moves")
 
 
@@ -109,6 +112,63 @@ right [ Flag | Wall | stationary Crate ] -> [ Flag | Wall | ] again"""
     expect(page.locator("#advice")).to_contain_text("You are stuck.")
     press(page, "RZ")
     expect_board(page, "P*#.O")
+
+
+def test_at_most_one_turn_runs_in_a_frame(serve, visit):
+    drift = "right [ stationary Crate | no Wall ] -> [ > Crate | ] again"
+    level = "P*" + "." * 30 + "#O"
+    page = start(visit(serve(game_text(level, rules=drift, prelude="again_interval 0"))))
+    frames = page.evaluate("""async () => {
+      const canvas = document.getElementById("board");
+      const redAtEnd = () => canvas.getContext("2d").getImageData(31.5 * canvas.height, 0, 1, 1).data[0];
+      for (const key of "xa") canvas.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
+      let frames = 0;
+      for (; !redAtEnd(); frames++) await new Promise(requestAnimationFrame);
+      return frames;
+    }""")
+    assert frames >= 29
+
+
+@pytest.mark.parametrize("key", "ZS")
+def test_going_back_does_not_wait_behind_other_keys(serve, visit, key):
+    page = start(visit(serve(game_text("P*" + "." * 100 + "#O", rules=SLIDE, prelude="again_interval 600"))))
+    press(page, "RRR" + key)
+    expect_board(page, "P*" + "." * 100 + "#O")
+
+
+def test_ctrl_z_and_a_gamepad(serve, visit):
+    page = start(visit(serve(game_text(ROOM))))
+    press(page, "RU")
+    page.keyboard.press("Control+z")
+    expect_board(page, "...../.P*../...O.")
+    push = """(button) => {
+      const pad = { axes: [], buttons: Array.from({ length: 16 }, (_, n) => ({ pressed: n === button })) };
+      navigator.getGamepads = () => [null, pad];
+      dispatchEvent(new Event("gamepadconnected"));
+    }"""
+    for button, rows in [(13, "...../..*../.P.O."), (1, "...../.P*../...O."), (3, ROOM)]:
+        page.evaluate(push, button)
+        expect_board(page, rows)
+    page.evaluate(push, 9)
+    expect_screen(page, "title")
+    page.evaluate(push, 0)
+    expect_board(page, ROOM)
+
+
+def test_the_camera_stays_without_a_player_and_undo_restores_it(serve, visit):
+    text = game_text("P..F*O", prelude="flickscreen 2x1", rules="late [ Player Flag ] -> [ ]")
+    page = start(visit(serve(text)))
+    for moves, rows in [("RR", "PF"), ("R", ".."), ("ZZ", ".P")]:
+        press(page, moves)
+        expect_board(page, rows)
+
+
+def test_the_address_can_name_a_level(serve, visit):
+    page = visit(serve(game_text("P*O", "P*..O")), "#level=2")
+    expect_board(page, "P*..O")
+    press(page, "R")
+    page.reload()
+    expect_board(page, ".P*.O")
 
 
 def test_a_held_key_repeats_and_flags_are_obeyed(serve, visit):
@@ -130,20 +190,6 @@ def test_throttle_ignores_the_same_direction_within_the_interval(serve, visit):
     page = start(visit(serve(game_text("P...O/.....", prelude="throttle_movement\nkey_repeat_interval 600"))))
     press(page, "RRRD")
     expect_board(page, "....O/.P...")
-
-
-def test_continue_returns_to_the_checkpoint(serve, visit):
-    server = serve(game_text("P.F..*O", rules="late [ Player Flag ] -> [ Player ] checkpoint"))
-    page = start(visit(server))
-    press(page, "RRR")
-    expect_board(page, "...P.*O")
-    other = visit(server)
-    expect(other.locator(".menu [aria-current=true]")).to_have_text("Continue")
-    expect_board(start(other), "..P..*O")
-    for card, rows in [(0, "P.F..*O"), (1, "..P..*O")]:
-        other.keyboard.press("l")
-        other.locator(".level-card").nth(card).click()
-        expect_board(other, rows)
 
 
 def test_hint_stuck_and_solution(serve, visit):
@@ -201,9 +247,7 @@ def test_a_search_is_cancelled_by_escape_or_by_playing_on(serve, visit):
 def test_the_picker_works_by_keyboard(serve, visit):
     page = start(visit(serve(game_text("P*O", "P*.O", "P*..O"))))
     page.keyboard.press("l")
-    page.wait_for_function(
-        "() => [...document.querySelectorAll('.level-card img')].every((img) => img.naturalWidth)"
-    )
+    expect(page.locator(".level-card canvas")).to_have_count(3)
     press(page, "RR")
     page.keyboard.press("Enter")
     expect_board(page, "P*..O")
@@ -218,10 +262,10 @@ def test_a_lost_connection_shows_and_recovers_with_the_position(serve, visit):
     expect_board(page, ".P.../..*../...O.")
     server.stop()
     expect(page.locator("#offline")).to_be_visible()
-    server.start()
-    expect(page.locator("#offline")).to_be_hidden()
     press(page, "R")
     expect_board(page, "..P../..*../...O.")
+    server.start()
+    expect(page.locator("#offline")).to_be_hidden()
     page.reload()
     expect_board(page, "..P../..*../...O.")
     press(page, "ZZ")
@@ -243,6 +287,15 @@ def test_a_phone_plays_by_swipe_and_buttons(serve, visit):
         finger.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
     expect_board(page, ".P.../..*../...O.")
     assert page.evaluate("document.documentElement.scrollWidth") == 360
+    for label in ["Levels", "Workbench", "Action"]:
+        expect(page.locator(":is(.bar, #pad) button", has_text=label)).to_have_text(
+            label, use_inner_text=True
+        )
+    page.get_by_role("button", name="Title").tap()
+    expect_screen(page, "title")
+    for width in [360, 621, 700, 760, 761]:
+        page.set_viewport_size({"width": width, "height": 700})
+        assert "olution" in page.get_by_role("button", name="Show solution").inner_text()
 
 
 def test_a_games_text_stays_text(serve, visit):

@@ -13,6 +13,17 @@ from puzzlewright.errors import InputError
 DEFAULT_PORT = 8517
 
 
+def _check_level(name: str | None, level: int) -> None:
+    from puzzlewright.engine import load
+    from puzzlewright.language.diagnostics import CompileError
+
+    if name is None:
+        raise click.UsageError("--level needs a GAME.")
+    # A game with errors is waited for, and may have the level once it is mended.
+    with suppress(CompileError):
+        load(name).board(level)
+
+
 @click.command()
 @click.argument("game", required=False)
 @click.option(
@@ -20,8 +31,9 @@ DEFAULT_PORT = 8517
     type=click.IntRange(0, 65535),
     help=f"Listen on this port; 0 is any free one.  [default: {DEFAULT_PORT} if it is free]",
 )
+@click.option("--level", type=click.IntRange(min=1), metavar="N", help="Open this level, counting from 1.")
 @click.option("--no-browser", is_flag=True, help="Only print the address.")
-def command(game: str | None, port: int | None, no_browser: bool) -> None:
+def command(game: str | None, port: int | None, level: int | None, no_browser: bool) -> None:
     """Play and work on games in the browser.
 
     Without GAME, the page offers the bundled games and the Calculator. With GAME it opens that game,
@@ -36,6 +48,8 @@ def command(game: str | None, port: int | None, no_browser: bool) -> None:
     path = None if game is None else games.locate(game)
     if path == games.STANDARD_INPUT:
         raise InputError("play follows a file as it is edited, so it cannot read standard input")
+    if level is not None:
+        _check_level(game, level)
     secret = Secret(stored_token(default_token_path()))
     app = create_app(path, default_folder(), secret)
     try:
@@ -46,10 +60,11 @@ def command(game: str | None, port: int | None, no_browser: bool) -> None:
         click.echo(f"Port {DEFAULT_PORT} is in use, so another was chosen.", err=True)
         listener = listen(0)
 
-    click.echo(address(listener, token=secret.token))
+    fragment = "" if level is None else f"#level={level}"
+    click.echo(address(listener, token=secret.token) + fragment)
     click.echo(f"Serving {plain(game or 'the bundled games')}. Press Ctrl-C to stop.", err=True)
     if not no_browser:
-        link = address(listener, ticket=secret.new_ticket())
+        link = address(listener, ticket=secret.new_ticket()) + fragment
         # Some browsers keep the call waiting until they are closed.
         threading.Thread(target=webbrowser.open, args=(link,), daemon=True).start()
     with listener, suppress(KeyboardInterrupt):

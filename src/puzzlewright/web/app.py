@@ -13,26 +13,40 @@ from starlette.responses import FileResponse, JSONResponse, Response
 from starlette.routing import BaseRoute, Mount, Route, WebSocketRoute
 from starlette.staticfiles import StaticFiles
 from starlette.status import WS_1013_TRY_AGAIN_LATER
+from starlette.types import Scope
 from starlette.websockets import WebSocket
 
 from puzzlewright import games
 from puzzlewright.errors import InputError
 from puzzlewright.media import follow, png
 from puzzlewright.media.pictures import fitting_scale
+from puzzlewright.wasm import engine_module, solver_module
+from puzzlewright.web.bundle import STATIC
 from puzzlewright.web.calculator_session import CalculatorSession
-from puzzlewright.web.channel import Channel
+from puzzlewright.web.channel import Channel, Fields
 from puzzlewright.web.game_file import GameFile
 from puzzlewright.web.guard import Guard
 from puzzlewright.web.searches import Searches
 from puzzlewright.web.secret import Secret
 from puzzlewright.web.session import Session
-from puzzlewright.web.views import card_view
+from puzzlewright.web.store import StoreError
 from puzzlewright.web.workbench.session import WorkbenchSession
 
-STATIC = Path(__file__).parent / "static"
 MAX_TABS = 32
 SOCKETS_PER_TAB = 2
 THUMBNAIL_SIDE = 240
+MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
+
+
+class PageFiles(StaticFiles):
+    """States each file's type itself, since the registry of Windows may call `.js` plain text."""
+
+    async def get_response(self, path: str, scope: Scope) -> Response:
+        response = await super().get_response(path, scope)
+        response.headers["Content-Type"] = (
+            f"{MEDIA_TYPES.get(Path(path).suffix, 'text/plain')}; charset=utf-8"
+        )
+        return response
 
 
 def create_app(game: Path | None, progress_folder: Path, secret: Secret) -> Starlette:
@@ -58,7 +72,7 @@ def create_app(game: Path | None, progress_folder: Path, secret: Secret) -> Star
     def game_routes(prefix: str, file: GameFile) -> list[BaseRoute]:
         return [
             _page(f"{prefix}/", "game"),
-            socket_route(f"{prefix}/socket", lambda channel: Session(channel, file, searches).run()),
+            socket_route(f"{prefix}/socket", lambda channel: Session(channel, file).run()),
             socket_route(
                 f"{prefix}/workbench", lambda channel: WorkbenchSession(channel, file, searches).run()
             ),
@@ -66,7 +80,7 @@ def create_app(game: Path | None, progress_folder: Path, secret: Secret) -> Star
         ]
 
     def catalogue(_: Request) -> Response:
-        return JSONResponse([{"address": f"{prefix}/", **card_view(file)} for prefix, file in files.items()])
+        return JSONResponse([{"address": f"{prefix}/", **_card(file)} for prefix, file in files.items()])
 
     @asynccontextmanager
     async def lifespan(_: Starlette) -> AsyncIterator[None]:
@@ -82,13 +96,35 @@ def create_app(game: Path | None, progress_folder: Path, secret: Secret) -> Star
         Route("/catalogue", catalogue),
         _page("/calculator/", "calculator"),
         socket_route("/calculator/socket", lambda channel: CalculatorSession(channel, searches).run()),
-        Mount("/static", StaticFiles(directory=STATIC)),
+        Route("/engine.wasm", lambda _: Response(engine_module(), media_type="application/wasm")),
+        Route("/solver.wasm", lambda _: Response(solver_module(), media_type="application/wasm")),
+        Mount("/static", PageFiles(directory=STATIC)),
     ]
     return Starlette(routes=routes, middleware=[Middleware(Guard, secret)], lifespan=lifespan)
 
 
 def _page(path: str, name: str) -> BaseRoute:
-    return Route(path, lambda _: FileResponse(STATIC / name / "index.html"))
+    return Route(path, lambda _: FileResponse(STATIC / name / "index.html", media_type=MEDIA_TYPES[".html"]))
+
+
+def _card(file: GameFile) -> Fields:
+    """A game as the home page lists it."""
+    if not (edition := file.edition):
+        return {"title": file.name, "levels": 0}
+    try:
+        values = [entry.value for name, entry in file.store.read().items() if name.startswith("win ")]
+    except StoreError:
+        # The game's own page says what is wrong.
+        values = []
+    won = {win.get("position", {}).get("layout") for win in values if win}
+    prelude = edition.definition.prelude
+    return {
+        "title": prelude.title or file.name,
+        "author": prelude.author,
+        "background": prelude.background_color,
+        "levels": len(edition.layouts),
+        "solved": sum(layout in won for layout in edition.layouts),
+    }
 
 
 def _thumbnail(file: GameFile, request: Request) -> Response:

@@ -38,7 +38,7 @@ class Channel:
         """Sends a message, unless the page has gone."""
         # Starlette and uvicorn raise RuntimeError for a socket that they have already closed.
         with suppress(WebSocketDisconnect, RuntimeError):
-            await self._websocket.send_text(to_json({"type": kind, **fields}).decode())
+            await self._websocket.send_text(to_json({"type": kind, **fields}, inf_nan_mode="null").decode())
 
     async def reply(self, request: Request, answer: Awaitable[Fields]) -> None:
         """Awaits the answer and sends it. Every request gets exactly one reply, whatever goes wrong."""

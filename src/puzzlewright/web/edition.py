@@ -4,7 +4,7 @@ import hashlib
 from dataclasses import replace
 
 from puzzlewright.engine import Game
-from puzzlewright.language.definition import Definition, Level, Message
+from puzzlewright.language.definition import Definition, Level
 from puzzlewright.language.rules import ObjectSet, members
 
 
@@ -33,6 +33,7 @@ def _mechanics(definition: Definition) -> str:
             definition.late_rules,
             definition.win_conditions,
             definition.object_sounds,
+            definition.mouse,
         )
     )
 
@@ -53,7 +54,7 @@ class Edition:
         self.puzzles = [digest((mechanics, layout)) for layout in self.layouts]
         """For each level, a digest of all that decides which moves win it."""
         self.screens = [
-            index for index, screen in enumerate(game.definition.screens) if not isinstance(screen, Message)
+            index for index, screen in enumerate(game.definition.screens) if isinstance(screen, Level)
         ]
         """For each level, its index among the screens."""
 

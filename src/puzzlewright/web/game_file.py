@@ -4,7 +4,6 @@ import asyncio
 import re
 from collections import Counter
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Literal, NamedTuple, TypeAlias
 
@@ -22,7 +21,7 @@ from puzzlewright.web.store import Store
 
 POLL_SECONDS = 0.04
 
-Change: TypeAlias = Literal["file", "solutions", "progress"]
+Change: TypeAlias = Literal["file", "solutions"]
 Stamp: TypeAlias = tuple[int, ...] | None
 
 
@@ -96,12 +95,12 @@ class GameFile:
         self.path = path
         self.name = _printable(path.name)
         self.is_bundled = path in games.bundled().values()
+        self.is_published = self.is_bundled or path.suffix.lower() in {".html", ".htm", ".zip"}
+        """Whether it is here to be played, and not worked on."""
         # A bundled game's path changes with every install.
         identity = path.stem if self.is_bundled else str(path.resolve())
         self.key = identity if self.is_bundled else digest(identity)
         self.store = Store(progress_folder / f"{self.key}.json", _printable(identity))
-        self.clerk = ThreadPoolExecutor(1, "progress")
-        """All use of the store goes through this thread, so that changes are made in order."""
         self.listeners: set[Callable[[Change], None]] = set()
         self.edition: Edition | None = None
         """The last good version."""

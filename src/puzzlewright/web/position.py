@@ -1,16 +1,16 @@
-"""Where a player is in a level, as plain data that the page or a file can hold."""
+"""Where a player is in a level, as the page (`static/game/position.js`) says it."""
 
-from typing import Annotated, Self
+from typing import Annotated
 
 from pydantic import BaseModel, Field, NonNegativeInt, PositiveInt
 
-from puzzlewright.engine import Board
+from puzzlewright.engine import Board, Play
 from puzzlewright.language.definition import Definition, Level
-from puzzlewright.web.edition import object_names
+from puzzlewright.web.draft import Draft
+from puzzlewright.web.edition import Edition
 
-MAX_STEPS = 200_000
 AGAIN = "."
-"""The step that stands for one turn of an `again` chain. Every other step is a move's letter."""
+"""The step that stands for one turn of an `again` chain. Every other step is a move."""
 
 
 class Checkpoint(BaseModel):
@@ -22,12 +22,6 @@ class Checkpoint(BaseModel):
     """For each cell in column order, an index into `stacks`."""
     count: NonNegativeInt
     """The moves that it took to get there."""
-
-    @classmethod
-    def from_board(cls, board: Board, count: int) -> Self:
-        indexes = {cell: index for index, cell in enumerate(dict.fromkeys(board.cells))}
-        stacks = [object_names(board.definition, cell) for cell in indexes]
-        return cls(stacks=stacks, cells=[indexes[cell] for cell in board.cells], count=count)
 
     def to_board(self, definition: Definition, level: Level) -> Board | None:
         """None if the game can no longer hold this board."""
@@ -45,9 +39,19 @@ class Checkpoint(BaseModel):
 class Position(BaseModel):
     level: PositiveInt
     seed: Annotated[str, Field(min_length=1, max_length=100)]
-    steps: Annotated[str, Field(pattern=r"^[UDLRXTZS.]*$")] = ""
+    steps: str = ""
+    draft: Draft | None = None
+    """A board that is not saved, played in place of the level."""
     checkpoint: Checkpoint | None = None
     """Where the steps start, if not at the level's start."""
     layout: str | None = None
     revision: str | None = None
     """With `layout`, the edition in which the steps were taken."""
+
+    def begin(self, edition: Edition, *, explain: bool = False) -> Play:
+        """A play at the point where the steps start, with its `again` chain pending."""
+        game, level = edition.game, edition.find(self.level, self.layout)
+        if self.draft:
+            return game.play(self.draft.to_board(game.definition), self.seed, explain=explain, settle=False)
+        saved = self.checkpoint.to_board(game.definition, game.levels[level - 1]) if self.checkpoint else None
+        return game.play(level, self.seed, explain=explain, settle=False, checkpoint=saved)

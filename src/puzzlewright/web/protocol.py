@@ -2,49 +2,39 @@
 
 from typing import Annotated, Literal, TypeAlias
 
-from pydantic import Field, NonNegativeInt, TypeAdapter
+from pydantic import Field, PositiveInt, TypeAdapter
 
 from puzzlewright.web.channel import Request
-from puzzlewright.web.position import Position
-
-Question: TypeAlias = Literal["hint", "stuck", "solution"]
-
-
-class Open(Request):
-    """Go to a position, in the latest edition."""
-
-    type: Literal["open"]
-    position: Position
+from puzzlewright.web.draft import Draft
+from puzzlewright.web.store import Entry
 
 
-class Step(Request):
-    type: Literal["step"]
-    step: Literal["U", "D", "L", "R", "X", "T", "Z", "S", "."]
+class GetTables(Request):
+    """Send what the page's engine needs to play a level, or a board that is not saved."""
+
+    type: Literal["level"]
+    revision: str
+    level: PositiveInt
+    draft: Draft | None = None
 
 
-class Advise(Request):
-    """The only request whose reply can come after those of later ones."""
+class FollowLevel(Request):
+    """Send the number that a level of an earlier version has now."""
 
-    type: Literal["advise"]
-    question: Question
-
-
-class Cancel(Request):
-    type: Literal["cancel"]
+    type: Literal["follow"]
+    level: PositiveInt
+    revision: str
+    layout: str | None = None
 
 
-class Mark(Request):
-    """The player has reached a screen that is not a level."""
-
-    type: Literal["bookmark"]
-    screen: NonNegativeInt
-
-
-class Refresh(Request):
-    """Send the progress again, which another server may have changed."""
-
+class GetProgress(Request):
     type: Literal["progress"]
 
 
-GameRequest: TypeAlias = Open | Step | Advise | Cancel | Mark | Refresh
+class SaveProgress(Request):
+    type: Literal["save"]
+    entries: dict[str, Entry]
+
+
+GameRequest: TypeAlias = GetTables | FollowLevel | GetProgress | SaveProgress
 REQUESTS = TypeAdapter[GameRequest](Annotated[GameRequest, Field(discriminator="type")])

@@ -1,54 +1,70 @@
-"""A player's progress in one game, on disk."""
+"""The server's copy of a player's progress in one game.
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+Progress is a set of named entries, each with the time of its change. The page (`static/game/progress.js`)
+gives them their meaning, and keeps them in the browser in the same format:
+
+    bookmark             where Continue leads: a level, its layout, and an offset for the messages around it
+    position LAYOUT      where play stands on the way from a level's start
+    checkpoint LAYOUT    a level's latest checkpoint, with its objects by name
+    beyond LAYOUT        where play stands past that checkpoint
+    win PUZZLE COUNT     a best win, with its steps, so that they can be tried again after an edit
+
+Of two entries with one name the later stands, and one that is taken away stays with a null value. So copies
+can be merged in any order.
+"""
+
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any, TypeAlias
 
 import platformdirs
 from filelock import FileLock
-from pydantic import BaseModel, NonNegativeInt, PositiveInt, ValidationError
+from pydantic import BaseModel, ValidationError
 
 from puzzlewright.errors import InputError
 from puzzlewright.files import replace_file
-from puzzlewright.web.position import Checkpoint, Position
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
-
-class Win(BaseModel):
-    count: NonNegativeInt
-    """The number of moves, as the page counts them."""
-    position: Position
-    """The winning steps, kept so that they can be tried again after an edit."""
-    puzzle: str
-    """The digest of the level and the rules under which they won."""
+JsonObject: TypeAlias = dict[str, Any]
 
 
-class Bookmark(BaseModel):
-    """Where Continue leads. It is tied to a level, so that it moves with it."""
-
-    level: PositiveInt
-    layout: str
-    offset: int = 0
-    """Screens after the level, or if negative before it."""
+class Entry(BaseModel):
+    time: int
+    """Milliseconds since 1970."""
+    value: JsonObject | None
 
 
-class Versioned(BaseModel):
+class ProgressHeader(BaseModel):
     version: int
 
 
-class Progress(Versioned):
+class ProgressFile(ProgressHeader):
     game: str
     """A bundled game's name or a file's path, for whoever looks through the folder."""
-    bookmark: Bookmark | None = None
-    checkpoints: dict[str, Checkpoint] = {}
-    """The latest in each unfinished level, by layout. A look at another level loses none."""
-    wins: list[Win] = []
-    """Oldest first. The wins of levels that are gone stay, as an edit can be undone."""
+    entries: dict[str, Entry]
+
+
+class ProgressFile1(ProgressHeader):
+    bookmark: JsonObject | None = None
+    checkpoints: dict[str, JsonObject] = {}
+    wins: list[JsonObject] = []
+    """Oldest first."""
+
+    def entries(self) -> dict[str, Entry]:
+        values = {
+            "bookmark": self.bookmark,
+            **{f"checkpoint {layout}": checkpoint for layout, checkpoint in self.checkpoints.items()},
+            **{f"win {win.get('puzzle')} {win.get('count')}": win for win in self.wins},
+        }
+        return {name: Entry(time=order, value=value) for order, (name, value) in enumerate(values.items(), 1)}
 
 
 class StoreError(InputError):
     """Progress cannot be read or written. The file is left as it is."""
+
+    def __init__(self, reason: str) -> None:
+        super().__init__(f"progress is kept only in this browser: {reason}")
 
 
 def default_folder() -> Path:
@@ -60,39 +76,38 @@ class Store:
         self.path = path
         self._game = game
 
-    def read(self) -> Progress:
+    def read(self) -> dict[str, Entry]:
         try:
             text = self.path.read_bytes()
-            version = Versioned.model_validate_json(text).version
+            version = ProgressHeader.model_validate_json(text).version
             if version > FORMAT_VERSION:
-                raise StoreError(f"progress is not kept: {self.path} needs a newer puzzlewright")
-            return Progress.model_validate_json(text)
+                raise StoreError(f"{self.path} needs a newer puzzlewright")
+            if version == 1:
+                return ProgressFile1.model_validate_json(text).entries()
+            return ProgressFile.model_validate_json(text).entries
         except FileNotFoundError:
-            return Progress(version=FORMAT_VERSION, game=self._game)
+            return {}
         except OSError as error:
-            raise StoreError(f"progress is not kept: cannot read {self.path}: {error.strerror}") from error
+            raise StoreError(f"cannot read {self.path}: {error.strerror}") from error
         except ValidationError as error:
-            raise StoreError(
-                f"progress is not kept: {self.path} is damaged; mend it or move it away"
-            ) from error
+            raise StoreError(f"{self.path} is damaged; mend it or move it away") from error
 
-    @contextmanager
-    def change(self) -> Iterator[Progress]:
-        """Lends the latest progress and writes it back, under a lock that other processes respect."""
+    def merge(self, changes: Mapping[str, Entry]) -> None:
+        """Adds the entries that are later than the file's, under a lock that other processes respect."""
         try:
             self.path.parent.mkdir(parents=True, exist_ok=True)
             with FileLock(self.path.with_suffix(".lock"), timeout=10):
-                progress = self.read()
-                before = progress.model_dump_json()
-                yield progress
-                if (after := progress.model_dump_json()) != before:
-                    self._write(after)
+                entries = self.read()
+                for name, entry in changes.items():
+                    if name not in entries or entries[name].time < entry.time:
+                        entries[name] = entry
+                self._write(ProgressFile(version=FORMAT_VERSION, game=self._game, entries=entries))
         except OSError as error:
             reason = error.strerror or "another program holds it"
-            raise StoreError(f"progress is not kept: cannot write {self.path}: {reason}") from error
+            raise StoreError(f"cannot write {self.path}: {reason}") from error
 
-    def _write(self, text: str) -> None:
+    def _write(self, progress: ProgressFile) -> None:
         try:
-            replace_file(self.path, text.encode() + b"\n")
+            replace_file(self.path, f"{progress.model_dump_json()}\n".encode())
         except InputError as error:
-            raise StoreError(f"progress is not kept: {error}") from error
+            raise StoreError(str(error)) from error

@@ -8,7 +8,6 @@ from puzzlewright.engine import Board, Move, Play, Turn
 from puzzlewright.engine.trace import Blocked, Fired, Moved, RolledBack, TraceEvent
 from puzzlewright.engine.why_not import WhyNot, why_not
 from puzzlewright.errors import InputError
-from puzzlewright.web.attempt import Attempt
 from puzzlewright.web.channel import Fields
 from puzzlewright.web.edition import Edition
 from puzzlewright.web.position import AGAIN, Position
@@ -51,7 +50,7 @@ class Tracker:
         self.edition = edition
         self._start = position.model_copy(update={"steps": ""})
         self._steps = ""
-        self._play = Attempt(edition, self._start, explain=True).play
+        self._play = self._start.begin(edition, explain=True)
         self.key = TracedMove(self._play, "start")
         self.key.before = self.key.restart
         if edition.definition.prelude.run_rules_on_level_start and not position.checkpoint:

@@ -21,6 +21,7 @@ def file_view(file: GameFile) -> Fields:
     return {
         "name": file.name,
         "is_bundled": file.is_bundled,
+        "is_published": file.is_published,
         "is_broken": file.is_broken,
         "has_game": file.edition is not None,
         "diagnostics": [

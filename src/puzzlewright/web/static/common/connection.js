@@ -53,8 +53,16 @@ export class Connection extends Emitter {
       for (const { reject } of this.#pending.values()) reject(new Offline());
       this.#pending.clear();
       this.emit("close");
-      setTimeout(() => this.#connect(url), RETRY_MS);
+      this.#reconnect(url);
     };
+  }
+
+  /** Firefox holds back a WebSocket for longer after each failure, so none is tried until the server answers. */
+  async #reconnect(url) {
+    const isUp = () => fetch("/home", { method: "HEAD" }).then(({ ok }) => ok, () => false);
+    do await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+    while (!(await isUp()));
+    this.#connect(url);
   }
 
   #receive(message) {

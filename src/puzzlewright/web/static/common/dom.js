@@ -26,7 +26,8 @@ export function svgElement(tag, attributes = {}, ...children) {
 }
 
 export function icon(name) {
-  const use = svgElement("use", { href: `/static/common/icons.svg#${name}` });
+  // An exported page holds the icons itself.
+  const use = svgElement("use", { href: `${byId("icons") ? "" : "/static/common/icons.svg"}#icon-${name}` });
   return svgElement("svg", { class: "icon", "aria-hidden": "true" }, use);
 }
 

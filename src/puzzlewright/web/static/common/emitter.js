@@ -6,6 +6,10 @@ export class Emitter {
     this.#target.addEventListener(name, (event) => listener(event.detail));
   }
 
+  once(name, listener) {
+    this.#target.addEventListener(name, (event) => listener(event.detail), { once: true });
+  }
+
   emit(name, detail) {
     this.#target.dispatchEvent(new CustomEvent(name, { detail }));
   }

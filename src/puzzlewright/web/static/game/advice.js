@@ -1,11 +1,10 @@
-// Hint, "Am I stuck?" and Show solution: asking the server, and wording its answer beneath the stage.
+// Hint, "Am I stuck?" and Show solution: asking the search, and wording its answer beneath the stage.
 
-import { Offline } from "../common/connection.js";
 import { byId, element, fill, icon, plural } from "../common/dom.js";
 import { Emitter } from "../common/emitter.js";
 import { MOVE_NAMES, TICK, UNDO } from "./moves.js";
 
-const INSTRUCTIONS = { X: "Press the action key.", T: "Wait for one tick." };
+const INSTRUCTIONS = { X: "Press the action key.", T: "Wait for one tick.", Z: "Undo.", S: "Restart." };
 
 const say = (tone, headline, rest = "") => element("p", {}, element("strong", { class: tone }, headline), " ", rest);
 
@@ -15,13 +14,9 @@ function wayBack({ kind, undos, is_nearest: isNearest }) {
     return `Undo ${times} to reach a position that can be won.${isNearest ? "" : " Fewer may do."}`;
   }
   if (kind === "restart") return "Restart to reach a position that can be won.";
-  if (kind === "reopen") return "Pick the level again under Levels: it can be won from its start.";
+  if (kind === "reopen") return "The level can be won from its start.";
   if (kind === "none") return "No moves win this level from its start either.";
   return "The search could not tell how far to go back.";
-}
-
-function undoButton({ kind, undos }, undo) {
-  return kind === "undo" && undos > 1 && element("button", { onclick: () => undo(undos) }, "Undo them all");
 }
 
 function wording(question, answer) {
@@ -38,35 +33,40 @@ function wording(question, answer) {
 
 /**
  * Emits `change` when it starts or stops being active and `solution` with one to show. Its buttons emit
- * `undo` with a count, and `tick`.
+ * `undo` with a count, `reopen` and `tick`.
  */
 export class Advice extends Emitter {
   /** Whether a search or its answer is showing. Either is about the present position only. */
   isActive = false;
-  #connection;
+  #host;
+  #hints = null;
   #line = byId("advice");
   #search = null;
   #wayBack = null;
 
-  constructor(connection) {
+  constructor(host) {
     super();
-    this.#connection = connection;
-    connection.on("searching", ({ states }) => {
-      if (this.#search) this.#search.textContent = `${plural(states, "position")} so far`;
-    });
+    this.#host = host;
   }
 
-  async ask(question) {
-    this.#wayBack = null;
+  async ask(question, { play, origin }) {
+    this.dismiss();
     const search = (this.#search = element("span", { class: "quiet", "aria-hidden": "true" }));
     const cancel = element("button", { onclick: () => this.dismiss() }, "Cancel", element("kbd", {}, "Esc"));
     this.#show(true, element("span", { class: "spinner" }), "Searching…", search, cancel);
-    const answer = await this.#connection.request("advise", { question }).catch((error) => error);
+    const known = this.#host.solutions?.[origin.level - 1] ?? undefined;
+    const onProgress = ({ states }) => (search.textContent = `${plural(states, "position")} so far`);
+    let answer;
+    try {
+      this.#hints = await this.#host.hints();
+      if (this.#search === search) answer = await this.#hints.ask(question, play, { known, onProgress });
+    } catch (error) {
+      console.error(error);
+      answer = { verdict: "unknown", reason: "it could not run" };
+    }
     if (this.#search !== search) return;
     this.#search = null;
-    if (answer instanceof Offline) this.dismiss();
-    else if (answer instanceof Error) this.notify(answer.message);
-    else if (answer.frames) this.emit("solution", answer);
+    if (question === "solution" && answer.verdict === "solved") this.emit("solution", answer);
     else if (answer.way_back) this.#showStuck(answer.way_back);
     else this.#show(true, wording(question, answer), answer.move === TICK && this.#tickButton());
   }
@@ -87,7 +87,7 @@ export class Advice extends Emitter {
   }
 
   dismiss() {
-    if (this.#search) this.#connection.tell("cancel");
+    if (this.#search) this.#hints?.cancel();
     this.#search = this.#wayBack = null;
     if (this.#line.hasChildNodes()) this.#show(false);
   }
@@ -97,11 +97,16 @@ export class Advice extends Emitter {
     return element("button", { onclick: () => this.emit("tick") }, "Tick, and hint again");
   }
 
+  #wayBackButton({ kind, undos }) {
+    if (kind === "reopen") return element("button", { onclick: () => this.emit("reopen") }, "Start the level over");
+    return kind === "undo" && undos > 1 && element("button", { onclick: () => this.emit("undo", undos) }, "Undo them all");
+  }
+
   #showStuck(way) {
     // Only the position that was asked about is sure to have been proved lost.
     const headline = this.#wayBack ? "" : "You are stuck.";
     this.#wayBack = way;
-    this.#show(true, say("bad", headline, wayBack(way)), undoButton(way, (undos) => this.emit("undo", undos)));
+    this.#show(true, say("bad", headline, wayBack(way)), this.#wayBackButton(way));
   }
 
   #show(isActive, ...content) {

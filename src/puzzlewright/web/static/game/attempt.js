@@ -1,76 +1,57 @@
-// One level being played. The server runs every turn; this decides when the next one is due.
+// One level being played. The engine runs the turns; this decides when the next one is due.
 //
-// One request is in flight at a time, and keys wait in a queue, so that none is lost or reordered.
-// `position` records every step that the server took. Opening it again is all that it takes to
-// recover from a lost connection, a reload of the page or an edit of the game.
+// A key is played at once. During an `again` chain it waits in a queue, and hurries the chain along.
+// Turns that nobody pressed a key for run on the display's frames, one to a frame at most.
 
-import { Offline } from "../common/connection.js";
 import { Emitter } from "../common/emitter.js";
-import { patched } from "./board.js";
-import { Countdown } from "./countdown.js";
+import { LimitError } from "../engine/play.js";
 import { ACTION, AGAIN, TICK, goesBack } from "./moves.js";
 
-/** A waiting key hurries an `again` chain along, but gives up on one that goes on for longer than this. */
+/** Waiting keys give up on a chain that goes on for more turns than this. */
 const MOST_HURRIED_TURNS = 300;
-/** More than the server will replay, and few enough to fit in a request. */
-const MOST_STEPS = 500_000;
+/** Undo and Restart wait for this many turns of a chain, and then drop the keys before them. */
+const MOST_TURNS_BEFORE_GOING_BACK = 12;
+/** A longer gap between frames was a hidden tab or a stall, during which the game's time stands still. */
+const LONGEST_FRAME_MS = 250;
 
-/** Emits `turn` with each report from the server, and `trouble` with the text of each refusal. */
+/** Emits `turn` with each turn and its `step`, and `trouble` with a sentence about a turn that cannot run. */
 export class Attempt extends Emitter {
-  position;
-  /** What to draw, once the level is open: `game`, `board`, `camera`, `count` and `won`. */
-  scene = null;
-  #connection;
-  #game = null;
-  #explain = false;
+  game;
+  /** The part of the position that says where play began. */
+  origin;
+  play;
+  #camera;
   #keys = [];
-  #isOpen = false;
-  #shouldOpen = false;
-  #isSuspended = false;
-  #isBusy = false;
-  #isPaused = false;
-  #isOver = false;
-  #isAgainPending = false;
-  #hurriedTurns = 0;
-  #againTimer = new Countdown(() => this.#proceed());
-  #clock = new Countdown(() => this.#proceed());
+  #afterKeys = [];
+  #isPaused = true;
   #isClockHeld = false;
+  /** A turn that ran by itself has failed, and would only fail again. */
+  #isStalled = false;
+  #hurriedTurns = 0;
+  #sinceTurn = 0;
+  #sinceTick = 0;
+  #frame = null;
 
-  constructor(connection, position) {
+  /** It starts paused. */
+  constructor(game, { origin, play, camera }) {
     super();
-    this.#connection = connection;
-    this.position = position;
+    Object.assign(this, { game, origin, play });
+    this.#camera = camera;
   }
 
-  /** Has the server replay the position in this version of the game. */
-  open(game, explain) {
-    this.#game = game;
-    this.#explain = explain;
-    this.#shouldOpen = true;
-    this.#isSuspended = false;
-    this.#proceed();
+  get position() {
+    return { ...this.origin, steps: this.play.steps, line: this.play.line };
   }
 
-  /** The connection is lost, and with it the server's side of this attempt, until the next `open`. */
-  suspend() {
-    this.#isOpen = false;
-    this.#isSuspended = true;
-    this.#keys = [];
-    this.#proceed();
-  }
-
-  end() {
-    this.#isOver = true;
-    this.#proceed();
+  get scene() {
+    const { board, count, won } = this.play;
+    return { game: this.game, board, camera: this.#camera.at(board), count, won, origin: this.play };
   }
 
   press(move, isRepeat = false) {
-    if (move === ACTION && this.#game.prelude.noaction) return;
-    const isAboutToOpen = this.#isBusy || (this.#isSuspended && this.#connection.isOpen);
-    if (!this.#isOpen && !isAboutToOpen) return;
+    if (this.#isPaused || (move === ACTION && this.game.prelude.noaction)) return;
     // A held key must not run ahead of what the player can see.
-    const isBehind = this.#isBusy || this.#keys.length > 0 || (this.#isAgainPending && !goesBack(move));
-    if (isRepeat && isBehind) return;
+    if (isRepeat && (this.#keys.length > 0 || (this.play.again && !goesBack(move)))) return;
     this.#keys.push(move);
     this.#proceed();
   }
@@ -78,94 +59,85 @@ export class Attempt extends Emitter {
   /** Stops all turns, as a message does, and forgets the keys that were typed before it was seen. */
   setPaused(isPaused) {
     this.#isPaused = isPaused;
-    if (isPaused) this.#keys = [];
+    if (isPaused) [this.#keys, this.#afterKeys] = [[], []];
     this.#proceed();
   }
 
   /** Stops only the ticks of a real-time game. */
   holdClock(isHeld) {
     this.#isClockHeld = isHeld;
-    this.#proceed();
+    this.#schedule();
   }
 
-  /** Calls back once the keys typed so far are played, or at once if there are none. */
+  /** Calls back once the keys typed so far are played. */
   afterKeys(callback) {
-    if (this.#isOver) return;
-    if (this.#keys.length > 0 || this.#isBusy) setTimeout(() => this.afterKeys(callback), 2);
+    if (this.#keys.length > 0) this.#afterKeys.push(callback);
     else callback();
   }
 
+  get #isRunning() {
+    return !this.#isPaused && !this.play.won;
+  }
+
+  /** Plays the keys that need not wait. */
   #proceed() {
-    const isLive = !this.#isOver && !this.scene?.won;
-    const canTurn = isLive && this.#isOpen && !this.#isPaused;
-    if (isLive && !this.#isBusy) {
-      if (this.#shouldOpen) this.#exchange(() => this.#open());
-      else if (canTurn) this.#takeNextStep();
+    while (this.#isRunning && this.#keys.length > 0) {
+      if (this.play.again) this.#dropOvertakenKeys();
+      if (this.#keys.length === 0 || (this.play.again && !goesBack(this.#keys[0]))) break;
+      this.#take(this.#keys.shift());
     }
-    this.#againTimer.setRunning(canTurn && this.#isAgainPending);
-    this.#clock.setRunning(canTurn && !this.#isAgainPending && !this.#isClockHeld);
+    if (this.#keys.length === 0) for (const callback of this.#afterKeys.splice(0)) callback();
+    this.#schedule();
   }
 
-  #takeNextStep() {
-    const step = this.#nextStep();
-    if (step) this.#exchange(() => this.#step(step));
+  #dropOvertakenKeys() {
+    const back = this.#keys.findIndex(goesBack);
+    if (back > 0 && this.#hurriedTurns >= MOST_TURNS_BEFORE_GOING_BACK) this.#keys.splice(0, back);
+    else if (back < 0 && this.#hurriedTurns >= MOST_HURRIED_TURNS) this.#keys = [];
   }
 
-  #nextStep() {
-    if (!this.#isAgainPending) return this.#keys.shift() ?? (this.#clock.isDue && !this.#isClockHeld && TICK);
-    if (this.#hurriedTurns >= MOST_HURRIED_TURNS) this.#keys = this.#keys.filter(goesBack);
-    if (this.#keys.length === 0) return this.#againTimer.isDue && AGAIN;
-    if (goesBack(this.#keys[0])) return this.#keys.shift();
-    this.#hurriedTurns++;
-    return AGAIN;
+  get #needsFrames() {
+    const isTicking = this.game.prelude.realtime_interval !== null && !this.#isClockHeld;
+    return this.#isRunning && (this.#keys.length > 0 || (!this.#isStalled && (this.play.again || isTicking)));
   }
 
-  async #exchange(request) {
-    this.#isBusy = true;
+  #schedule(since = performance.now()) {
+    if (this.#frame === null && this.#needsFrames) this.#frame = requestAnimationFrame((now) => this.#onFrame(now, since));
+  }
+
+  #onFrame(now, since) {
+    if (this.#needsFrames) {
+      const { again_interval: againInterval, realtime_interval: tickInterval } = this.game.prelude;
+      const seconds = Math.max(0, Math.min(now - since, LONGEST_FRAME_MS)) / 1000;
+      if (!this.play.again) {
+        if ((this.#sinceTick += seconds) >= tickInterval) this.#take(TICK);
+      } else if (this.#keys.length > 0) {
+        this.#hurriedTurns++;
+        this.#take(AGAIN);
+      } else if ((this.#sinceTurn += seconds) >= againInterval) {
+        this.#take(AGAIN);
+      }
+      this.#proceed();
+    }
+    this.#frame = null;
+    this.#schedule(now);
+  }
+
+  #take(step) {
+    let turn;
     try {
-      await request();
+      turn = this.play.step(step);
     } catch (error) {
+      if (!(error instanceof LimitError)) throw error;
       this.#keys = [];
-      if (error instanceof Offline) this.suspend();
-      else if (!this.#isOver) this.emit("trouble", error.message);
+      this.#isStalled = step === AGAIN || step === TICK;
+      return this.emit("trouble", error.message);
     }
-    this.#isBusy = false;
-    this.#proceed();
-  }
-
-  async #open() {
-    this.#shouldOpen = false;
-    this.#isOpen = false;
-    const report = await this.#connection.request("open", { position: this.position, explain: this.#explain });
-    // If the game changed meanwhile, `open` has been called with the new one.
-    if (this.#isOver || report.position.revision !== this.#game.revision) return;
-    this.position = report.position;
-    this.#isOpen = true;
-    this.#clock.reset(this.#game.prelude.realtime_interval);
-    this.#againTimer.reset(this.#game.prelude.again_interval);
-    this.#accept(this.#game, null, report);
-  }
-
-  async #step(step) {
-    const { game, board } = this.scene;
-    // The timers start with the request, so that the time in flight does not slow the game.
-    this.#againTimer.reset(game.prelude.again_interval);
-    if (step === TICK) this.#clock.reset(game.prelude.realtime_interval);
-    const report = await this.#connection.request("step", { step }).catch((error) => {
-      if (step === TICK || step === AGAIN) [this.#againTimer, this.#clock].forEach((timer) => timer.reset());
-      throw error;
-    });
-    if (this.#isOver || report.discarded) return;
-    if (this.position.steps.length < MOST_STEPS) this.position.steps += step;
-    if (step === AGAIN && report.board.stacks.length > 0) this.#clock.reset(game.prelude.realtime_interval);
-    this.#accept(game, board, { ...report, step });
-  }
-
-  #accept(game, before, report) {
-    this.#isAgainPending = report.again;
-    if (!report.again) this.#hurriedTurns = 0;
-    const { camera, count, won } = report;
-    this.scene = { game, board: patched(before, report.board), camera, count, won };
-    this.emit("turn", report);
+    if (!turn) return;
+    this.#isStalled = false;
+    this.#sinceTurn = 0;
+    if (step === TICK || (step === AGAIN && turn.changed)) this.#sinceTick = 0;
+    if (!turn.again) this.#hurriedTurns = 0;
+    this.emit("turn", { turn, step });
   }
 }

@@ -1,108 +1,148 @@
-// Boards as the page holds them, and drawing them on a canvas.
+// Drawing boards. A board is `{ width, height, cells }`: in column order, a stack of objects for each cell.
 
-import { svgElement } from "../common/dom.js";
+const EMPTY = { objects: [], key: "" };
+/** Below this many screen pixels to a sprite's pixel, whole numbers would leave much of the room unused. */
+const FINEST_WHOLE_SCALE = 3;
 
-const SPRITE_SIZE = 5;
-const MARGIN = 12;
+/** A cell that holds the objects with these ids, bottom first. */
+export const stackOf = (objects) => ({ objects, key: objects.join() });
 
-/**
- * The board that a patch from the server makes of `board`. Its cells are in column order, and each is
- * the ids of its objects, bottom first.
- */
-export function patched(board, { width, height, stacks }) {
-  const cells = board ? board.cells.slice() : new Array(width * height);
+/** The board that the server sends as its distinct stacks, each with the indexes of its cells. */
+export function boardOf({ width, height, stacks }) {
+  const cells = new Array(width * height);
   for (const { objects, cells: indexes } of stacks) {
-    const stack = { objects, key: objects.join() };
+    const stack = stackOf(objects);
     for (const index of indexes) cells[index] = stack;
   }
   return { width, height, cells };
 }
 
-/** A cell of `size` pixels with the given objects drawn on it. */
-export function drawTile(game, objects, size) {
-  const tile = Object.assign(document.createElement("canvas"), { width: size, height: size });
-  const context = tile.getContext("2d");
-  context.fillStyle = game.prelude.background_color;
-  context.fillRect(0, 0, size, size);
-  for (const id of objects) {
-    const sprite = game.sprites[id];
-    const pixel = Math.max(1, Math.floor(size / sprite.length));
-    const pixelHeight = game.prelude.scanline ? Math.ceil(pixel / 2) : pixel;
-    sprite.forEach((row, y) =>
+export const whole = ({ width, height }) => ({ x: 0, y: 0, width, height });
+
+const newCanvas = (width, height) => Object.assign(document.createElement("canvas"), { width, height });
+const range = (from, to) => Array.from({ length: Math.max(0, to - from) }, (_, index) => from + index);
+
+/** The screen pixels to one of a sprite's, when `room` would just fit. The canvas is shrunk if that is more. */
+export function scaleFor(game, room) {
+  const isFine = game.layer_groups.length > 0 && room < FINEST_WHOLE_SCALE;
+  return Math.max(1, isFine ? Math.ceil(room) : Math.floor(room));
+}
+
+/** Draws one game's cells at one scale. */
+export class Renderer {
+  cellWidth;
+  cellHeight;
+  /** Whether any sprite reaches outside its cell, so that cells cannot be drawn one without another. */
+  spills;
+  #game;
+  #scale;
+  #images = new Map();
+  #tiles = new Map();
+
+  constructor(game, scale) {
+    const [width, height] = game.prelude.sprite_size;
+    this.#game = game;
+    this.#scale = scale;
+    [this.cellWidth, this.cellHeight] = [Math.round(width * scale), Math.round(height * scale)];
+    const spills = (sprite, id) => {
+      const [left, top] = game.offsets[id];
+      const isOutside = left < 0 || top < 0 || left + sprite[0]?.length > width || top + sprite.length > height;
+      return isOutside || game.texts[id]?.height > 1;
+    };
+    this.spills = game.layer_groups.length > 0 && game.sprites.some(spills);
+  }
+
+  /** A canvas of one cell, on the game's background colour. */
+  tile({ objects, key }) {
+    if (!this.#tiles.has(key)) {
+      const tile = newCanvas(this.cellWidth, this.cellHeight);
+      const context = tile.getContext("2d");
+      this.#clear(context);
+      for (const id of objects) this.#drawObject(context, id, 0, 0);
+      this.#tiles.set(key, tile);
+    }
+    return this.#tiles.get(key);
+  }
+
+  /** Fills a canvas with the camera's part of a board. `shown` is what it holds through the same camera. */
+  draw(context, board, camera, shown = null) {
+    const columns = range(Math.floor(camera.x), Math.min(board.width, Math.ceil(camera.x + camera.width)));
+    const rows = range(Math.floor(camera.y), Math.min(board.height, Math.ceil(camera.y + camera.height)));
+    const [left, top] = [Math.round(camera.x * this.cellWidth), Math.round(camera.y * this.cellHeight)];
+    const stackAt = (cells, x, y) => (x >= 0 && y >= 0 && cells[x * board.height + y]) || EMPTY;
+    if (this.spills || !shown) this.#clear(context);
+    if (!this.spills) {
+      for (const x of columns) {
+        for (const y of rows) {
+          const stack = stackAt(board.cells, x, y);
+          if (shown && stackAt(shown.cells, x, y).key === stack.key) continue;
+          context.drawImage(this.tile(stack), x * this.cellWidth - left, y * this.cellHeight - top);
+        }
+      }
+      return;
+    }
+    for (const group of this.#game.layer_groups) {
+      const members = new Set(group.objects);
+      const drawCell = (x, y) => {
+        for (const id of stackAt(board.cells, x, y).objects) {
+          if (members.has(id)) this.#drawObject(context, id, x * this.cellWidth - left, y * this.cellHeight - top);
+        }
+      };
+      const xs = group.right_to_left ? [...columns].reverse() : columns;
+      const ys = group.bottom_to_top ? [...rows].reverse() : rows;
+      if (group.by_columns) xs.forEach((x) => ys.forEach((y) => drawCell(x, y)));
+      else ys.forEach((y) => xs.forEach((x) => drawCell(x, y)));
+    }
+  }
+
+  #clear(context) {
+    context.fillStyle = this.#game.prelude.background_color;
+    context.fillRect(0, 0, context.canvas.width, context.canvas.height);
+  }
+
+  #drawObject(context, id, left, top) {
+    const { offsets, texts } = this.#game;
+    const [x, y] = [left + offsets[id][0] * this.#scale, top + offsets[id][1] * this.#scale];
+    if (!this.#images.has(id)) this.#images.set(id, this.#image(this.#game.sprites[id]));
+    if (this.#images.get(id)) context.drawImage(this.#images.get(id), Math.round(x), Math.round(y));
+    if (!texts[id]) return;
+    const font = `${texts[id].height * this.cellHeight}px monospace`;
+    Object.assign(context, { font, fillStyle: texts[id].color, textAlign: "center", textBaseline: "middle" });
+    context.fillText(texts[id].text, left + this.cellWidth / 2, top + this.cellHeight / 2);
+  }
+
+  /** Null for a sprite with nothing to draw. */
+  #image(sprite) {
+    if (!sprite.some((row) => row.some(Boolean))) return null;
+    // The official language stretches a sprite of any size to its cell; Next leaves it as it is.
+    const isStretched = this.#game.layer_groups.length === 0;
+    const pixel = isStretched ? Math.max(1, Math.floor(this.cellWidth / sprite.length)) : this.#scale;
+    const edge = (index) => Math.round(index * pixel);
+    const image = newCanvas(Math.max(1, edge(sprite[0].length)), Math.max(1, edge(sprite.length)));
+    const context = image.getContext("2d");
+    sprite.forEach((row, y) => {
+      const height = this.#game.prelude.scanline ? Math.ceil(pixel / 2) : edge(y + 1) - edge(y);
       row.forEach((colour, x) => {
         if (!colour) return;
         context.fillStyle = colour;
-        context.fillRect(x * pixel, y * pixel, pixel, pixelHeight);
-      }),
-    );
+        context.fillRect(edge(x), edge(y), edge(x + 1) - edge(x), height);
+      });
+    });
+    return image;
   }
-  return tile;
 }
 
-/** Draws the camera's part of a board, centred on the stage, in whole screen pixels. */
-export class BoardView {
-  #stage;
-  #canvas;
-  #lights;
-  #scene = null;
-  #layout = "";
-  #tiles = new Map();
-  #drawn = [];
+/** A canvas of one cell, `size` pixels wide, with the given objects on it. */
+export function drawTile(game, objects, size) {
+  return new Renderer(game, size / game.prelude.sprite_size[0]).tile(stackOf(objects));
+}
 
-  constructor(stage, canvas, lights) {
-    this.#stage = stage;
-    this.#canvas = canvas;
-    this.#lights = lights;
-    new ResizeObserver(() => this.#scene && this.show(this.#scene)).observe(stage);
-  }
-
-  /** A group over the board, in units of cells. */
-  overlay(name) {
-    return this.#lights.querySelector(`#${name}`) ?? this.#lights.appendChild(svgElement("g", { id: name }));
-  }
-
-  show(scene) {
-    this.#scene = scene;
-    const { game, board, camera } = scene;
-    const size = this.#fit(game, camera);
-    const context = this.#canvas.getContext("2d");
-    for (let column = 0; column < camera.width; column++) {
-      for (let row = 0; row < camera.height; row++) {
-        const [x, y] = [camera.x + column, camera.y + row];
-        const stack = x < board.width && y < board.height ? board.cells[x * board.height + y] : null;
-        const key = stack?.key ?? "";
-        const place = column * camera.height + row;
-        if (this.#drawn[place] === key) continue;
-        this.#drawn[place] = key;
-        if (!this.#tiles.has(key)) this.#tiles.set(key, drawTile(game, stack?.objects ?? [], size));
-        context.drawImage(this.#tiles.get(key), column * size, row * size);
-      }
-    }
-    this.#lights.setAttribute("viewBox", `${camera.x} ${camera.y} ${camera.width} ${camera.height}`);
-  }
-
-  /** Sizes and places the canvas, and returns the size of a cell. */
-  #fit(game, { width, height }) {
-    const ratio = window.devicePixelRatio;
-    const [stageWidth, stageHeight] = [this.#stage.clientWidth, this.#stage.clientHeight];
-    const room = Math.min((stageWidth - 2 * MARGIN) / width, (stageHeight - 2 * MARGIN) / height) * ratio;
-    const size = Math.max(1, Math.floor(room / SPRITE_SIZE)) * SPRITE_SIZE;
-    const layout = [game.revision, width, height, stageWidth, stageHeight, ratio].join();
-    if (layout === this.#layout) return size;
-
-    this.#layout = layout;
-    this.#tiles.clear();
-    this.#drawn = [];
-    Object.assign(this.#canvas, { width: width * size, height: height * size });
-    // A level too big for whole pixels is shrunk, rather than cut off.
-    const shown = Math.min(size, room);
-    const pixels = (length) => `${Math.round(length) / ratio}px`;
-    Object.assign(this.#canvas.parentElement.style, {
-      width: pixels(width * shown),
-      height: pixels(height * shown),
-      left: pixels((stageWidth * ratio - width * shown) / 2),
-      top: pixels((stageHeight * ratio - height * shown) / 2),
-    });
-    return size;
-  }
+/** A canvas of the camera's part of a board, at the largest whole scale that keeps it within `side` pixels. */
+export function drawBoard(game, board, side, camera = whole(board)) {
+  const [width, height] = game.prelude.sprite_size;
+  const room = side / Math.max(camera.width * width, camera.height * height);
+  const renderer = new Renderer(game, Math.max(1, Math.floor(room)));
+  const canvas = newCanvas(camera.width * renderer.cellWidth, camera.height * renderer.cellHeight);
+  renderer.draw(canvas.getContext("2d"), board, camera);
+  return canvas;
 }

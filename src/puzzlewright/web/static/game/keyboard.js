@@ -13,8 +13,9 @@ function keyName({ key, code }) {
 
 /** Whether the browser or the focused control has its own use for the key. */
 function isTaken(event, name) {
-  if (event.ctrlKey || event.metaKey || event.altKey || document.querySelector("dialog[open]")) return true;
-  if (event.defaultPrevented || event.target.closest?.("[data-own-keys]")) return true;
+  if (event.altKey || event.defaultPrevented || document.querySelector("dialog[open]")) return true;
+  if ((event.ctrlKey || event.metaKey) && (name !== "z" || event.shiftKey)) return true;
+  if (event.target.closest?.("[data-own-keys]")) return true;
   if (name === " " || name === "enter") return event.target.matches("button, a, input:not([type=range])");
   return name.startsWith("arrow") && event.target.matches("input[type=range], #diagnostics");
 }
@@ -25,12 +26,13 @@ export function listenToKeyboard(repeater, shortcuts) {
     const name = keyName(event);
     if (isTaken(event, name) || !(name in MOVES || name in shortcuts)) return;
     event.preventDefault();
+    // macOS reports no release of a key while Command is down, so that one repeats at the system's pace.
+    if (event.metaKey) return repeater.tap(MOVES[name]);
     if (event.repeat) return;
     if (name in MOVES) repeater.hold(event.code, MOVES[name]);
     else shortcuts[name]();
   });
   addEventListener("keyup", (event) => {
-    // macOS reports no release of a key while Command is down.
     if (event.key === "Meta") repeater.releaseAll();
     repeater.release(event.code);
   });

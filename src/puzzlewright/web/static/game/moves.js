@@ -1,4 +1,4 @@
-// The letters that the server uses for moves, and their names.
+// The letters of moves, and their names.
 
 export const ACTION = "X";
 export const TICK = "T";

@@ -1,67 +1,146 @@
-// The level picker.
+// The level picker. Each card leads back to where play stands, so choosing one loses nothing.
 
 import { byId, element, fill, icon, plural } from "../common/dom.js";
+import { drawBoard } from "./board.js";
+import { newPosition, resume } from "./position.js";
+import { isHidden, sectionOf } from "./route.js";
+
+const PICTURE_SIDE = 260;
+/** How many turns of a level's opening chain its picture waits for. */
+const MOST_OPENING_TURNS = 100;
 
 const remark = (text) => element("span", { class: "quiet" }, text);
 
-function standing(record) {
-  if (!record) return [];
-  if (record.best === null) return remark("won before an edit");
-  return [remark(plural(record.best, "move")), icon("check")];
-}
-
 export class Picker {
+  #host;
   #player;
   #dialog = byId("levels");
   #cards = byId("level-cards");
+  /** For each card, its `level`, and the `position` that it leads to if not the start. */
+  #places = new Map();
+  /** Pictures are drawn as their cards come into view, one after another. */
+  #drawing = Promise.resolve();
+  #watcher = new IntersectionObserver((changes) => {
+    for (const { target } of changes.filter(({ isIntersecting }) => isIntersecting)) {
+      this.#watcher.unobserve(target);
+      this.#drawing = this.#drawing.then(() => this.#drawPicture(target));
+    }
+  });
 
-  constructor(player) {
+  constructor(host, player) {
+    this.#host = host;
     this.#player = player;
-    this.#cards.addEventListener("keydown", (event) => this.#moveFocus(event));
+    this.#cards.addEventListener("keydown", (event) => {
+      if (!event.key.startsWith("Arrow")) return;
+      event.preventDefault();
+      this.moveFocus(event.key["Arrow".length]);
+    });
+    byId("start-over").addEventListener("click", () => {
+      this.#dialog.close();
+      player.startLevel(player.level);
+    });
+  }
+
+  get isOpen() {
+    return this.#dialog.open;
   }
 
   open() {
     if (!this.#player.game) return;
+    this.#player.keep();
     this.#dialog.showModal();
+    this.rebuild();
+  }
+
+  rebuild() {
+    if (!this.isOpen) return;
+    const { game, progress, attempt } = this.#player;
+    this.#watcher.disconnect();
+    this.#places.clear();
+    const entries = game.levels.flatMap(({ screen }, index) => {
+      const section = sectionOf(game, screen);
+      if (isHidden(section) && !progress.isWon(index + 1)) return [];
+      const isFirst = section && section !== sectionOf(game, game.levels[index - 1]?.screen ?? -1);
+      const beyond = progress.fromCheckpoint(index + 1);
+      return [
+        isFirst && element("h4", {}, isHidden(section) ? "The end" : section.name),
+        this.#card({ level: index + 1, position: progress.fromStart(index + 1) }),
+        beyond && this.#card({ level: index + 1, position: beyond, isBeyond: true }),
+      ];
+    });
+    fill(this.#cards, entries);
+    const current = this.#currentCard();
+    current?.setAttribute("aria-current", true);
+    (current ?? this.#places.keys().next().value)?.focus();
+    byId("start-over").hidden = !(attempt && game.prelude.norestart);
     this.refresh();
-    ([...this.#cards.querySelectorAll("[aria-current=true]")].at(-1) ?? this.#cards.firstChild).focus();
   }
 
+  /** Brings the captions up to date. */
   refresh() {
-    if (!this.#dialog.open) return;
+    if (!this.isOpen) return;
     const { game, progress } = this.#player;
-    const focused = [...this.#cards.children].indexOf(document.activeElement);
-    const levels = game.screens.filter((screen) => screen.level).map(({ level }) => level);
-    const cards = (level) => [
-      this.#card(level, standing(progress.levels[level - 1])),
-      level in progress.checkpoints && this.#card(level, remark("at checkpoint"), progress.checkpoints[level]),
-    ];
-    fill(this.#cards, levels.flatMap(cards));
-    this.#cards.children[focused]?.focus();
-    const solved = progress.levels.filter((record) => record && record.best !== null).length;
-    byId("levels-summary").textContent = `${solved} of ${levels.length} solved`;
+    for (const [card, place] of this.#places) fill(card.lastChild, element("strong", {}, place.level), this.#standing(place));
+    const solved = game.levels.filter((_, index) => Number.isInteger(progress.best(index + 1))).length;
+    byId("levels-summary").textContent = `${solved} of ${game.levels.length} solved`;
   }
 
-  #card(level, caption, checkpoint) {
+  /** Moves to the nearest card in the direction of a move. */
+  moveFocus(move) {
+    const cards = [...this.#places.keys()];
+    const from = cards.includes(document.activeElement) ? document.activeElement : cards[0];
+    const sign = move === "L" || move === "U" ? -1 : 1;
+    if (move === "L" || move === "R") return cards[cards.indexOf(from) + sign]?.focus();
+    const [down, across] = [(card) => sign * (card.offsetTop - from.offsetTop), (card) => Math.abs(card.offsetLeft - from.offsetLeft)];
+    const ahead = cards.filter((card) => down(card) > 0);
+    ahead.sort((one, other) => down(one) - down(other) || across(one) - across(other))[0]?.focus();
+  }
+
+  #standing({ level, position, isBeyond }) {
+    const { progress } = this.#player;
+    if (isBeyond) return remark("past a checkpoint");
+    const best = progress.best(level);
+    if (Number.isInteger(best)) return [remark(plural(best, "move")), icon("check")];
+    if (position?.line) return remark("begun");
+    return best === null && progress.isWon(level) ? remark("won before an edit") : [];
+  }
+
+  /** The card of the level in play, or else of the last one played, or else the one that Continue leads to. */
+  #currentCard() {
+    const { game, attempt, lastPosition, progress, isDraft } = this.#player;
+    if (isDraft) return null;
+    const next = game.screens.slice(progress.bookmark ?? Infinity).find((screen) => screen.level);
+    const { level, seed, checkpoint } = attempt?.origin ?? lastPosition ?? next ?? {};
+    const cards = [...this.#places].filter(([, place]) => place.level === level);
+    return (cards.findLast(([, { position }]) => position?.seed === seed) ?? cards.at(checkpoint ? -1 : 0))?.[0];
+  }
+
+  #card(place) {
+    const { level, position } = place;
+    const { name } = this.#player.game.levels[level - 1];
     const choose = () => {
       this.#dialog.close();
-      this.#player.startLevel(level, checkpoint);
+      if (card.hasAttribute("aria-current") && this.#player.attempt) return;
+      if (position) this.#player.open(position);
+      else this.#player.introduce(level);
     };
-    const picture = `thumbnails/${level}?revision=${this.#player.game.revision}`;
-    return element(
-      "button",
-      { class: "level-card", "aria-current": String(level === this.#player.level), onclick: choose },
-      element("img", { loading: "lazy", src: picture, alt: "Level" }),
-      element("span", {}, element("strong", {}, level), caption),
-    );
+    const picture = element("span", { class: "picture" });
+    const card = element("button", { class: "level-card", onclick: choose }, picture, name && element("em", {}, name), element("span"));
+    this.#places.set(card, place);
+    this.#watcher.observe(card);
+    return card;
   }
 
-  #moveFocus(event) {
-    const cards = [...this.#cards.children];
-    const columns = cards.filter((card) => card.offsetTop === cards[0].offsetTop).length;
-    const strides = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -columns, ArrowDown: columns };
-    if (!(event.key in strides)) return;
-    event.preventDefault();
-    cards[cards.indexOf(event.target) + strides[event.key]]?.focus();
+  async #drawPicture(card) {
+    if (!this.isOpen || !this.#places.has(card)) return;
+    const { game } = this.#player;
+    const { level, position } = this.#places.get(card);
+    try {
+      const { play, camera } = await resume(this.#host, game, position ?? newPosition(level));
+      for (let turn = 0; play.again && turn < MOST_OPENING_TURNS; turn++) play.advance();
+      fill(card.firstChild, drawBoard(game, play.board, PICTURE_SIDE, camera.at(play.board)));
+    } catch {
+      // The level says what is wrong with it when it is chosen.
+    }
   }
 }

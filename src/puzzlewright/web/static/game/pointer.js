@@ -7,7 +7,7 @@ const SWIPE_PIXELS = 24;
 export function listenToSwipes(stage, repeater) {
   let start = null;
   stage.addEventListener("pointerdown", (event) => {
-    start = event.button === 0 && !event.target.closest("button, a") ? event : null;
+    start = event.button === 0 && !event.target.closest("button, a, [data-suspended]") ? event : null;
   });
   stage.addEventListener("pointermove", (event) => {
     if (start?.pointerId !== event.pointerId || !event.buttons) return;
@@ -17,6 +17,8 @@ export function listenToSwipes(stage, repeater) {
     if (Math.abs(across) > Math.abs(down)) repeater.tap(across > 0 ? "R" : "L");
     else repeater.tap(down > 0 ? "D" : "U");
   });
+  // Otherwise the browser takes a swipe for a fling, and the next tap only stops that.
+  stage.addEventListener("touchmove", (event) => event.preventDefault(), { passive: false });
   stage.addEventListener("pointerup", (event) => {
     // A click that only brings the window to the front must not cost a move.
     const isMeant = event.pointerType !== "mouse" || stage.dataset.screen === "message";

@@ -2,18 +2,16 @@
 
 import { byId, element, fill, icon } from "../common/dom.js";
 import { Emitter } from "../common/emitter.js";
-import { patched } from "./board.js";
+import { splitSteps } from "../engine/play.js";
 import { ACTION, MOVE_NAMES, RESTART, UNDO } from "./moves.js";
 
 const STEP_MS = 280;
 
 /** Emits `change` when it opens or closes. */
 export class SolutionViewer extends Emitter {
-  /** The server's answer while it is showing: `moves`, `shortest` and a frame for the start and each move. */
+  /** While one is showing: its `moves`, `shortest`, and `scenes` for the start and after each move. */
   solution = null;
   #view;
-  #game;
-  #board;
   #step = 0;
   #strip;
   #timer = null;
@@ -29,17 +27,16 @@ export class SolutionViewer extends Emitter {
     this.#scrub.addEventListener("input", () => this.#stopAt(this.#scrub.valueAsNumber));
   }
 
-  open(game, solution) {
-    this.#game = game;
+  open(solution) {
+    this.close();
     this.solution = solution;
-    this.#scrub.max = solution.moves.length;
-    const moves = [...solution.moves].map((move, index) =>
-      element("span", { onclick: () => this.#stopAt(index + 1) }, icon(MOVE_NAMES[move])),
+    this.#scrub.max = this.#length;
+    const moves = splitSteps(solution.moves).map((move, index) =>
+      element("span", { onclick: () => this.#stopAt(index + 1) }, icon(MOVE_NAMES[move] ?? "click")),
     );
     this.#strip = element("div", { class: "move-strip", role: "img", "aria-label": solution.moves }, moves);
     this.#setShowing(true);
     fill(byId("advice"), this.#strip);
-    this.#step = Infinity;
     this.#stopAt(0);
   }
 
@@ -60,6 +57,10 @@ export class SolutionViewer extends Emitter {
     else if (move === ACTION && !isRepeat) this.#togglePlaying();
   }
 
+  get #length() {
+    return this.solution.scenes.length - 1;
+  }
+
   #setShowing(isShowing) {
     byId("solution").hidden = !isShowing;
     byId("tools").hidden = isShowing;
@@ -69,7 +70,7 @@ export class SolutionViewer extends Emitter {
   }
 
   #togglePlaying() {
-    if (this.#step === this.solution.moves.length) this.#goTo(0);
+    if (this.#step === this.#length) this.#goTo(0);
     this.#setPlaying(this.#timer === null);
   }
 
@@ -82,7 +83,7 @@ export class SolutionViewer extends Emitter {
 
   #playOn() {
     this.#goTo(this.#step + 1);
-    if (this.#step === this.solution.moves.length) this.#setPlaying(false);
+    if (this.#step === this.#length) this.#setPlaying(false);
   }
 
   #stopAt(step) {
@@ -91,16 +92,11 @@ export class SolutionViewer extends Emitter {
   }
 
   #goTo(wanted) {
-    const { moves, frames } = this.solution;
-    const step = Math.max(0, Math.min(wanted, moves.length));
-    // Each frame is a patch on the one before, so going back means starting over.
-    const [start, board] = step < this.#step ? [0, null] : [this.#step + 1, this.#board];
-    this.#board = frames.slice(start, step + 1).reduce((sofar, frame) => patched(sofar, frame.board), board);
-    this.#step = step;
-    this.#view.show({ game: this.#game, board: this.#board, camera: frames[step].camera });
+    const step = (this.#step = Math.max(0, Math.min(wanted, this.#length)));
+    this.#view.show(this.solution.scenes[step]);
 
     this.#scrub.value = step;
-    byId("solution-step").textContent = `${step} / ${moves.length}`;
+    byId("solution-step").textContent = `${step} / ${this.#length}`;
     [...this.#strip.children].forEach((move, index) => {
       move.className = index + 1 === step ? "latest" : index < step ? "played" : "";
     });

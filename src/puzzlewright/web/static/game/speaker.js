@@ -1,6 +1,7 @@
 // Playing sounds, and the mute button.
 
 import { byId, fill, icon } from "../common/dom.js";
+import { lasting } from "../common/storage.js";
 import { SAMPLE_RATE, synthesise } from "./synth.js";
 
 export class Speaker {
@@ -9,13 +10,13 @@ export class Speaker {
   #isMuted = false;
 
   constructor() {
-    this.#setMuted(localStorage.getItem("muted") === "true");
+    this.#setMuted(lasting.get("muted") === "true");
     byId("mute").addEventListener("click", () => this.toggleMute());
   }
 
   toggleMute() {
     this.#setMuted(!this.#isMuted);
-    localStorage.setItem("muted", this.#isMuted);
+    lasting.set("muted", this.#isMuted);
   }
 
   play(seed) {

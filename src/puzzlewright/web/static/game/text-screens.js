@@ -10,10 +10,11 @@ function showSheet(...children) {
   fill(byId("text-screen"), element("div", { class: "sheet" }, ...children));
 }
 
-export function showMessage(text) {
+export function showMessage({ prelude }, text) {
+  const prompt = isTouch() ? "Tap to continue" : "X to continue";
   showSheet(
-    element("p", { id: "message" }, text),
-    element("p", { class: "small" }, isTouch() ? "Tap to continue" : "X to continue"),
+    element("p", { id: "message", "data-align": prelude.message_text_align }, text),
+    element("p", { class: "small" }, prelude.text_message_continue ?? prompt),
   );
 }
 
@@ -31,17 +32,20 @@ function keyHints({ noaction, noundo, norestart }) {
 }
 
 export class TitleMenu {
+  canContinue;
   #actions;
   #buttons;
   #chosen = 0;
 
-  /** Shows the title screen. Each entry is a label and what choosing it does. */
-  constructor(game, entries) {
+  /** Shows the title screen. `goOn` is what Continue does, or false if there is nothing to continue. */
+  constructor(game, goOn, startOver) {
+    const entries = goOn ? [["Continue", goOn], ["New game", startOver]] : [["Start game", startOver]];
+    this.canContinue = Boolean(goOn);
     const { author, homepage } = game.prelude;
     this.#actions = entries.map(([, action]) => action);
     this.#buttons = entries.map(([label, action]) => element("button", { tabindex: -1, onclick: action }, label));
     showSheet(
-      game.mascot.length > 0 && drawTile(game, game.mascot, 10 * game.sprites[game.mascot[0]].length),
+      game.mascot.length > 0 && drawTile(game, game.mascot, 12 * game.prelude.sprite_size[0]),
       element("h2", {}, game.title),
       element(
         "div",
@@ -50,7 +54,7 @@ export class TitleMenu {
         homepage && element("p", {}, homepage),
       ),
       element("div", { class: "menu" }, this.#buttons),
-      element("p", { class: "small" }, keyHints(game.prelude)),
+      element("p", { class: "small" }, game.prelude.text_controls ?? keyHints(game.prelude)),
     );
     this.#choose(0);
   }

@@ -67,8 +67,8 @@ class Workbench {
 
   #onFile(file) {
     if (!file.has_game) showNotice("The game has errors.", "It starts as soon as you save a fix.");
-    // A bundled game is there to be played, so its solution lengths stay out of sight until asked for.
-    const wish = sessionStorage.getItem(this.#wish) ?? String(!file.is_bundled);
+    // A published game is there to be played, so its solution lengths stay out of sight until asked for.
+    const wish = sessionStorage.getItem(this.#wish) ?? String(!file.is_published);
     if (this.#isOpen === null) this.#setOpen(wish === "true" || file.is_broken);
     else if (file.is_broken && !this.#isOpen) this.#setOpen(true);
     this.#file.show(file);

@@ -1,0 +1,85 @@
+// Going to a position: the one way back into a level after Continue, a reload of the page or an edit.
+//
+// A position is plain data. `level`, `seed` and perhaps a `checkpoint` or a `draft` say where play began.
+// `steps` is all that happened since, and `line` the moves that stand. `revision`, `layout` and `puzzle`
+// name the version of the game in which it happened.
+
+import { LimitError, Play, splitSteps } from "../engine/play.js";
+import { Camera, hasCamera } from "./camera.js";
+import { AGAIN } from "./moves.js";
+
+/** The most steps that are replayed or stored. */
+export const MOST_STEPS = 200_000;
+
+export function newPosition(level, more) {
+  return { level, seed: String(crypto.getRandomValues(new Uint32Array(1))[0] + 1), steps: "", ...more };
+}
+
+/** Whether the position's steps mean in this version of the game what they meant when they were taken. */
+export function isCurrent(game, { level, revision, puzzle }) {
+  // A later release may digest the same rules differently, but not the same source.
+  return revision === undefined || revision === game.revision || puzzle === game.levels[level - 1].puzzle;
+}
+
+/** The number that a level of an earlier version has now: by its layout, or else by its place. */
+export function findLevel(game, { level, layout }) {
+  const same = game.levels.flatMap((own, index) => (own.layout === layout ? [index + 1] : []));
+  return same.sort((one, other) => Math.abs(one - level) - Math.abs(other - level))[0] ?? Math.min(level, game.levels.length);
+}
+
+/** A play at the point where the position's steps begin. */
+export async function openPlay(host, game, { level, draft, seed, checkpoint }) {
+  const [engine, tables] = await Promise.all([host.engine, host.level(game, level, draft)]);
+  return Play.open(engine, tables, { seed, checkpoint });
+}
+
+/**
+ * Resolves to `{ origin, play, camera, notice }`: where play began, a play that stands at the position, and a
+ * remark if it could not get all the way.
+ *
+ * If nothing that bears on the level has changed, the steps give exactly the same position and history.
+ * Otherwise the line is pressed, as far as it goes without a win, so that an edit never ends the level.
+ */
+export async function resume(host, game, position) {
+  const { level, draft, seed } = position;
+  const { layout, puzzle } = game.levels[level - 1];
+  const fits = draft || (position.layout ?? layout) === layout;
+  const origin = { level, draft, seed, checkpoint: fits ? position.checkpoint : null, revision: game.revision, layout, puzzle };
+  const isExact = isCurrent(game, position) && position.steps.length <= MOST_STEPS;
+  const line = position.line ?? position.steps.replaceAll(AGAIN, "");
+
+  async function replay(steps, notice) {
+    const play = await openPlay(host, game, origin);
+    const camera = new Camera(game);
+    const arrived = (notice) => ({ origin, play, camera, notice });
+    if (position.checkpoint && !play.checkpoint) {
+      origin.checkpoint = null;
+      return arrived("The level started over: its checkpoint does not fit the edited game.");
+    }
+    if (steps.length > MOST_STEPS) return arrived("The level started over: it had too many turns to replay.");
+    for (const [index, step] of steps.entries()) {
+      if (hasCamera(game)) camera.at(play.board);
+      try {
+        if (!isExact && index === 0) play.settle();
+        if (isExact) play.step(step);
+        else play.press(step);
+      } catch (error) {
+        if (!(error instanceof LimitError)) throw error;
+        return arrived(`The replay stopped before move ${index + 1}. ${error.message}`);
+      }
+      if (play.won && !(isExact && draft)) {
+        return replay(steps.slice(0, index), `Move ${index + 1} now wins the level, so the replay stopped before it.`);
+      }
+    }
+    return arrived(notice);
+  }
+  return replay([...splitSteps(isExact ? position.steps : line)]);
+}
+
+/** The scene at the start of a play, and after each of the moves. It is left at the last. */
+export function film(game, play, moves) {
+  const camera = new Camera(game);
+  const scene = () => ({ game, board: play.board, camera: camera.at(play.board), origin: play });
+  play.settle();
+  return [scene(), ...[...splitSteps(moves)].map((move) => (play.press(move), scene()))];
+}

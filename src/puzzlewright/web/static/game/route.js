@@ -1,0 +1,36 @@
+// Which screen follows which. A screen is `{ level }`, `{ message }` or `{ jump }`, and is known by its index.
+
+/** A section of this name is played once all the others are solved. */
+const LAST_SECTION = "__win__";
+
+export const isHidden = (section) => section?.name.toLowerCase() === LAST_SECTION;
+
+export const sectionOf = (game, screen) => game.sections.findLast(({ start }) => start <= screen);
+
+/** The level or message at a screen, or the one that its jumps lead to. A circle of jumps ends the game. */
+export function landing({ screens }, screen) {
+  for (let jumps = 0; jumps <= screens.length; jumps++) {
+    if (screens[screen]?.jump === undefined) return screen;
+    screen = screens[screen].jump;
+  }
+  return screens.length;
+}
+
+/** The screen after another, or null if the player has to choose a level that is still unsolved. */
+export function following(game, screen, isWon) {
+  const last = game.sections.find(isHidden);
+  const [section, next] = [sectionOf(game, screen), sectionOf(game, screen + 1)];
+  const isAtEnd = section !== next || screen + 1 === game.screens.length;
+  if (!last || section === last || !isAtEnd) return landing(game, screen + 1);
+  const isAllWon = game.levels.every((level, index) => sectionOf(game, level.screen) === last || isWon(index + 1));
+  if (isAllWon) return landing(game, last.start);
+  return next === last || screen + 1 === game.screens.length ? null : landing(game, screen + 1);
+}
+
+/** The first of the messages that lead up to a level, or without any the level's own screen. */
+export function introduction(game, level) {
+  let { screen } = game.levels[level - 1];
+  const start = sectionOf(game, screen)?.start ?? 0;
+  while (screen > start && game.screens[screen - 1].message !== undefined) screen--;
+  return screen;
+}

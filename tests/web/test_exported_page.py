@@ -1,0 +1,100 @@
+"""The player as one file, opened from disk."""
+
+import pytest
+from playwright.sync_api import expect
+from support.page import expect_board, expect_cards, expect_screen, press, start
+from support.web import Server, game_text
+
+import puzzlewright as pw
+from puzzlewright.web.page import standalone
+
+pytestmark = pytest.mark.slow
+
+ROOM = "...../P*.../...O."
+
+
+@pytest.fixture
+def publish(tmp_path):
+    def write(text, solutions=None):
+        path = tmp_path / "game.html"
+        path.write_text(standalone(pw.loads(text), solutions=solutions), encoding="utf-8")
+        return path
+
+    return write
+
+
+def test_progress_is_kept_for_each_game_and_survives_a_new_export(publish, visit):
+    page = start(visit(publish(game_text("P*O", ROOM)), offline=True))
+    expect(page.get_by_role("button", name="Hint")).to_have_count(0)
+    press(page, "R")
+    expect_board(page, ROOM)
+    press(page, "R")
+    publish(game_text("P*.O", "P*O", ROOM))
+    page.reload()
+    expect_board(page, "...../.P*../...O.")
+    expect_cards(page, ["1", "21 move", "3begun"])
+    publish(game_text("P*O", ROOM, prelude="title Another"))
+    page.reload()
+    expect(page.locator(".menu button")).to_have_text(["Start game"])
+    expect_cards(page, ["1", "2"])
+
+
+@pytest.mark.parametrize(("text", "reason"), [('{"version": 3}', "newer"), ('{"version": 2, "en', "damaged")])
+def test_storage_that_cannot_be_read_is_reported_and_left_alone(publish, visit, text, reason):
+    page = visit(publish(game_text("P*O", ROOM)))
+    expect_screen(page, "title")
+    page.evaluate("(text) => localStorage.setItem(localStorage.key(0), text)", text)
+    page.reload()
+    expect(page.locator("#fault")).to_contain_text(reason)
+    press(start(page), "R")
+    expect_board(page, ROOM)
+    assert page.evaluate("Object.values(localStorage)") == [text]
+
+
+def test_help_needs_no_server(publish, visit):
+    page = start(visit(publish(game_text(ROOM), solutions={1: ("RRURD", True)}), offline=True))
+    press(page, "RRR")
+    page.keyboard.press("k")
+    expect(page.locator("#advice")).to_contain_text("You are stuck. Undo once")
+    page.keyboard.press("v")
+    expect(page.locator("#solution-step")).to_have_text("0 / 5")
+    press(page, "D")
+    expect_board(page, "...../...P./...*.")
+
+
+def test_the_page_has_the_games_title_and_colours_and_its_text_stays_text(publish, visit):
+    markup = '</title></script><!--<script>sourceCode = "x'
+    prelude = f"title {markup}\nbackground_color #ffeecc\ntext_color #331100"
+    text = game_text(f"message {markup}", "P*O", prelude=prelude) + "\nmessage sourceCode ="
+    path = publish(text)
+    assert pw.load(path).definition.source == text
+    page = visit(path)
+    expect(page.locator(".sheet h2")).to_have_text(markup)
+    expect(page).to_have_title(markup)
+    expect(page.locator("body")).to_have_css("background-color", "rgb(255, 238, 204)")
+
+
+def test_play_opens_an_exported_page_without_the_workbench(publish, visit, tmp_path, cleanup):
+    server = Server(publish(game_text("P*O")), tmp_path / "progress")
+    cleanup.callback(server.stop)
+    page = start(visit(server))
+    expect(page.locator("#toggle-workbench")).to_have_attribute("aria-pressed", "false")
+
+
+def test_a_sandboxed_frame_plays_without_storage(publish, visit, tmp_path):
+    publish(game_text("P*O", ROOM), solutions={})
+    outer = tmp_path / "outer.html"
+    outer.write_text('<iframe src="game.html" sandbox="allow-scripts" width="640" height="480"></iframe>')
+    page = visit(outer)
+    frame = page.frames[1]
+    expect(frame.locator("#fault")).to_contain_text("will not store")
+    frame.get_by_role("button", name="Start game").click()
+    expect_board(frame, "P*O")
+    press(page, "R")
+    expect_board(frame, ROOM)
+    frame.get_by_role("button", name="Hint").click()
+    expect(frame.locator("#advice")).to_have_text("Go right.")
+    frame.get_by_role("button", name="Levels").click()
+    expect(frame.locator(".level-card")).to_have_text(["11 move", "2"])
+    frame.get_by_role("button", name="Close").click()
+    expect(frame.locator("#levels")).to_be_hidden()
