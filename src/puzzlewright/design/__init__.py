@@ -1,5 +1,6 @@
 """Designing levels with the solver: what a level needs, what it can spare, and better levels near it."""
 
+from puzzlewright.design.dead_ends import dead_cells
 from puzzlewright.design.needs import NeedCheck, check_needs
 from puzzlewright.design.population import Variation
 from puzzlewright.design.roles import Piece
@@ -15,6 +16,7 @@ __all__ = [
     "Variation",
     "VaryProgress",
     "check_needs",
+    "dead_cells",
     "spare_cells",
     "tighten",
     "vary",

@@ -97,7 +97,7 @@ class Roles:
         changes = solution.changes()
         visited = union(changes[thing] | board.bitboards[thing] for thing in members(self.player))
         self.floor = self._find_floor(board, visited)
-        self.wall = self._find_wall(board, visited)
+        self.wall = self._find_wall(board, visited, changes)
         self.is_wall = cache(self._is_wall)
         self.pieces = cache(self._pieces)
         in_levels = union(piece for cell in {*self.in_game, *board.cells} for piece in self.pieces(cell))
@@ -207,14 +207,17 @@ class Roles:
         counts = trodden if cells else Counter(board.cells)
         return min(cells or counts, key=lambda cell: (cell.bit_count(), -counts[cell], cell))
 
-    def _find_wall(self, board: Board, visited: int) -> ObjectSet | None:
-        """The commonest cell that blocks the player, or that lines the level and is never entered."""
+    def _find_wall(self, board: Board, visited: int, changes: list[int]) -> ObjectSet | None:
+        """The commonest cell that is called a wall, or blocks the player, or lines the level unentered."""
         entered = {board.cells[index] for index in members(visited)} | {self.floor}
         here = Counter(cell for cell in board.cells if not cell & (self.player | self.goals))
         rim = Counter(cell for index, cell in enumerate(board.cells) if len(self.neighbours(index)) < 4)
         solid = [cell for cell in sorted(self._writable) if cell & self._blocking and cell not in entered]
+        objects = enumerate(self._definition.objects)
+        named = union(1 << at for at, thing in objects if thing.name.lower() == "wall" and not changes[at])
         choices = (
-            [cell for cell in solid if here[cell] > 2]
+            [cell for cell in here if cell & named & ~self.floor]
+            or [cell for cell in solid if here[cell] > 2]
             or [cell for cell in here if cell not in entered and 3 * rim[cell] >= rim.total()]
             or [cell for cell in solid if not cell & (self.player | self.goals)]
         )
@@ -228,8 +231,11 @@ class Roles:
         def readers(objects: ObjectSet) -> set[int]:
             return {line for thing in members(objects & ~self.floor) for line in self._readers[thing]}
 
-        is_solid = bool(cell & self._blocking) and not cell & (self.player | self.goals)
-        return is_solid and readers(cell) <= readers(self.wall)
+        body = self.wall & ~self.floor
+        if cell & (self.player | self.goals):
+            return False
+        is_covered = bool(body) and cell & body == body and not cell & ~self.wall & self.changing
+        return is_covered or (bool(cell & self._blocking) and readers(cell) <= readers(self.wall))
 
     def _pieces(self, cell: ObjectSet) -> tuple[ObjectSet, ...]:
         rest, found = 0 if self.is_wall(cell) else cell & ~self.floor, []

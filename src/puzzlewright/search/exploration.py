@@ -5,18 +5,20 @@ from itertools import pairwise
 from typing import Unpack
 
 import numpy as np
+from numpy.typing import NDArray
 
 from puzzlewright.engine import Board, Game, Play, count_moves
 from puzzlewright.engine.interruption import interruptible
 from puzzlewright.errors import LimitError
-from puzzlewright.native.layout import Bytes
+from puzzlewright.native.layout import Bytes, Int64s
 from puzzlewright.search.breadth_first import BreadthFirst
 from puzzlewright.search.budget import Budget, LimitReached
 from puzzlewright.search.counting import ShortestSolutions
 from puzzlewright.search.graph import Graph
 from puzzlewright.search.library import KERNELS, prepare
+from puzzlewright.search.limits import Limits
 from puzzlewright.search.memory import Marks
-from puzzlewright.search.nodes import ROOT
+from puzzlewright.search.nodes import ROOT, Nodes
 from puzzlewright.search.options import SearchOptions, read_options
 from puzzlewright.search.problem import Problem
 from puzzlewright.search.results import CUT, Exploration
@@ -51,6 +53,48 @@ def explore(
         return supervise(begin, budget, options.get("progress"))
     except (LimitError, LimitReached) as limit:
         return Exploration(False, str(limit))
+
+
+def fatal_placements(game: Game, level: int | Board, limits: Limits, seed: str = "1") -> Board | None:
+    """Each object in each cell where some reachable state has it, and no state that can be won does.
+
+    None if a limit came first. Nothing is placed if the level cannot be won at all.
+    """
+    prepare()
+    budget = Budget(limits)
+
+    def begin(publish: Publish) -> Board | None:
+        with interruptible(budget.check):
+            play = game.play(level, seed)
+            problem = Problem.from_play(play)
+        fatal = np.zeros_like(problem.origin)
+        if not play.won and not play.again and problem.keys:
+            search = BreadthFirst(problem, budget, keeps_edges=True)
+            while not search.is_exhausted:
+                search.step()
+            if search.graph.has_cut:
+                return None
+            nodes, can_win = search.graph.nodes, _winnable(search.graph).view(np.bool_)
+            if can_win[ROOT]:
+                fatal = _differing(nodes, ~can_win) & ~_differing(nodes, can_win) & ~problem.origin
+        return problem.program.planes.to_board(fatal)
+
+    try:
+        return supervise(begin, budget)
+    except (LimitError, LimitReached):
+        return None
+
+
+def _differing(nodes: Nodes, chosen: NDArray[np.bool_]) -> Int64s:
+    """As bitboards like the origin's, the slots in which any of the chosen nodes differs from it."""
+    store = nodes.store
+    records = store.records[: len(nodes) * store.record_words].reshape(len(nodes), -1)
+    states = records[:, store.state_start + store.prefix_words :]
+    seen = np.bitwise_or.reduce(states, axis=0, where=chosen[:, None], initial=0)
+    bits = np.flatnonzero(np.unpackbits(seen.view(np.uint8), bitorder="little"))
+    slots = np.zeros(64 * len(store.codebook.origin), np.uint8)
+    slots[store.codebook.slot_of_bit[bits]] = 1
+    return np.packbits(slots, bitorder="little").view(np.int64)
 
 
 def _explore(play: Play, search: BreadthFirst, publish: Publish) -> Exploration:
