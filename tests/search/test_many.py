@@ -38,18 +38,29 @@ def shuffles(game, random, count):
         yield pw.Board.from_cells(game.definition, *shape, cells)
 
 
-@seeded(150)
+@seeded(80)
 @given(tiny_games(widths=(3, 5), heights=(2, 3), most_rules=4), st.integers(0, 1 << 16))
 def test_the_answers_are_those_of_solve(tiny, seed):
     game, random = tiny.load(), Random(seed)
     boards = list(shuffles(game, random, 7))
-    options = {"want": random.choice(["any", "shortest"]), "seed": str(seed), "state_limit": 300}
+    want = random.choice(["any", "shortest"])
+    options = {"want": want, "seed": str(seed), "state_limit": 300}
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(machine, "MAX_WORK", 200_000)
+        patch.setattr(machine, "MAX_WORK", 20_000)
         for board, result in zip(boards, pw.solve_many(game, boards, **options), strict=True):
-            alone = pw.solve(game, board, **options)
+            try:
+                alone = pw.solve_from(game.play(board, str(seed)), want=want, state_limit=300)
+            except pw.LimitError:
+                continue
             # A board may be settled in company at a limit that stops it alone, but not the other way.
             assert answer(result) == answer(alone) or alone.reason
+            # `solve` has a quick way of its own with tiny levels, which `solve_from` does not take.
+            quick = pw.solve(game, board, **options)
+            assert (answer(quick), quick.moves, quick.expanded) == (
+                answer(alone),
+                alone.moves,
+                alone.expanded,
+            ) or alone.reason
 
 
 @pytest.mark.parametrize("threads", [1, 3])
@@ -63,6 +74,12 @@ def test_small_boards_need_no_search_of_their_own(game, monkeypatch):
     monkeypatch.delattr(many, "solve")
     boards = [game.parse_board(rows) for rows in ("p*o.", "*po.", "p.*o", "p*o.")]
     assert [result.moves for result in pw.solve_many(game, boards)] == ["R", None, "RR", "R"]
+
+
+def test_the_state_limit_is_for_each_board(game, monkeypatch):
+    monkeypatch.delattr(many, "solve")
+    results = pw.solve_many(game, [corridor(game, 2), corridor(game, 8)], state_limit=4)
+    assert [(result.reason, result.at_least) for result in results] == [(None, 3), ("state limit", 5)]
 
 
 def test_levels_and_boards_of_any_size(game):

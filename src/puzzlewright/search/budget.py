@@ -15,6 +15,7 @@ from puzzlewright.search.memory import SHARD_BITS
 MEGABYTE = 1 << 20
 MAX_THREADS = 1 << SHARD_BITS
 MEMORY_LIMIT = "memory limit"
+STATE_LIMIT = "state limit"
 
 
 class LimitReached(Exception):
@@ -78,7 +79,7 @@ class Budget:
 
     def check_states(self) -> None:
         if self.expanded >= self.state_limit:
-            raise LimitReached("state limit")
+            raise LimitReached(STATE_LIMIT)
 
     def in_parallel(self, task: Callable[[int], object], threads: int) -> None:
         """Runs `task(0)` to `task(threads - 1)` side by side."""

@@ -3,12 +3,10 @@
 from functools import cached_property
 from typing import Protocol
 
-import numpy as np
-
-from puzzlewright.native.layout import Int32s, Int64s
+from puzzlewright.native.layout import Int32s
 from puzzlewright.search.budget import MEGABYTE, MEMORY_LIMIT, Budget, LimitReached
 from puzzlewright.search.library import KERNELS
-from puzzlewright.search.memory import RootEnd, RoundCounter, StoreCounter
+from puzzlewright.search.memory import RoundCounter, StoreCounter
 from puzzlewright.search.nodes import Nodes
 from puzzlewright.search.problem import Problem
 from puzzlewright.search.results import Finding
@@ -30,20 +28,17 @@ class Search(Protocol):
 
 
 class Graph:
-    """With one root and no edges, the round that finds a win stores nothing, and so must be the last."""
+    """Without edges, the round that finds a win stores nothing, and so must be the last."""
 
-    def __init__(
-        self, problem: Problem, budget: Budget, *, keeps_edges: bool = False, roots: Int64s | None = None
-    ) -> None:
+    def __init__(self, problem: Problem, budget: Budget, *, keeps_edges: bool = False) -> None:
         self.problem, self.budget = problem, budget
-        self.nodes = Nodes(problem, budget, keeps_edges=keeps_edges, roots=roots)
+        self.nodes = Nodes(problem, budget, keeps_edges=keeps_edges)
         self.expanded = 0
         self.has_cut = False
         """A bound stopped some move, so nothing is known of where it leads."""
         self.endless: str | None = None
         """The first moves found that start a chain which never ends."""
-        self.root_ends = np.full(0 if roots is None else len(roots), RootEnd.OPEN, np.int64)
-        self._side_by_side = RoundMemory(problem, budget, self.nodes.store, problem.lanes, self.root_ends)
+        self._side_by_side = RoundMemory(problem, budget, self.nodes.store, problem.lanes)
 
     def __len__(self) -> int:
         return len(self.nodes)
@@ -66,7 +61,7 @@ class Graph:
         threads = self._play(memory, nodes)
         round = memory.round
         is_last = round.first_win >= 0 and round.stops_at_win
-        if is_last or not round.counters[RoundCounter.IS_OVERWORKED] or len(self.root_ends):
+        if is_last or not round.counters[RoundCounter.IS_OVERWORKED]:
             return self._store(memory, threads)
         # The lanes share one bound on work, so each move gets another try with the bound to itself.
         solution = None
@@ -83,7 +78,7 @@ class Graph:
 
     @cached_property
     def _alone(self) -> RoundMemory:
-        return RoundMemory(self.problem, self.budget, self.nodes.store, 1, self.root_ends)
+        return RoundMemory(self.problem, self.budget, self.nodes.store, 1)
 
     def _play(self, memory: RoundMemory, nodes: Int32s) -> int:
         """Packs the nodes' successors in the round, and returns how many threads did so."""

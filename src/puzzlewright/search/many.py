@@ -11,18 +11,23 @@ from itertools import islice
 from typing import Unpack
 
 from puzzlewright.engine import Board, Game
+from puzzlewright.engine.interruption import interruptible
 from puzzlewright.errors import InputError, LimitError
 from puzzlewright.search.budget import MEGABYTE, Budget, LimitReached
 from puzzlewright.search.library import prepare
 from puzzlewright.search.limits import Limits
+from puzzlewright.search.memory import MAX_NODES
 from puzzlewright.search.options import Options, read_options
+from puzzlewright.search.portfolio import HEAD_START
 from puzzlewright.search.results import Progress, Result
-from puzzlewright.search.shared_search import solve_together
+from puzzlewright.search.shared_search import SharedSearch
 from puzzlewright.search.solver import solve
-from puzzlewright.search.supervision import POLL_SECONDS, supervise
+from puzzlewright.search.supervision import POLL_SECONDS, Publish, supervise
 
 _GROUP = 256
-"""Boards in one graph."""
+"""Boards in one search."""
+_MOST_STATES = 1 << 14
+"""Past this, a board fills enough lanes alone."""
 _READ_AT_ONCE = 4 * _GROUP
 _MOST_AHEAD = 64 * _GROUP
 """Boards that have been read, and whose results have not been given yet."""
@@ -123,17 +128,24 @@ class _Stream:
             listener(self._progress.pop())
 
     def _solve_together(self, boards: list[Board]) -> list[Result | None]:
-        limits = self._limits
+        game, query, limits = self._game, self._query, self._limits
         # The boards that this leaves open still get their full time.
         time_limit = limits.time_limit and limits.time_limit * len(boards) / 2
         budget = Budget(replace(self._share, time_limit=time_limit, threads=1))
-        try:
-            return supervise(
-                lambda _: solve_together(
-                    self._game, boards, self._seed, self._query, limits.state_limit, budget
-                ),
-                budget,
+        # Past its head start, the proof is not the only search that can decide what `solve` answers.
+        state_limit = limits.state_limit or MAX_NODES
+        only_proof_decides = query.strategy == "bfs" or (query.want != "any" and state_limit > _MOST_STATES)
+        most_states = _MOST_STATES if only_proof_decides else HEAD_START
+
+        def search(_: Publish) -> list[Result | None]:
+            with interruptible(budget.check):
+                program = game.program(*boards)
+            return SharedSearch(game, program, self._seed, query, budget).solve(
+                boards, most_states, state_limit
             )
+
+        try:
+            return supervise(search, budget)
         except (LimitError, LimitReached):
             return [None] * len(boards)
 

@@ -65,6 +65,7 @@ class RootEnd(IntEnum):
 
     OPEN = -1
     GIVEN_UP = -2
+    AT_STATE_LIMIT = -3
 
 
 class Codebook(Struct):
@@ -112,11 +113,9 @@ class Round(Struct):
     lanes: Constant
     key_codes: Int32s
     stops_at_win: Constant
-    root_ends: Int64s
-    """With several roots, each one's first winning move or a `RootEnd`; otherwise empty."""
 
     nodes: Int32s
-    node_count: Constant = 0
+    node_count: int = 0
     tiles: LaneArray
     """For each block, a tile per state word and one of hashes."""
     tile_words: Int64s
@@ -160,6 +159,8 @@ class Workspace(Struct):
     places: Int64s
     """In the table, of the candidates that it entered."""
     entered: int = 0
+    work: int = 0
+    """That the engine has done for it."""
 
 
 class OldShard(Struct):
@@ -183,32 +184,34 @@ class Marks(Struct):
     """For each node."""
 
 
-class Layers(Struct):
-    """Breadth-first search from several roots. All but `chosen` have an element per root."""
+class Roots(Struct):
+    """Breadth-first search from several boards, each the root of a tree. Arrays have an element per root."""
 
-    root_ends: Int64s
-    """The same memory as the rounds'."""
+    round: Round
+    workspace: Workspace
+    play_opening: Constant
+    """The address of the engine's entry point."""
+    count: Constant = 0
+    boards: Int64s
+    """The bitboards of the lasting planes, as the boards are written."""
+
+    ends: Int64s
+    """The first winning move, or a `RootEnd`."""
     sizes: Int64s
     depths: Int64s
-    """Of each root's deepest node."""
+    """Of the deepest node."""
+    most_nodes: Constant = 0
+    """A root with more is given up."""
+    state_limit: Constant = 0
+    """A root with this many begins no other layer."""
+    most_work: Constant
+    room: Constant = 0
+    """The store can take this many nodes."""
+
+    next_node: int = 0
+    layer_end: int = 0
     depth: int = 0
-    most_nodes: Constant
-    chosen: Int32s
-
-
-class Playback(Struct):
-    """Boards, one to a lane, and the moves to play on each."""
-
-    state: State
-    play_opening: Constant
-    play_move: Constant
-    """The addresses of the engine's entry points."""
-    boards: Int64s
-    """For each lane, the bitboards of the lasting planes."""
-    lengths: Int32s
-    key_codes: Int32s
-    """By move, then by lane."""
-    won_after: Int32s
-    """For each lane, after how many moves it was won; or -1."""
+    won_after: Int64s
+    """In the last replay, after how many moves it was won; or -1."""
     failed: Lanes = 0
-    """A chain never ended, or met a bound."""
+    """In the last replay a chain never ended or met a bound, or a move was not allowed."""

@@ -44,18 +44,17 @@ def reserve_words(size: int) -> Int64s:
 
 
 class Nodes:
-    """Numbered from 0. It starts with the problem's origin, or else with a node for each of `roots`."""
+    """Numbered from 0, which is the problem's origin. With `has_roots`, the caller adds the first ones."""
 
     def __init__(
-        self, problem: Problem, budget: Budget, *, keeps_edges: bool, roots: Int64s | None = None
+        self, problem: Problem, budget: Budget, *, keeps_edges: bool, has_roots: bool = False
     ) -> None:
-        """A row of `roots` is the draws so far, and then bitboards like the origin's."""
         self._keys, self._budget = problem.keys, budget
-        self._root_count = 1 if roots is None else len(roots)
+        self.root_count = 1
         slots, records = problem.program.tables.lasting_slots, reserve_words(budget.memory_limit)
         self._table_room = reserve_words(budget.memory_limit // 2)
         state_start = 1 + (-(-len(self._keys) // 2) if keeps_edges else 0)
-        prefix_words = int(problem.program.tables.uses_chance or roots is not None)
+        prefix_words = int(problem.program.tables.uses_chance or has_roots)
         self.store = store = NodeStore(
             codebook=Codebook(
                 origin=problem.origin,
@@ -64,7 +63,7 @@ class Nodes:
             ),
             counters=np.zeros(len(StoreCounter), np.int64),
             key_count=len(self._keys),
-            size=0,
+            size=1,
             records=records,
             edges=records.view(np.int32),
             keeps_edges=keeps_edges,
@@ -75,13 +74,9 @@ class Nodes:
             table=self._table_room[: 1 << _FIRST_TABLE_BITS],
             table_bits=_FIRST_TABLE_BITS,
         )
-        if roots is None:
-            # The root differs from the origin in nothing, so its state and its hash are all zeros.
-            self._claim(1, store.record_words, len(store.table))
-            store.table[0] = ROOT + 1
-        else:
-            self._write_roots(roots)
-        store.size = self._root_count
+        # The root differs from the origin in nothing, so its state and its hash are all zeros.
+        self._claim(1, store.record_words, len(store.table))
+        store.table[0] = ROOT + 1
         self._halves()[:, 2 : 2 * state_start] = Edge.UNKNOWN
 
     def __len__(self) -> int:
@@ -99,7 +94,7 @@ class Nodes:
 
     def path(self, node: int) -> str:
         """The moves by which a node was first reached."""
-        if node < self._root_count:
+        if node < self.root_count:
             return ""
         return self.path_through(int(self.store.records[node * self.store.record_words]))
 
@@ -108,7 +103,7 @@ class Nodes:
         records, words, keys = self.store.records.data, self.store.record_words, []
         while True:
             keys.append(self._keys[(move & (1 << DEPTH_SHIFT) - 1) >> KEY_SHIFT])
-            if move & LOW_HALF < self._root_count:
+            if move & LOW_HALF < self.root_count:
                 return "".join(reversed(keys))
             move = records[(move & LOW_HALF) * words]
 
@@ -126,10 +121,10 @@ class Nodes:
     def widen(self) -> None:
         """Gives the records room for the whole codebook."""
         store, old_words = self.store, self.store.record_words
-        needed = max(1, -(-self._bits // 64))
+        needed = -(-self._bits // 64)
         # A little to spare, since every record has to move.
         state_words = store.prefix_words + needed + needed // 8
-        self._claim(max(store.size, self._root_count), store.state_start + state_words, len(store.table))
+        self._claim(store.size, store.state_start + state_words, len(store.table))
         store.state_words, store.record_words = state_words, store.state_start + state_words
         step = max(1, _SLICE_WORDS // store.record_words)
         for end in range(store.size, 0, -step):
@@ -145,22 +140,6 @@ class Nodes:
 
     def _halves(self) -> Int32s:
         return self.store.edges[: 2 * len(self) * self.store.record_words].reshape(len(self), -1)
-
-    def _write_roots(self, roots: Int64s) -> None:
-        """They stay out of the table, so a search may meet each once more, and learn nothing from it."""
-        store, codebook = self.store, self.store.codebook
-        differences = roots[:, 1:] ^ codebook.origin
-        words = np.flatnonzero(differences.any(axis=0))
-        bits = np.unpackbits(differences.take(words, axis=1).view(np.uint8), axis=1, bitorder="little")
-        used = np.flatnonzero(bits.any(axis=0))
-        codebook.slot_of_bit[: len(used)] = slots = 64 * words[used // 64] + used % 64
-        codebook.bit_of_slot[slots] = range(1, len(used) + 1)
-        store.counters[StoreCounter.BITS] = len(used)
-        self.widen()
-        records = store.records[: len(roots) * store.record_words].reshape(len(roots), -1)
-        records[:, store.state_start] = np.arange(len(roots)) << 32 | roots[:, 0]
-        packed = np.packbits(bits[:, used], axis=1, bitorder="little")
-        records.view(np.uint8)[:, 8 * (store.state_start + 1) :][:, : packed.shape[1]] = packed
 
     def _claim(self, nodes: int, record_words: int, table_slots: int) -> None:
         if nodes > MAX_NODES or nodes * record_words > len(self.store.records):

@@ -5,7 +5,7 @@ import numpy as np
 from puzzlewright.engine.machine import KERNELS as ENGINE
 from puzzlewright.engine.moves import key_code
 from puzzlewright.engine.state import State
-from puzzlewright.native.layout import MAX_LANES, VECTOR_BYTES, VECTOR_WORDS, Int64s, LaneArray, aligned_zeros
+from puzzlewright.native.layout import MAX_LANES, VECTOR_BYTES, VECTOR_WORDS, LaneArray, aligned_zeros
 from puzzlewright.search.budget import Budget, OutOfMemory
 from puzzlewright.search.memory import TILE, NodeStore, Round, RoundCounter, Workspace
 from puzzlewright.search.problem import Problem
@@ -16,12 +16,10 @@ class RoundMemory:
 
     round: Round
 
-    def __init__(
-        self, problem: Problem, budget: Budget, store: NodeStore, lanes: int, root_ends: Int64s
-    ) -> None:
+    def __init__(self, problem: Problem, budget: Budget, store: NodeStore, lanes: int) -> None:
         self.lanes = lanes
         self.workspaces: list[Workspace] = []
-        self._problem, self._budget, self._store, self._root_ends = problem, budget, store, root_ends
+        self._problem, self._budget, self._store = problem, budget, store
         self._batches = self._state_words = 0
 
     @property
@@ -60,8 +58,7 @@ class RoundMemory:
             play_move=ENGINE.address("play_move"),
             lanes=self.lanes,
             key_codes=np.array([key_code(key) for key in self._problem.keys], np.int32),
-            stops_at_win=not store.keeps_edges and not len(self._root_ends),
-            root_ends=self._root_ends,
+            stops_at_win=not store.keeps_edges,
             nodes=np.zeros(0, np.int32),
             tiles=tiles,
             tile_words=tiles.memory.view(np.int64),

@@ -1,126 +1,165 @@
-"""Breadth-first search of many small boards of one size, in one graph.
+"""Breadth-first search of small boards of one size, all in one store.
 
 A small level has too few states at each depth to fill the lanes, and takes less time to search than to set
-up. So each board is a root of one graph, and every state carries its root's number, which keeps the boards
-apart while their states share rounds. A root drops out when it wins or has too many states. Openings and
-the replays of solutions run side by side too.
+up. So each board is a root, and every state carries its root's number, which keeps the boards apart while
+their states share rounds. A root drops out when it wins or has too many states. Openings and the replays of
+solutions run side by side too, and Python is needed only when memory has to grow.
 """
 
+import threading
+import time
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 
-from puzzlewright.engine import Board, Game, count_moves, parse_moves
+from puzzlewright.engine import Board, Game
 from puzzlewright.engine.chance import seeded_generator
 from puzzlewright.engine.machine import KERNELS as ENGINE
-from puzzlewright.engine.moves import key_code
+from puzzlewright.engine.program import Program
 from puzzlewright.native.layout import Int64s
-from puzzlewright.search.budget import Budget, LimitReached
-from puzzlewright.search.graph import Graph
+from puzzlewright.search.budget import STATE_LIMIT, Budget, LimitReached, OutOfMemory
 from puzzlewright.search.library import KERNELS
-from puzzlewright.search.memory import Layers, Playback, RootEnd
+from puzzlewright.search.limits import Limits
+from puzzlewright.search.memory import MAX_NODES, RootEnd, Roots, StoreCounter
+from puzzlewright.search.nodes import Nodes
 from puzzlewright.search.options import Query
-from puzzlewright.search.portfolio import HEAD_START
 from puzzlewright.search.problem import Problem
 from puzzlewright.search.results import Result, Verdict
+from puzzlewright.search.rewinding import can_rewinding_help
+from puzzlewright.search.rounds import RoundMemory
 
-_MOST_STATES = 1 << 14
-"""Past this, a board fills enough lanes alone."""
-
-
-def solve_together(
-    game: Game, boards: Sequence[Board], seed: str, query: Query, state_limit: int | None, budget: Budget
-) -> list[Result | None]:
-    """None for each board that needs a search of its own. Raises `LimitError` if they are too large to run.
-
-    `state_limit` is for each board, and the budget for all of them.
-    """
-    problem, written = _common_problem(game, boards, seed, query)
-    if not problem.keys or len(boards) > problem.lanes:
-        return [None] * len(boards)
-    opened = _play_back(problem, written, [""] * len(boards), budget)
-    KERNELS.call("read_boards", opened)
-    roots = np.column_stack([opened.state.draws[: len(boards)], opened.boards.reshape(written.shape)])
-    graph = Graph(replace(problem, origin=roots[0, 1:].copy()), budget, roots=roots)
-    ends = graph.root_ends
-    ends[opened.won_after == 0] = RootEnd.GIVEN_UP
-    ends[[lane for lane in range(len(boards)) if opened.failed >> lane & 1]] = RootEnd.GIVEN_UP
-    # Within its head start the proof runs alone, so `solve` too would give a shortest solution as `any`.
-    layers = _search(
-        graph, min(HEAD_START if query.want == "any" else _MOST_STATES, state_limit or _MOST_STATES)
-    )
-
-    solutions = [graph.nodes.path_through(end) if end >= 0 else "" for end in ends.tolist()]
-    budget.check()
-    won_after = _play_back(problem, written, solutions, budget).won_after.tolist()
-    seconds, verdict_seed = budget.seconds / len(boards), seed if game.uses_chance else None
-    results: list[Result | None] = []
-    for end, moves, won, size, depth in zip(
-        ends.tolist(), solutions, won_after, layers.sizes.tolist(), layers.depths.tolist(), strict=True
-    ):
-        cost = size, size * len(problem.keys), seconds
-        if won == count_moves(moves):
-            results.append(Result(Verdict.SOLVED, moves, True, *cost, at_least=won, seed=verdict_seed))
-        elif end == RootEnd.OPEN:
-            results.append(
-                Result(Verdict.UNSOLVABLE, None, False, *cost, at_least=depth + 2, seed=verdict_seed)
-            )
-        else:
-            results.append(None)
-    return results
+_QUICK_STATES, _QUICK_WORK, _QUICK_SLOTS, _QUICK_MEGABYTES = 1000, 150_000, 20_000, 16
+"""What `solve_quickly` may take: about a millisecond."""
+_MOST_BATCHES = 8
 
 
-def _common_problem(game: Game, boards: Sequence[Board], seed: str, query: Query) -> tuple[Problem, Int64s]:
-    """Also each board's lasting planes, as it is written."""
-    program, first = game.program(*boards), boards[0]
-    planes, tables = program.planes, program.tables
-    objects = planes.to_words([board.bitboards[thing] for board in boards for thing in planes.objects])
-    objects = objects.reshape(len(boards), -1)
-    written, size = np.zeros((len(boards), tables.lasting_slots // 64), np.int64), objects.shape[1]
-    written[:, :size] = objects
-    if tables.has_restart_planes:
-        written[:, size : 2 * size] = objects ^ objects[0]
-    return Problem(
-        program, first, written[0], seeded_generator(seed), query.keys(game, first), query.never
-    ), written
+class SharedSearch:
+    """For up to `problem.lanes` boards at a time, on one thread. It can be used again and again."""
+
+    def __init__(
+        self, game: Game, program: Program, seed: str, query: Query, budget: Budget, most_work: int = 1 << 62
+    ) -> None:
+        blank = Board(game.definition, program.width, program.height, (0,) * len(game.definition.objects))
+        origin = np.zeros(program.tables.lasting_slots // 64, np.int64)
+        self.problem = Problem(
+            program, blank, origin, seeded_generator(seed), query.keys(game, blank), query.never
+        )
+        self._seed = seed if game.uses_chance else None
+        self._proves_unsolvable = not can_rewinding_help(program, query)
+        self._budget, self._most_work, self._is_ready = budget, most_work, False
+
+    def solve(
+        self, boards: Sequence[Board], most_states: int, state_limit: int = MAX_NODES
+    ) -> list[Result | None]:
+        """None for each board that needs a search of its own. Raises `LimitReached`."""
+        began, problem = time.perf_counter(), self.problem
+        if not problem.keys or len(boards) > problem.lanes:
+            return [None] * len(boards)
+        if not self._is_ready:
+            self._allocate(len(boards))
+        roots = self._roots
+        roots.count, roots.boards, roots.most_nodes = len(boards), self._as_written(boards), most_states
+        roots.state_limit, self._nodes.root_count = state_limit, len(boards)
+        while KERNELS.call("plant_roots", roots):
+            self._make_room()
+        is_complete = self._search()
+        KERNELS.call("replay", roots)
+        seconds, results = (time.perf_counter() - began) / len(boards), list[Result | None]()
+        for end, size, depth, won in self._figures[:, : len(boards)].T.tolist():
+            cost = size, size * len(problem.keys), seconds
+            if won == (depth + 1 if end >= 0 else 0):
+                moves = self._nodes.path_through(end) if won else ""
+                results.append(Result(Verdict.SOLVED, moves, True, *cost, None, won, self._seed))
+            elif end == RootEnd.OPEN and is_complete and self._proves_unsolvable:
+                results.append(Result(Verdict.UNSOLVABLE, None, False, *cost, None, depth + 2, self._seed))
+            elif end == RootEnd.AT_STATE_LIMIT:
+                results.append(
+                    Result(Verdict.UNKNOWN, None, False, *cost, STATE_LIMIT, depth + 2, self._seed)
+                )
+            else:
+                results.append(None)
+        return results
+
+    def _search(self) -> bool:
+        """Returns whether it went on until no root had a node left."""
+        try:
+            while KERNELS.call("search_roots", self._roots):
+                if self._roots.workspace.work > self._most_work:
+                    return False
+                self._make_room()
+        except OutOfMemory:
+            self._is_ready = False
+            return False
+        return True
+
+    def _allocate(self, boards: int) -> None:
+        problem, budget = self.problem, self._budget
+        self._nodes = Nodes(problem, budget, keeps_edges=False, has_roots=True)
+        self._memory = RoundMemory(problem, budget, self._nodes.store, problem.lanes)
+        self._batches = min(_MOST_BATCHES, -(-boards // 16))
+        self._memory.make_room(self._batches, 1)
+        self._figures = ends, sizes, depths, won_after = np.zeros((4, problem.lanes), np.int64)
+        self._roots = Roots(
+            round=self._memory.round,
+            workspace=self._memory.workspaces[0],
+            play_opening=ENGINE.address("play_opening"),
+            boards=problem.origin,
+            ends=ends,
+            sizes=sizes,
+            depths=depths,
+            won_after=won_after,
+            most_work=self._most_work,
+        )
+        state = self._roots.workspace.state
+        state.budget = min(state.budget, self._most_work)
+        self._make_room()
+        self._is_ready = True
+
+    def _make_room(self) -> None:
+        roots, nodes, memory = self._roots, self._nodes, self._memory
+        self._budget.check()
+        if nodes.store.counters[StoreCounter.IS_TABLE_FULL]:
+            raise OutOfMemory
+        if nodes.is_too_narrow:
+            nodes.widen()
+            memory.make_room(self._batches, 1)
+        round, round_size = memory.round, self._batches * memory.lanes
+        round.nodes, round.stops_at_win = np.empty(round_size, np.int32), False
+        more = max(round_size * len(self.problem.keys), len(nodes) // 4)
+        nodes.make_room(more)
+        memory.workspaces[0].work = roots.workspace.work
+        roots.round, roots.workspace, roots.room = round, memory.workspaces[0], len(nodes) + more
+
+    def _as_written(self, boards: Sequence[Board]) -> Int64s:
+        """Each board's lasting planes. It restarts to itself."""
+        planes, tables = self.problem.program.planes, self.problem.program.tables
+        objects = planes.objects * (2 if tables.has_restart_planes else 1)
+        rest = [0] * (tables.lasting_slots // tables.span - len(objects))
+        return planes.to_words(
+            [plane for board in boards for plane in (*map(board.bitboards.__getitem__, objects), *rest)]
+        )
 
 
-def _search(graph: Graph, most_nodes: int) -> Layers:
-    """A root that is still open afterwards has no solution."""
-    ends, store = graph.root_ends, graph.nodes.store
-    sizes, depths = np.zeros((2, len(ends)), np.int64)
-    chosen = np.empty(graph.round_size, np.int32)
-    layers = Layers(root_ends=ends, sizes=sizes, depths=depths, most_nodes=most_nodes, chosen=chosen)
-    first = 0
-    with suppress(LimitReached):
-        while first < (end := len(graph)):
-            KERNELS.call("open_layer", store, layers, first, end)
-            for part in range(first, end, len(chosen)):
-                if count := KERNELS.call(
-                    "choose_open_nodes", store, layers, part, min(part + len(chosen), end)
-                ):
-                    graph.expand(chosen[:count])
-            first, layers.depth = end, layers.depth + 1
-        return layers
-    ends[ends == RootEnd.OPEN] = RootEnd.GIVEN_UP
-    return layers
+def solve_quickly(game: Game, board: Board, seed: str, query: Query, most_states: float) -> Result | None:
+    """Settles a tiny level in memory that is kept for the next, so briefly that it needs no supervisor."""
+    program = game.program(board)
+    if program.tables.plane_count * program.tables.span > _QUICK_SLOTS:
+        return None
+    search, in_use = _kept_search(game, program, seed, query)
+    if in_use.acquire(blocking=False):
+        with suppress(LimitReached):
+            (result,) = search.solve([board], int(min(most_states, _QUICK_STATES)))
+            # After an exception the memory may be in any state, so it stays locked.
+            in_use.release()
+            return result
+    return None
 
 
-def _play_back(problem: Problem, boards: Int64s, solutions: Sequence[str], budget: Budget) -> Playback:
-    codes = {key: key_code(key) for key in problem.keys}
-    keys = [[*map(codes.__getitem__, parse_moves(moves))] for moves in solutions]
-    lengths = [len(own) for own in keys]
-    longest = max(lengths)
-    playback = Playback(
-        state=problem.empty_state(len(boards), budget.stop_flag),
-        play_opening=ENGINE.address("play_opening"),
-        play_move=ENGINE.address("play_move"),
-        boards=boards.flatten(),
-        lengths=np.array(lengths, np.int32),
-        key_codes=np.array([own + [0] * (longest - len(own)) for own in keys], np.int32).T.flatten(),
-        won_after=np.full(len(boards), -1, np.int32),
-    )
-    KERNELS.call("play_back", playback)
-    return playback
+@lru_cache(maxsize=16)
+def _kept_search(
+    game: Game, program: Program, seed: str, query: Query
+) -> tuple[SharedSearch, threading.Lock]:
+    budget = Budget(Limits(None, _QUICK_MEGABYTES, threads=1))
+    return SharedSearch(game, program, seed, query, budget, _QUICK_WORK), threading.Lock()

@@ -2,6 +2,7 @@
 
 import reprlib
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 from typing import Unpack
@@ -12,23 +13,39 @@ from puzzlewright.errors import InputError, LimitError
 from puzzlewright.search.budget import Budget, LimitReached
 from puzzlewright.search.counting import ShortestSolutions
 from puzzlewright.search.library import prepare
+from puzzlewright.search.limits import Limits
 from puzzlewright.search.options import Options, Query, read_options
 from puzzlewright.search.portfolio import Portfolio
 from puzzlewright.search.problem import Problem
 from puzzlewright.search.results import CUT, Result, Verdict
+from puzzlewright.search.rewinding import can_rewinding_help, solve_with_rewinding
+from puzzlewright.search.shared_search import solve_quickly
 from puzzlewright.search.supervision import Publish, supervise
+
+NEEDS_REWINDING = "every solution presses undo or restart"
 
 
 def solve(game: Game, level: int | Board = 1, *, seed: str = "1", **options: Unpack[Options]) -> Result:
     """Searches a level, or any board, from its start. No verdict is a guess: at a limit it is `UNKNOWN`."""
-    return _solve(game, lambda: game.play(level, seed), str(seed), options)
+    query, limits = read_options(game, options)
+    board, budget = game.board(level), _begin(game, limits)
+    if query.want != "all":
+        with suppress(LimitError, LimitReached), interruptible(budget.check):
+            budget.check()
+            if result := solve_quickly(game, board, str(seed), query, budget.state_limit):
+                return replace(result, seconds=budget.seconds)
+    return _solve(game, lambda: game.play(level, seed), str(seed), query, budget, options)
 
 
 def solve_from(play: Play, **options: Unpack[Options]) -> Result:
-    """Searches on from a play's present position, once any `again` chain has run. The play is untouched."""
+    """Searches on from a play's present position, once any `again` chain has run. The play is untouched.
+
+    Once a move has been made, `UNSOLVABLE` says that there is no way on: undo and restart may still help.
+    """
     if not isinstance(play, Play):
         raise InputError(f"`play` must be a Play, as `game.play` starts one, not {reprlib.repr(play)}.")
-    return _solve(play.game, lambda: settled(play), play.seed, options)
+    query, limits = read_options(play.game, options)
+    return _solve(play.game, lambda: settled(play), play.seed, query, _begin(play.game, limits), options)
 
 
 def settled(play: Play) -> Play:
@@ -44,16 +61,22 @@ def confirm(play: Play, moves: str) -> None:
         raise RuntimeError(f"The search and the engine disagree about {moves!r}. Please report this.")
 
 
-def _solve(game: Game, start: Callable[[], Play], seed: str, options: Options) -> Result:
-    query, limits = read_options(game, options)
+def _begin(game: Game, limits: Limits) -> Budget:
+    """Starts the clock after the work that is done once for a machine or a game."""
     prepare()
-    # This studies the whole game, once, so it is no part of a level's time.
-    verdict_seed = seed if game.uses_chance else None
-    budget = Budget(limits)
+    _ = game.uses_chance
+    return Budget(limits)
+
+
+def _solve(
+    game: Game, start: Callable[[], Play], seed: str, query: Query, budget: Budget, options: Options
+) -> Result:
     result = supervise(
         lambda publish: _answer(start, query, budget, publish), budget, options.get("progress")
     )
-    return replace(result, expanded=budget.expanded, seconds=budget.seconds, seed=verdict_seed)
+    return replace(
+        result, expanded=budget.expanded, seconds=budget.seconds, seed=seed if game.uses_chance else None
+    )
 
 
 def _answer(start: Callable[[], Play], query: Query, budget: Budget, publish: Publish) -> Result:
@@ -71,8 +94,24 @@ def _answer(start: Callable[[], Play], query: Query, budget: Budget, publish: Pu
             result = _search(play, Portfolio(problem, budget, query, publish), query)
     except (LimitError, LimitReached) as limit:
         return Result(Verdict.UNKNOWN, reason=str(limit))
+    is_lost = result.verdict is Verdict.UNSOLVABLE and not play.moves
+    if is_lost and can_rewinding_help(problem.program, query, opening_is_endless=play.again):
+        result = _rewind(play, query, budget) or result
     count = 0 if wants_all and result.verdict is Verdict.UNSOLVABLE else result.count
     return replace(result, count=count, generated=len(problem.keys) * budget.expanded)
+
+
+def _rewind(play: Play, query: Query, budget: Budget) -> Result | None:
+    """None if undo and restart do not help."""
+    try:
+        with interruptible(budget.check):
+            moves = solve_with_rewinding(play, query, budget)
+    except (LimitError, LimitReached) as limit:
+        return Result(Verdict.UNKNOWN, reason=str(limit))
+    if moves is None:
+        return None
+    confirm(play, moves)
+    return Result(Verdict.SOLVED, moves, reason=None if query.want == "any" else NEEDS_REWINDING)
 
 
 def _search(play: Play, portfolio: Portfolio, query: Query) -> Result:

@@ -52,7 +52,7 @@ def _new_search(problem: Problem) -> PageSearch:
     most_words = max(first_words, _TILE_BYTES // (max(len(problem.keys), 1) * TILE * VECTOR_BYTES))
     store.state_words = most_words = min(most_words, store.prefix_words + len(problem.origin))
     lanes = min(MAX_LANES, 8 * max(1, _BOARD_BYTES // max(problem.slots, 1)))
-    memory = RoundMemory(problem, budget, store, lanes, np.zeros(0, np.int64))
+    memory = RoundMemory(problem, budget, store, lanes)
     memory.make_room(batches=1, threads=1)
     store.state_words = first_words
     round, (workspace,) = memory.round, memory.workspaces

@@ -13,9 +13,9 @@ from puzzlewright.search.kernels.expansion import expand
 from puzzlewright.search.kernels.frontier import admit, begin_admission, choose_nodes, score_nodes
 from puzzlewright.search.kernels.lane_estimates import estimate_lanes
 from puzzlewright.search.kernels.paths import find_nearest_win, spread_wins
-from puzzlewright.search.kernels.playback import play_back, read_boards
+from puzzlewright.search.kernels.playback import replay
 from puzzlewright.search.kernels.records import number_nodes, survey, widen, write_nodes
-from puzzlewright.search.kernels.roots import choose_open_nodes, open_layer
+from puzzlewright.search.kernels.roots import plant_roots, search_roots
 from puzzlewright.search.kernels.visited import deduplicate, rehash
 
 ENTRY_POINTS = (
@@ -26,10 +26,9 @@ ENTRY_POINTS = (
     write_nodes,
     rehash,
     widen,
-    open_layer,
-    choose_open_nodes,
-    play_back,
-    read_boards,
+    plant_roots,
+    search_roots,
+    replay,
     spread_wins,
     find_nearest_win,
     begin_admission,

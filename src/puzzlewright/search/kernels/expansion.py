@@ -9,7 +9,7 @@ from puzzlewright.search.memory import LOW_HALF, Edge, Round, RoundCounter, Work
 
 
 @kernel
-def _first_lanes(count: int) -> Lanes:
+def first_lanes(count: int) -> Lanes:
     lanes = no_lanes()
     for lane in range(count):
         lanes |= one_lane(lane)
@@ -31,7 +31,7 @@ def _note_edges(round: Round, first: int, count: int, key: int, won: Lanes, cut:
 def _expand_batch(round: Round, workspace: Workspace, batch: int) -> int:
     store, state, first = round.store, workspace.state, batch * round.lanes
     count = min(round.lanes, round.node_count - first)
-    lanes = state.lanes if count == round.lanes else _first_lanes(count)
+    lanes = state.lanes if count == round.lanes else first_lanes(count)
     unpack(round, workspace, first, count)
     if not store.keeps_edges:
         note_grandparents(round, workspace, first, count)
@@ -43,6 +43,7 @@ def _expand_batch(round: Round, workspace: Workspace, batch: int) -> int:
         state.active = lanes
         if call(round.play_move, state):
             return 1
+        workspace.work += state.work
         if state.work > state.budget:
             fetch_add(round.counters, RoundCounter.IS_OVERWORKED.value, 1)
         changed = differing(state, state.move, state.tables.lasting_slots)

@@ -1,20 +1,12 @@
-"""Plays a string of moves on each of many boards, from its opening on."""
+"""Plays each root's board from its opening on, in a lane of its own."""
 
 from puzzlewright.engine.kernels.selectors import press_key, release_keys
 from puzzlewright.engine.kernels.slots import flip_unrecorded, occupied_word, read
 from puzzlewright.engine.state import State
-from puzzlewright.native.kernel import (
-    call,
-    first_lane,
-    inlined,
-    kernel,
-    lowest_bit,
-    no_lanes,
-    one_lane,
-    word_of,
-)
-from puzzlewright.native.layout import VECTOR_WORDS, Lanes
-from puzzlewright.search.memory import Playback
+from puzzlewright.native.kernel import call, first_lane, inlined, kernel, lowest_bit, no_lanes, one_lane
+from puzzlewright.native.layout import Lanes
+from puzzlewright.search.kernels.expansion import first_lanes
+from puzzlewright.search.memory import DEPTH_SHIFT, KEY_SHIFT, LOW_HALF, Roots
 
 
 @inlined
@@ -25,66 +17,77 @@ def _run(entry_point: int, state: State, lanes: Lanes) -> None:
 
 
 @kernel
-def _load(playback: Playback) -> Lanes:
-    words, lanes = playback.state.tables.lasting_slots >> 6, no_lanes()
-    for lane in range(len(playback.lengths)):
-        lanes |= one_lane(lane)
-        for word in range(words):
-            cells = playback.boards[lane * words + word]
-            while cells:
-                flip_unrecorded(playback.state, 64 * word + lowest_bit(cells), one_lane(lane))
-                cells &= cells - 1
-    return lanes
-
-
-@kernel
-def read_boards(playback: Playback) -> None:
-    """Makes `boards` what the lanes hold now."""
-    state, words = playback.state, playback.state.tables.lasting_slots >> 6
-    for index in range(len(playback.boards)):
-        playback.boards[index] = 0
+def _load(roots: Roots) -> None:
+    """The other lanes are emptied."""
+    state = roots.workspace.state
+    words = state.tables.lasting_slots >> 6
     for word in range(words):
         cells = occupied_word(state, 0, word)
         while cells:
-            holding = read(state, 64 * word + lowest_bit(cells)) & state.lanes
-            for part in range(VECTOR_WORDS):
-                lanes = word_of(holding, part)
-                while lanes:
-                    playback.boards[(64 * part + lowest_bit(lanes)) * words + word] |= cells & -cells
-                    lanes &= lanes - 1
+            slot = 64 * word + lowest_bit(cells)
             cells &= cells - 1
+            flip_unrecorded(state, slot, read(state, slot) & state.lanes)
+    for lane in range(roots.count):
+        state.draws[lane], roots.won_after[lane] = 0, -1
+        for word in range(words):
+            cells = roots.boards[lane * words + word]
+            while cells:
+                flip_unrecorded(state, 64 * word + lowest_bit(cells), one_lane(lane))
+                cells &= cells - 1
 
 
 @kernel
-def _go_on(playback: Playback, lanes: Lanes, played: int) -> Lanes:
-    """Notes how the last call ended, and returns those of the lanes that have another move to play."""
-    state, going = playback.state, no_lanes()
-    playback.failed |= lanes & (state.cut | state.pending)
-    lanes &= ~playback.failed
-    while lanes:
-        lane = first_lane(lanes)
-        lanes ^= one_lane(lane)
-        if state.won & one_lane(lane):
-            playback.won_after[lane] = played
-        elif played < playback.lengths[lane]:
-            going |= one_lane(lane)
-            press_key(state, playback.key_codes[played * len(playback.lengths) + lane], one_lane(lane))
-    return going
+def _note_outcome(roots: Roots, lanes: Lanes, played: int) -> Lanes:
+    """Returns those of the lanes that can play on."""
+    state = roots.workspace.state
+    roots.failed |= lanes & (state.cut | state.pending)
+    lanes &= ~roots.failed
+    won = lanes & state.won
+    while won:
+        roots.won_after[first_lane(won)] = played
+        won ^= one_lane(first_lane(won))
+    return lanes & ~state.won
 
 
 @kernel
-def play_back(playback: Playback) -> None:
-    """The state must be new."""
-    state, lanes = playback.state, _load(playback)
-    if state.tables.runs_on_start:
-        _run(playback.play_opening, state, lanes)
-        playback.failed = state.cut
-        if state.pending:
-            _run(playback.play_move, state, state.pending)
-    played = 0
+def open_boards(roots: Roots) -> Lanes:
+    """Returns the lanes that can play on."""
+    state, lanes = roots.workspace.state, first_lanes(roots.count)
+    _load(roots)
+    roots.failed, state.work = no_lanes(), 0
+    if not state.tables.runs_on_start:
+        return lanes
+    release_keys(state)
+    _run(roots.play_opening, state, lanes)
+    roots.failed = state.cut
+    if state.pending:
+        _run(roots.round.play_move, state, state.pending)
+    return _note_outcome(roots, lanes, 0)
+
+
+@inlined
+def _key_of(roots: Roots, root: int, from_the_end: int) -> int:
+    """In a root's solution. A record begins with the move that made it."""
+    store, move = roots.round.store, roots.ends[root]
+    for _ in range(from_the_end):
+        move = store.records[(move & LOW_HALF) * store.record_words]
+    return int((move & (1 << DEPTH_SHIFT) - 1) >> KEY_SHIFT)
+
+
+@kernel
+def replay(roots: Roots) -> None:
+    """Plays the solution of each root that has one, and sets `won_after`."""
+    state, lanes, played = roots.workspace.state, open_boards(roots), 0
     while lanes:
         release_keys(state)
-        lanes = _go_on(playback, lanes, played)
+        for root in range(roots.count):
+            if roots.ends[root] < 0 or played > roots.depths[root]:
+                lanes &= ~one_lane(root)
+            else:
+                key = _key_of(roots, root, roots.depths[root] - played)
+                press_key(state, roots.round.key_codes[key], lanes & one_lane(root))
         played += 1
         if lanes:
-            _run(playback.play_move, state, lanes)
+            _run(roots.round.play_move, state, lanes)
+            roots.failed |= state.fired
+            lanes = _note_outcome(roots, lanes, played)

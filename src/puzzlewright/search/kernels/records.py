@@ -6,13 +6,11 @@ from puzzlewright.native.kernel import (
     inlined,
     kernel,
     lowest_bit,
-    one_lane,
     prefetch,
     shift_down,
 )
 from puzzlewright.native.layout import MAX_LANES, VECTOR_WORDS
 from puzzlewright.search.kernels.packing import WORD_STRIDE, block_count, first_word
-from puzzlewright.search.kernels.roots import root_of
 from puzzlewright.search.memory import (
     DEPTH_SHIFT,
     KEY_SHIFT,
@@ -22,28 +20,15 @@ from puzzlewright.search.memory import (
     PROVISIONAL,
     Edge,
     NodeStore,
-    RootEnd,
     Round,
     Workspace,
 )
 
 
 @inlined
-def _move_of(round: Round, block: int, lane: int) -> int:
+def move_of(round: Round, block: int, lane: int) -> int:
     keys = round.store.key_count
     return int(block % keys << KEY_SHIFT | round.nodes[block // keys * round.lanes + lane])
-
-
-@kernel
-def _note_roots(round: Round, block: int) -> None:
-    store, lanes = round.store, round.won[block] | round.cut[block]
-    while lanes:
-        lane = first_lane(lanes)
-        lanes ^= one_lane(lane)
-        move = _move_of(round, block, lane)
-        root = root_of(store, move & LOW_HALF)
-        if round.root_ends[root] == RootEnd.OPEN.value:
-            round.root_ends[root] = move if round.won[block] & one_lane(lane) else RootEnd.GIVEN_UP.value
 
 
 @kernel
@@ -54,11 +39,9 @@ def survey(round: Round, batches: int) -> None:
         if round.cut[block]:
             round.has_cut = 1
         if round.won[block] and round.first_win < 0:
-            round.first_win, round.winning_block = _move_of(round, block, first_lane(round.won[block])), block
+            round.first_win, round.winning_block = move_of(round, block, first_lane(round.won[block])), block
         if round.endless[block] and round.first_endless < 0:
-            round.first_endless = _move_of(round, block, first_lane(round.endless[block]))
-        if len(round.root_ends):
-            _note_roots(round, block)
+            round.first_endless = move_of(round, block, first_lane(round.endless[block]))
 
 
 @kernel

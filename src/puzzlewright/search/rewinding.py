@@ -1,0 +1,138 @@
+"""Whether undo and restart can win a level that the other keys cannot.
+
+Usually they cannot. Undo goes back to a board that a move was made from, and restart to the level's start
+or to a checkpoint, which is a board that a move ended on. Nothing else decides what happens next, so the
+search has been there. That argument fails in these cases:
+
+- With chance, since neither key rewinds the generator.
+- With a checkpoint that can be saved in the middle of a chain, or on which start rules then run.
+- With a `restart` command in a turn that no key began. Undo then leads into the middle of a chain, or to
+  the level as written.
+- With a chain that never ends and has nothing to undo. Restart then puts its board on the undo stack.
+
+Such a level is searched again with both keys, one play at a time. Undo stacks are too many to tell apart,
+so moves go on from a state with the first stack that reached it. Then the states that other stacks could
+lead to are added: any board that was ever on a stack, with any checkpoint and generator. If none of those
+wins either, no keys do.
+"""
+
+from collections import deque
+from typing import Any, TypeAlias
+
+from puzzlewright.engine import Board, Move, Play
+from puzzlewright.engine.program import Program
+from puzzlewright.search.budget import Budget, LimitReached
+from puzzlewright.search.options import Query
+
+UNSETTLED = "undo or restart may win, though no other keys do"
+
+_MOST_REDRAWN = 300
+"""Each restart can draw new numbers for ever, so only this many states with other draws are tried."""
+_STATE_BYTES = 4096
+
+Snapshot: TypeAlias = dict[str, Any]
+Carried: TypeAlias = tuple[Board | None, bytes]
+"""What undo leaves as it is: the checkpoint and the generator."""
+
+
+def can_rewinding_help(program: Program, query: Query, *, opening_is_endless: bool = False) -> bool:
+    """False is a proof that it cannot."""
+    keys, commands, prelude = _rewinding_keys(program, query), program.commands, program.definition.prelude
+    has_keyless_turns = "again" in commands or prelude.run_rules_on_level_start
+    may_hang = opening_is_endless or ("again" in commands and bool(prelude.realtime_interval))
+    return bool(keys) and bool(
+        program.tables.uses_chance
+        or (has_keyless_turns and "checkpoint" in commands)
+        or (has_keyless_turns and "restart" in commands and Move.UNDO in keys)
+        or (may_hang and len(keys) == 2)
+    )
+
+
+def solve_with_rewinding(play: Play, query: Query, budget: Budget) -> str | None:
+    """A solution, or None if it is proved that there is none. Raises `LimitReached` otherwise."""
+    return _Rewinding(play.copy(), query, budget).run()
+
+
+def _rewinding_keys(program: Program, query: Query) -> set[Move]:
+    prelude = program.definition.prelude
+    keys = {Move.UNDO: prelude.noundo, Move.RESTART: prelude.norestart}
+    return {key for key, is_off in keys.items() if not is_off} - query.without_keys
+
+
+class _Rewinding:
+    def __init__(self, play: Play, query: Query, budget: Budget) -> None:
+        self._play, self._budget, self._never = play, budget, query.never
+        rewinding = _rewinding_keys(play.program, query)
+        self._keys = [*query.keys(play.game, play.origin), *rewinding - {Move.UNDO}]
+        self._may_undo = Move.UNDO in rewinding
+        # A turn also lists a rule that only made a sound or showed a message, which `never` allows.
+        self._quiet_never = query.never - {
+            variant.line
+            for variant in play.program.variants
+            if any(command.startswith(("sfx", "message")) for command in variant.commands)
+        }
+        self._first_generator, self._redrawn = play.position.generator, 0
+        self._seen: set[tuple[bytes, bytes, bool]] = set()
+        self._waiting: deque[tuple[Snapshot, bool]] = deque()
+        """Each with whether its moves are known to lead there."""
+        self._stacked: set[Board] = set()
+        self._carried: dict[Carried, Snapshot] = {}
+        self._undone: set[tuple[Board, Carried]] = set()
+
+    def run(self) -> str | None:
+        play = self._play
+        self._visit_with_undos(is_real=True)
+        while self._waiting or self._add_other_undos():
+            snapshot, is_real = self._waiting.popleft()
+            self._budget.check()
+            self._budget.check_states()
+            self._budget.expanded += 1
+            for key in self._keys:
+                play.restore(snapshot)
+                fired = {line for turn in play.press(key) for line in turn.fired}
+                if fired & self._quiet_never:
+                    continue
+                is_sure = is_real and not fired & self._never
+                if play.won and is_sure:
+                    return play.moves
+                if play.won:
+                    raise LimitReached(UNSETTLED)
+                self._visit_with_undos(is_real=is_sure)
+        return None
+
+    def _visit_with_undos(self, *, is_real: bool) -> None:
+        play, carried = self._play, self._carrying
+        self._visit(is_real=is_real)
+        if self._may_undo and any((board, carried) not in self._undone for board in play.undo_boards):
+            while play.press(Move.UNDO)[0].changed:
+                self._undone.add((play.board, carried))
+                self._visit(is_real=is_real)
+
+    @property
+    def _carrying(self) -> Carried:
+        return self._play.checkpoint, self._play.position.generator
+
+    def _visit(self, *, is_real: bool) -> None:
+        play = self._play
+        self._stacked.update(play.undo_boards, [play.board] if play.again else [])
+        state = play.position.bitboards.tobytes(), play.position.generator, play.again
+        if state in self._seen:
+            return
+        self._redrawn += play.position.generator != self._first_generator
+        if self._redrawn > _MOST_REDRAWN:
+            raise LimitReached(UNSETTLED)
+        self._seen.add(state)
+        self._budget.claim(self, len(self._seen) * (_STATE_BYTES + 3 * len(state[0])))
+        self._waiting.append((play.snapshot(), is_real))
+        self._carried.setdefault(self._carrying, self._waiting[-1][0])
+
+    def _add_other_undos(self) -> bool:
+        for carried, snapshot in list(self._carried.items()) if self._may_undo else ():
+            for board in list(self._stacked):
+                self._budget.check()
+                if (board, carried) not in self._undone:
+                    self._undone.add((board, carried))
+                    self._play.restore(snapshot)
+                    self._play.place(board)
+                    self._visit(is_real=False)
+        return bool(self._waiting)
