@@ -94,9 +94,11 @@ def test_a_level_with_no_solution(node):
 
 
 def test_a_level_that_needs_a_restart_is_not_called_unsolvable(node):
-    rules = "late [p t] -> [p u] checkpoint; [p u] [a] -> [p] [b]; [action p] [a] [u] -> win"
-    game = tiny(rules, "pta", prelude="").load()
-    assert ask(node, game, "solution")["verdict"] == "unknown"
+    rules = "[stationary p t] [a] -> [p t] []; late [p t] -> checkpoint"
+    game = tiny(rules, "pt.a", prelude="run_rules_on_level_start; noaction", wins="no a").load()
+    assert wins(game, "RSR")
+    assert [ask(node, game, question)["verdict"] for question in ("solution", "stuck")] == ["unknown"] * 2
+    assert ask(node, game, "hint", "R", {"moves": "RSR", "shortest": False})["moves"] == "SR"
 
 
 def test_in_a_game_of_chance_the_answer_holds_for_this_run_of_luck(node):

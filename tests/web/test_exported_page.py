@@ -98,3 +98,20 @@ def test_a_sandboxed_frame_plays_without_storage(publish, visit, tmp_path):
     expect(frame.locator(".level-card")).to_have_text(["11 move", "2"])
     frame.get_by_role("button", name="Close").click()
     expect(frame.locator("#levels")).to_be_hidden()
+
+
+@pytest.mark.parametrize("is_framed", [False, True])
+def test_the_worker_answers_from_disk_and_in_a_sandboxed_frame(publish, visit, tmp_path, is_framed):
+    path = publish(game_text(ROOM), solutions={})
+    outer = tmp_path / "outer.html"
+    outer.write_text('<iframe src="game.html" sandbox="allow-scripts" width="640" height="480"></iframe>')
+    page = visit(outer if is_framed else path, offline=True)
+    frame = page.frames[-1]
+    frame.get_by_role("button", name="Start game").click()
+    expect_board(frame, ROOM)
+    press(page, "RRR")
+    frame.get_by_role("button", name="Am I stuck?").click()
+    expect(frame.locator("#advice")).to_contain_text("You are stuck. Undo once")
+    press(page, "Z")
+    frame.get_by_role("button", name="Hint").click()
+    expect(frame.locator("#advice")).to_contain_text("Go up.")

@@ -25,6 +25,7 @@ COMMANDS = {
     "tighten": "Take away what a level can spare.",
     "new": "Start a small game, with its solutions file and a CI step.",
     "play": "Play and work on games in the browser.",
+    "export": "Write a game as one web page that plays offline.",
     "games": "List the bundled games.",
     "calc": "Solve levels of Calculator: The Game.",
 }

@@ -12,6 +12,7 @@ const SHORTEST_LIMITS = { hint: 400, stuck: 50, solution: 2_000 };
 const LOOK_BACK_LIMIT = 10_000;
 /** The seed that `known` solutions were found with. */
 const DEFAULT_SEED = "1";
+const NEEDS_GOING_BACK = "only moves that include undo or restart could win";
 
 const unknown = (reason) => ({ verdict: "unknown", reason });
 
@@ -74,7 +75,10 @@ class Adviser {
     play.settle();
     const answer = await this.#solve(play, SHORTEST_LIMITS[question], TIME_LIMIT);
     if (answer.verdict !== "unsolvable") return answer;
-    return { ...answer, way_back: await this.#wayBack(play, restartedBoards) };
+    const wayBack = await this.#wayBack(play, restartedBoards);
+    // Moving on and only then going back may win, so the player need not be stuck at all.
+    if (wayBack.kind === "unknown" && play.level.goingBackMatters) return unknown(NEEDS_GOING_BACK);
+    return { ...answer, way_back: wayBack };
   }
 
   async #start(seed) {
@@ -101,7 +105,7 @@ class Adviser {
   async #solveLevel(play, shortestLimit, timeLimit) {
     const answer = await this.#solve(play, shortestLimit, timeLimit);
     const isOpen = answer.verdict === "unsolvable" && play.level.goingBackMatters;
-    return isOpen ? unknown("only moves that include undo or restart could win") : answer;
+    return isOpen ? unknown(NEEDS_GOING_BACK) : answer;
   }
 
   /**
