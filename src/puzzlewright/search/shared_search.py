@@ -114,6 +114,7 @@ class SharedSearch:
         )
         state = self._roots.workspace.state
         state.budget = min(state.budget, self._most_work)
+        state.tape = np.empty(min(len(state.tape), self._most_work), np.int64)
         self._make_room()
         self._is_ready = True
 
