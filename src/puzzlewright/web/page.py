@@ -46,6 +46,7 @@ def standalone(game: Game, *, solutions: Mapping[int, tuple[str, bool]] | None) 
         player = script(_START + 'import { Hints } from "./engine/hints.js";\nstartExported(Hints);')
         worker = script(_static("engine/worker.js"), STATIC / "engine")
         parts |= {"solver": solver_module(), "worker": worker.encode()}
+    parts["player"] = player.encode()
     packed = {name: zlib.compress(part, 9) for name, part in parts.items()}
     packed["levels"] = pack_levels(game, numbers, hints=solutions is not None)
 
@@ -62,7 +63,7 @@ def standalone(game: Game, *, solutions: Mapping[int, tuple[str, bool]] | None) 
             f'<script id="data-{name}" type="text/plain">{b64encode(part).decode()}</script>'
             for name, part in packed.items()
         ),
-        f"<script>\n{player}</script>",
+        f"<script>\n{_static('game/unpack.js')}</script>",
         f"<script>var sourceCode = {_script_string(game.definition.source)};</script>",
         "</body>\n</html>\n",
     ]

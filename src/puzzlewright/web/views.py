@@ -31,6 +31,10 @@ def game_view(edition: Edition, key: str) -> Mapping[str, Any]:
             {**group._asdict(), "objects": list(members(group.objects))} for group in definition.layer_groups
         ],
         "player": {**definition.player._asdict(), "objects": list(members(definition.player.objects))},
+        "mouse": [
+            {"down": bool(button.down or button.clicks), "drag": bool(button.drag), "up": bool(button.up)}
+            for button in definition.mouse
+        ],
         "mascot": _mascot(definition),
         "sounds": definition.event_sounds,
         "screens": [_screen(screen, numbers.get(index)) for index, screen in enumerate(definition.screens)],

@@ -2,7 +2,7 @@
 
 import { byId, element, fill, icon, plural } from "../common/dom.js";
 import { Emitter } from "../common/emitter.js";
-import { MOVE_NAMES, TICK, UNDO } from "./moves.js";
+import { MOVE_NAMES, TICK, UNDO, clickOf } from "./moves.js";
 
 const INSTRUCTIONS = { X: "Press the action key.", T: "Wait for one tick.", Z: "Undo.", S: "Restart." };
 
@@ -27,8 +27,9 @@ function wording(question, answer) {
   }
   if (question === "stuck") return say("good", "Not stuck.", "The level can still be won from here.");
   if (!answer.move) return say("good", "Just wait.", "The level is about to be won.");
-  const name = MOVE_NAMES[answer.move];
-  return [element("span", { class: "keycap" }, icon(name)), say("", INSTRUCTIONS[answer.move] ?? `Go ${name}.`)];
+  const [name, click] = [MOVE_NAMES[answer.move] ?? "click", clickOf(answer.move)];
+  const text = click ? `${["Click", "Right-click"][click.button]} the marked cell.` : (INSTRUCTIONS[answer.move] ?? `Go ${name}.`);
+  return [element("span", { class: "keycap" }, icon(name)), say("", text)];
 }
 
 /**
@@ -39,13 +40,15 @@ export class Advice extends Emitter {
   /** Whether a search or its answer is showing. Either is about the present position only. */
   isActive = false;
   #host;
+  #view;
   #hints = null;
   #line = byId("advice");
   #search = null;
   #wayBack = null;
 
-  constructor(host) {
+  constructor(host, view) {
     super();
+    this.#view = view;
     this.#host = host;
   }
 
@@ -69,6 +72,7 @@ export class Advice extends Emitter {
     if (question === "solution" && answer.verdict === "solved") this.emit("solution", answer);
     else if (answer.way_back) this.#showStuck(answer.way_back);
     else this.#show(true, wording(question, answer), answer.move === TICK && this.#tickButton());
+    if (answer.move) this.#view.mark(clickOf(answer.move));
   }
 
   /** Advice is about one position, so a move ends it; but undos that it asked for are counted down. */
@@ -111,6 +115,7 @@ export class Advice extends Emitter {
 
   #show(isActive, ...content) {
     this.isActive = isActive;
+    this.#view.mark(null);
     fill(this.#line, ...content);
     this.emit("change");
   }

@@ -44,8 +44,12 @@ export class Attempt extends Emitter {
   }
 
   get scene() {
-    const { board, count, won } = this.play;
-    return { game: this.game, board, camera: this.#camera.at(board), count, won, origin: this.play };
+    return { ...this.#camera.sceneOf(this.play), count: this.play.count, won: this.play.won };
+  }
+
+  /** The game's settings, as its rules have changed them. */
+  get prelude() {
+    return this.scene.game.prelude;
   }
 
   press(move, isRepeat = false) {
@@ -76,7 +80,7 @@ export class Attempt extends Emitter {
   }
 
   get #isRunning() {
-    return !this.#isPaused && !this.play.won;
+    return !this.#isPaused && !this.play.won && !this.play.exit;
   }
 
   /** Plays the keys that need not wait. */
@@ -97,7 +101,7 @@ export class Attempt extends Emitter {
   }
 
   get #needsFrames() {
-    const isTicking = this.game.prelude.realtime_interval !== null && !this.#isClockHeld;
+    const isTicking = this.prelude.realtime_interval !== null && !this.#isClockHeld;
     return this.#isRunning && (this.#keys.length > 0 || (!this.#isStalled && (this.play.again || isTicking)));
   }
 
@@ -107,7 +111,7 @@ export class Attempt extends Emitter {
 
   #onFrame(now, since) {
     if (this.#needsFrames) {
-      const { again_interval: againInterval, realtime_interval: tickInterval } = this.game.prelude;
+      const { again_interval: againInterval, realtime_interval: tickInterval } = this.prelude;
       const seconds = Math.max(0, Math.min(now - since, LONGEST_FRAME_MS)) / 1000;
       if (!this.play.again) {
         if ((this.#sinceTick += seconds) >= tickInterval) this.#take(TICK);

@@ -20,14 +20,10 @@ function smoothStart({ size, box, flicks }, axis, player, length, before) {
   return clamped(before + shift, size[axis], length);
 }
 
-const screenOf = ({ flickscreen, zoomscreen, smoothscreen }) => flickscreen ?? zoomscreen ?? smoothscreen?.size;
-
-export const hasCamera = (game) => Boolean(screenOf(game.prelude));
-
 /** What a player sees of a board. With no player on it, the camera stays at `previous`. */
-export function follow(game, board, previous) {
+function follow(game, board, previous) {
   const { flickscreen, zoomscreen, smoothscreen } = game.prelude;
-  const screen = screenOf(game.prelude);
+  const screen = flickscreen ?? zoomscreen ?? smoothscreen?.size;
   if (!screen || Math.min(...screen) <= 0) return whole(board);
   const player = firstPlayer(game, board);
   const start = (axis, length, before) => {
@@ -42,16 +38,26 @@ export function follow(game, board, previous) {
 
 /** Follows one play from board to board. Undo gives a board back, and its camera with it. */
 export class Camera {
+  #written;
   #game;
+  #settings = "{}";
   #latest;
   #byBoard = new WeakMap();
 
   constructor(game) {
-    this.#game = game;
+    this.#written = this.#game = game;
   }
 
-  at(board) {
+  /** What to draw of the play as it stands. The scene's `game` has the settings that rules have changed. */
+  sceneOf(play) {
+    const { board, settings = {}, status = "" } = play;
+    if (JSON.stringify(settings) !== this.#settings) {
+      this.#settings = JSON.stringify(settings);
+      this.#game = { ...this.#written, prelude: { ...this.#written.prelude, ...settings } };
+      this.#byBoard = new WeakMap();
+    }
     if (!this.#byBoard.has(board)) this.#byBoard.set(board, follow(this.#game, board, this.#latest));
-    return (this.#latest = this.#byBoard.get(board));
+    this.#latest = this.#byBoard.get(board);
+    return { game: this.#game, board, camera: this.#latest, status, origin: play };
   }
 }

@@ -56,7 +56,7 @@ async function start(Hints) {
 /** `Hints` is left out of a page that gives none. */
 export function startExported(Hints) {
   start(Hints).catch((error) => {
-    showNotice("This browser cannot run the game.", "It needs a browser from 2023 or later, with WebAssembly switched on.");
+    showNotice("This browser cannot run the game.", "It needs WebAssembly, with SIMD, to be switched on.");
     throw error;
   });
 }

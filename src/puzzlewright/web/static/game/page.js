@@ -11,6 +11,7 @@ import { forThisTab } from "../common/storage.js";
 import { Advice } from "./advice.js";
 import { listenToGamepads } from "./gamepad.js";
 import { listenToKeyboard } from "./keyboard.js";
+import { listenToMouse } from "./mouse.js";
 import { ACTION, AGAIN, TICK, UNDO, isDirection } from "./moves.js";
 import { Picker } from "./picker.js";
 import { Player } from "./player.js";
@@ -18,7 +19,7 @@ import { listenToButtons, listenToSwipes } from "./pointer.js";
 import { Repeater } from "./repeater.js";
 import { SolutionViewer } from "./solution.js";
 import { Speaker } from "./speaker.js";
-import { showGame, showStatus } from "./status.js";
+import { showGame, showSettings, showStatus } from "./status.js";
 import { BoardView } from "./view.js";
 
 /** Returns the `player`, the `view`, and `setGame(game, store)`, to be called with each version of the game. */
@@ -27,7 +28,7 @@ export function startPage(host) {
   const speaker = new Speaker();
   const view = new BoardView(byId("room"), byId("board"), byId("overlays"));
   const player = new Player(host, speaker);
-  const advice = new Advice(host);
+  const advice = new Advice(host, view);
   const viewer = new SolutionViewer(view);
   const picker = new Picker(host, player);
   const repeater = new Repeater(press);
@@ -41,6 +42,8 @@ export function startPage(host) {
   }
 
   function refresh() {
+    repeater.prelude = player.attempt?.prelude ?? player.game?.prelude;
+    if (repeater.prelude) showSettings(repeater.prelude);
     showStatus(player, viewer.solution);
     // A real-time game waits while the player is looking at something else.
     player.attempt?.holdClock(Boolean(openDialog() || advice.isActive || viewer.solution));
@@ -115,6 +118,7 @@ export function startPage(host) {
   viewer.on("change", draw);
 
   listenToSwipes(stage, repeater);
+  listenToMouse(view, () => (player.isPlaying && !viewer.solution ? player.game.mouse : null), press);
   listenToButtons(repeater);
   listenToKeyboard(repeater, shortcuts);
   listenToGamepads(repeater, shortcuts);
@@ -153,7 +157,6 @@ export function startPage(host) {
     const isFirst = !player.game;
     viewer.close();
     showGame(game);
-    repeater.prelude = game.prelude;
     player.setGame(game, store);
     picker.rebuild();
     if (!isFirst) return;

@@ -138,7 +138,8 @@ export class Picker {
     try {
       const { play, camera } = await resume(this.#host, game, position ?? newPosition(level));
       for (let turn = 0; play.again && turn < MOST_OPENING_TURNS; turn++) play.advance();
-      fill(card.firstChild, drawBoard(game, play.board, PICTURE_SIDE, camera.at(play.board)));
+      const scene = camera.sceneOf(play);
+      fill(card.firstChild, drawBoard(scene.game, scene.board, PICTURE_SIDE, scene.camera));
     } catch {
       // The level says what is wrong with it when it is chosen.
     }

@@ -275,13 +275,14 @@ export class Player extends Emitter {
 
   /** `step` is undefined for the opening of a level. */
   #onTurn(turn, step) {
-    const { won, again } = this.attempt.play;
+    const { won, again, exit } = this.attempt.play;
     for (const { seed } of turn.sounds) this.#speaker.play(seed);
     if (step && step !== AGAIN && step !== TICK) this.#onKey();
     if (won && !this.isDraft) this.#onWin();
     else if (turn.checkpoint) this.keep();
     this.emit("turn", { step, won, again, changed: turn.changed });
-    if (turn.messages.length > 0) this.#showRuleMessages(turn.messages);
+    if (exit) this.#onExit(exit);
+    else if (turn.messages.length > 0) this.#showRuleMessages(turn.messages);
     else if (!step && this.#afterMessage) this.emit("screen");
     else if (!step || won) this.#showBoard();
   }
@@ -297,6 +298,14 @@ export class Player extends Emitter {
   #onWin() {
     this.progress.addWin(this.position, this.attempt.play.count);
     if (this.#movesBookmark) this.progress.setBookmark(this.#following() ?? this.#screen);
+  }
+
+  /** A rule has said `goto` or `quit`. */
+  #onExit({ by, screen }) {
+    if (this.isDraft) this.emit("trouble", `This move leaves the level by ${by}.`);
+    else if (by === "goto") this.#transition = setTimeout(() => this.#enter(screen, null, { isAfresh: true }));
+    else if (this.game.sections.length > 0) this.#enter(null);
+    else this.showTitle();
   }
 
   #showRuleMessages([first, ...rest]) {

@@ -5,7 +5,7 @@
 // name the version of the game in which it happened.
 
 import { LimitError, Play, splitSteps } from "../engine/play.js";
-import { Camera, hasCamera } from "./camera.js";
+import { Camera } from "./camera.js";
 import { AGAIN } from "./moves.js";
 
 /** The most steps that are replayed or stored. */
@@ -58,7 +58,7 @@ export async function resume(host, game, position) {
     }
     if (steps.length > MOST_STEPS) return arrived("The level started over: it had too many turns to replay.");
     for (const [index, step] of steps.entries()) {
-      if (hasCamera(game)) camera.at(play.board);
+      camera.sceneOf(play);
       try {
         if (!isExact && index === 0) play.settle();
         if (isExact) play.step(step);
@@ -67,19 +67,24 @@ export async function resume(host, game, position) {
         if (!(error instanceof LimitError)) throw error;
         return arrived(`The replay stopped before move ${index + 1}. ${error.message}`);
       }
+      if (play.exit) return replay(steps.slice(0, index));
       if (play.won && !(isExact && draft)) {
         return replay(steps.slice(0, index), `Move ${index + 1} now wins the level, so the replay stopped before it.`);
       }
     }
     return arrived(notice);
   }
-  return replay([...splitSteps(isExact ? position.steps : line)]);
+  return replay(splitSteps(isExact ? position.steps : line));
 }
 
 /** The scene at the start of a play, and after each of the moves. It is left at the last. */
 export function film(game, play, moves) {
   const camera = new Camera(game);
-  const scene = () => ({ game, board: play.board, camera: camera.at(play.board), origin: play });
   play.settle();
-  return [scene(), ...[...splitSteps(moves)].map((move) => (play.press(move), scene()))];
+  const scenes = [camera.sceneOf(play)];
+  for (const move of splitSteps(moves)) {
+    play.press(move);
+    scenes.push(camera.sceneOf(play));
+  }
+  return scenes;
 }

@@ -3,7 +3,7 @@
 import { byId, element, fill, icon } from "../common/dom.js";
 import { Emitter } from "../common/emitter.js";
 import { splitSteps } from "../engine/play.js";
-import { ACTION, MOVE_NAMES, RESTART, UNDO } from "./moves.js";
+import { ACTION, MOVE_NAMES, RESTART, UNDO, clickOf } from "./moves.js";
 
 const STEP_MS = 280;
 
@@ -45,6 +45,7 @@ export class SolutionViewer extends Emitter {
     this.#setPlaying(false);
     this.solution = null;
     this.#strip.remove();
+    this.#view.mark(null);
     this.#setShowing(false);
   }
 
@@ -94,6 +95,7 @@ export class SolutionViewer extends Emitter {
   #goTo(wanted) {
     const step = (this.#step = Math.max(0, Math.min(wanted, this.#length)));
     this.#view.show(this.solution.scenes[step]);
+    this.#view.mark(clickOf(splitSteps(this.solution.moves)[step]));
 
     this.#scrub.value = step;
     byId("solution-step").textContent = `${step} / ${this.#length}`;

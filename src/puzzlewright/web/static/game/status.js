@@ -1,6 +1,7 @@
 // What surrounds the stage: the game's name and colours, the move count, and which buttons apply.
 
 import { byId, plural } from "../common/dom.js";
+import { isUsed } from "./mouse.js";
 import { ACTION, RESTART, UNDO, goesBack } from "./moves.js";
 
 const buttonFor = (move) => document.querySelector(`button[data-key="${move}"]`);
@@ -9,9 +10,16 @@ function setText(id, text) {
   if (byId(id).textContent !== text) byId(id).textContent = text;
 }
 
-export function showGame({ title, prelude }) {
+export function showGame({ title, prelude, mouse }) {
   byId("title").textContent = title;
   byId("open-title").disabled = byId("open-levels").disabled = false;
+  byId("status-line").hidden = !prelude.status_line;
+  byId("pad").hidden = prelude.nokeyboard;
+  byId("right-click").hidden = !isUsed(mouse[1]) || !matchMedia("(any-pointer: coarse)").matches;
+}
+
+/** Rules can change these. */
+export function showSettings(prelude) {
   document.body.style.setProperty("--game-background", prelude.background_color);
   document.body.style.setProperty("--game-text", prelude.text_color);
   buttonFor(UNDO).hidden = prelude.noundo;

@@ -2,6 +2,7 @@
 
 import { byId, element, fill } from "../common/dom.js";
 import { drawTile } from "./board.js";
+import { isUsed } from "./mouse.js";
 import { ACTION } from "./moves.js";
 
 const isTouch = () => matchMedia("(pointer: coarse)").matches;
@@ -24,10 +25,11 @@ export function showNotice(headline, detail) {
   byId("stage").dataset.screen = "notice";
 }
 
-function keyHints({ noaction, noundo, norestart }) {
-  const hints = isTouch()
-    ? ["Swipe to move", !noaction && "tap to act"]
-    : ["Arrow keys to move", !noaction && "X to act", !noundo && "Z to undo", !norestart && "R to restart"];
+function keyHints({ prelude: { noaction, noundo, norestart, nokeyboard }, mouse }) {
+  const keys = isTouch() ? ["Swipe to move", !noaction && "tap to act"] : ["Arrow keys to move", !noaction && "X to act"];
+  const hints = mouse.some(isUsed) ? [isTouch() ? "Tap the board" : "Click the board"] : [];
+  if (!nokeyboard && !(hints.length > 0 && isTouch())) hints.push(...keys);
+  if (!isTouch()) hints.push(!noundo && "Z to undo", !norestart && "R to restart");
   return hints.filter(Boolean).map((hint) => hint.replaceAll(" ", "\u00a0")).join(" · ");
 }
 
@@ -54,7 +56,7 @@ export class TitleMenu {
         homepage && element("p", {}, homepage),
       ),
       element("div", { class: "menu" }, this.#buttons),
-      element("p", { class: "small" }, game.prelude.text_controls ?? keyHints(game.prelude)),
+      element("p", { class: "small" }, game.prelude.text_controls ?? keyHints(game)),
     );
     this.#choose(0);
   }

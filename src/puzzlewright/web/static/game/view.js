@@ -1,6 +1,6 @@
 // The board on the stage.
 
-import { svgElement } from "../common/dom.js";
+import { byId, fill, svgElement } from "../common/dom.js";
 import { Renderer, scaleFor, whole } from "./board.js";
 
 const MARGIN = 12;
@@ -34,6 +34,7 @@ export class BoardView {
     const target = scene.camera ?? whole(scene.board);
     const isContinued = scene.origin !== undefined && scene.origin === this.#scene?.origin;
     this.#scene = scene;
+    byId("status-line").textContent = scene.status ?? "";
     this.#fit(scene.game, target);
     cancelAnimationFrame(this.#frame);
     if (target.speed && isContinued && this.#shown) this.#glide(target, 0);
@@ -54,6 +55,11 @@ export class BoardView {
   /** An SVG group over the board, in units of cells. Its name is its id. */
   overlay(name) {
     return this.#overlays.getElementById(name) ?? this.#overlays.appendChild(svgElement("g", { id: name }));
+  }
+
+  /** Frames the cell `{ x, y }`, or with null none. */
+  mark(cell) {
+    fill(this.overlay("mark"), cell && svgElement("rect", { x: cell.x, y: cell.y, width: 1, height: 1, rx: 0.1 }));
   }
 
   #glide(target, milliseconds) {
