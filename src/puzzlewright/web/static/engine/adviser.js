@@ -12,9 +12,12 @@ const SHORTEST_LIMITS = { hint: 400, stuck: 50, solution: 2_000 };
 const LOOK_BACK_LIMIT = 10_000;
 /** The seed that `known` solutions were found with. */
 const DEFAULT_SEED = "1";
-const NEEDS_GOING_BACK = "only moves that include undo or restart could win";
+const NEEDS_REWINDING = "only moves that include undo or restart could win";
 
 const unknown = (reason) => ({ verdict: "unknown", reason });
+
+/** False is a proof that undo and restart reach nothing new: see search/rewinding.py. The play is settled. */
+const canRewindingHelp = (play) => play.level.canRewindingHelp || play.again;
 
 /** Whether the moves win from where the play stands, which it is left at. */
 function wins(play, moves) {
@@ -73,11 +76,12 @@ class Adviser {
       isRestarting &&= play.again;
     }
     play.settle();
+    const mayWinByRewinding = canRewindingHelp(play);
     const answer = await this.#solve(play, SHORTEST_LIMITS[question], TIME_LIMIT);
     if (answer.verdict !== "unsolvable") return answer;
     const wayBack = await this.#wayBack(play, restartedBoards);
     // Moving on and only then going back may win, so the player need not be stuck at all.
-    if (wayBack.kind === "unknown" && play.level.goingBackMatters) return unknown(NEEDS_GOING_BACK);
+    if (wayBack.kind === "unknown" && mayWinByRewinding) return unknown(NEEDS_REWINDING);
     return { ...answer, way_back: wayBack };
   }
 
@@ -104,8 +108,8 @@ class Adviser {
   /** To call a whole level unsolvable, undo and restart must be ruled out too. */
   async #solveLevel(play, shortestLimit, timeLimit) {
     const answer = await this.#solve(play, shortestLimit, timeLimit);
-    const isOpen = answer.verdict === "unsolvable" && play.level.goingBackMatters;
-    return isOpen ? unknown(NEEDS_GOING_BACK) : answer;
+    const isOpen = answer.verdict === "unsolvable" && canRewindingHelp(play);
+    return isOpen ? unknown(NEEDS_REWINDING) : answer;
   }
 
   /**

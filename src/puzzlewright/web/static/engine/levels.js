@@ -13,7 +13,9 @@ export async function unpackLevels(packed) {
   const bytes = await inflate(packed);
   let end = 4 + new DataView(bytes.buffer).getUint32(0, true);
   const header = JSON.parse(new TextDecoder().decode(bytes.subarray(4, end)));
-  const blobs = header.blobs.map((size) => bytes.subarray(end, (end += size)));
+  const [sizes, blobs] = [header.blobs, new Array(header.blobs.length)];
+  const shortestFirst = [...sizes.keys()].sort((one, other) => sizes[one] - sizes[other]);
+  for (const index of shortestFirst) blobs[index] = bytes.subarray(end, (end += sizes[index]));
   return header.levels.map((level) => ({ ...level, game: header.game, blobs }));
 }
 
