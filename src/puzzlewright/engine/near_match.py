@@ -212,7 +212,8 @@ def _terms_by_cell(
 
 
 def _names(definition: Definition, objects: ObjectSet, joint: str) -> str:
-    return f" {joint} ".join(definition.objects[thing].name for thing in members(objects))
+    names = [definition.objects[thing].name for thing in members(objects)]
+    return f" {joint} ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 
 def _failures(

@@ -10,8 +10,9 @@ from pydantic import BaseModel, Field, TypeAdapter
 from puzzlewright import calculator
 from puzzlewright.calculator import Button, Level, RefusedError, State
 from puzzlewright.calculator.play import HOLD
+from puzzlewright.search import Limits
 from puzzlewright.web.channel import Channel, Fields, Request
-from puzzlewright.web.searches import Budget, Searches
+from puzzlewright.web.searches import Searches
 
 MAX_LISTED = 200
 MAX_PRESSES = 1000
@@ -136,8 +137,8 @@ def _key(level: Level, state: State, button: Button) -> Fields:
     }
 
 
-def _solve(request: Solve, budget: Budget) -> Fields:
-    solutions = calculator.solve(request.parse(), stop=budget.stop)
+def _solve(request: Solve, limits: Limits) -> Fields:
+    solutions = calculator.solve(request.parse(), stop=limits.stop)
     listed = [
         {"fits_paid_store": solution.fits_paid_store, "steps": [step._asdict() for step in solution.steps]}
         for solution in islice(solutions, MAX_LISTED)

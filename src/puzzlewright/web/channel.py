@@ -15,6 +15,7 @@ from pydantic_core import to_json
 from starlette.websockets import WebSocket, WebSocketDisconnect, WebSocketState
 
 from puzzlewright.errors import InputError
+from puzzlewright.web.guard import may_write
 
 Fields: TypeAlias = Mapping[str, Any]
 """The body of a reply or of news. Values may be anything that pydantic can write as JSON."""
@@ -32,6 +33,7 @@ AnyRequest = TypeVar("AnyRequest", bound=Request)
 class Channel:
     def __init__(self, websocket: WebSocket) -> None:
         self._websocket = websocket
+        self.may_write = may_write(websocket)
         self._tasks: dict[str, asyncio.Task[None]] = {}
 
     async def send(self, kind: str, fields: Fields) -> None:

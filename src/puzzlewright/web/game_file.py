@@ -107,6 +107,8 @@ class GameFile:
         self.obstacles: tuple[Diagnostic, ...] = ()
         """The new findings for which the file, though it compiles, is not played."""
         self.lineage = Lineage()
+        self.lock = asyncio.Lock()
+        """Held while the file is written or read."""
         self.results: dict[str, tuple[float, Result]] = {}
         """By puzzle: the time limit of the longest search in the background, and its result."""
         self._stamps: dict[Change, Stamp] = self._look()
@@ -136,14 +138,18 @@ class GameFile:
         while True:
             await asyncio.sleep(POLL_SECONDS)
             before, latest = latest, self._look()
-            if latest != before or latest == self._stamps:
-                continue
-            seen, self._stamps = self._stamps, latest
-            if latest["file"] == seen["file"]:
-                self.announce("solutions")
-                continue
+            if latest == before != self._stamps:
+                async with self.lock:
+                    await self.refresh()
+
+    async def refresh(self) -> None:
+        """Takes up what has changed on disk. The caller holds `lock`."""
+        seen, self._stamps = self._stamps, self._look()
+        if self._stamps["file"] != seen["file"]:
             self._accept(await asyncio.to_thread(self._read))
             self.announce("file")
+        elif self._stamps != seen:
+            self.announce("solutions")
 
     def _look(self) -> dict[Change, Stamp]:
         return {"file": _stamp(self.path), "solutions": _stamp(solutions_path(self.path))}
@@ -162,4 +168,4 @@ class GameFile:
         if edition and not self.obstacles:
             self.lineage.add(edition)
             self.edition = edition
-            self.results = {key: found for key, found in self.results.items() if key in edition.puzzles}
+            self.results = {key: found for key, found in [*self.results.items()] if key in edition.puzzles}

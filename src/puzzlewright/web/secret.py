@@ -7,6 +7,9 @@ from pathlib import Path
 import platformdirs
 from filelock import FileLock
 
+from puzzlewright.errors import InputError
+from puzzlewright.files import replace_file
+
 TOKEN_BYTES = 24
 
 
@@ -28,8 +31,8 @@ def stored_token(path: Path) -> str:
             token = path.read_bytes().strip()
             if len(token) == len(fresh) and token.isalnum():
                 return token.decode()
-            path.write_text(fresh)
-    except OSError:
+            replace_file(path, fresh.encode())
+    except (OSError, InputError):
         pass
     return fresh
 

@@ -1,10 +1,8 @@
 """Games and boards in the shape that the page draws them."""
 
-from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any
 
-from puzzlewright.engine import Board
 from puzzlewright.language.definition import Definition, Jump, Level, Message
 from puzzlewright.language.rules import members
 from puzzlewright.web.edition import Edition
@@ -56,12 +54,3 @@ def _mascot(definition: Definition) -> list[int]:
     """The objects of the player, as the first level has it."""
     player = definition.player.objects
     return list(members(next((cell & player for cell in definition.levels[0].cells if cell & player), 0)))
-
-
-def patch(board: Board) -> Mapping[str, Any]:
-    """A board's cells, gathered by what they hold."""
-    places = defaultdict(list)
-    for index, cell in enumerate(board.cells):
-        places[cell].append(index)
-    stacks = [{"objects": list(members(cell)), "cells": indexes} for cell, indexes in places.items()]
-    return {"width": board.width, "height": board.height, "stacks": stacks}

@@ -2,9 +2,10 @@
 
 from typing import Annotated, Literal, TypeAlias
 
-from pydantic import Field, PositiveInt, TypeAdapter
+from pydantic import Field, NonNegativeInt, PositiveInt, TypeAdapter
 
 from puzzlewright.web.channel import Request
+from puzzlewright.web.draft import Draft
 from puzzlewright.web.position import Position
 
 
@@ -23,5 +24,103 @@ class TraceRequest(Request):
     line: PositiveInt | None = None
 
 
-WorkbenchRequest: TypeAlias = Survey | TraceRequest
+class LevelRequest(Request):
+    """Send a level as a draft."""
+
+    type: Literal["level"]
+    revision: str
+    level: PositiveInt
+
+
+class RowsRequest(Request):
+    """Spell a draft in the game's legend."""
+
+    type: Literal["rows"]
+    draft: Draft
+
+
+class DraftSearch(Request):
+    """The reply comes at once. What is found follows as news with the same `serial`."""
+
+    serial: int
+    draft: Draft
+
+
+class JudgeRequest(DraftSearch):
+    type: Literal["judge"]
+    level: PositiveInt
+    """Whose recorded needs the draft is held to."""
+    overlay: bool = False
+
+
+class TightenRequest(DraftSearch):
+    type: Literal["tighten"]
+    locked: tuple[tuple[NonNegativeInt, NonNegativeInt], ...] = ()
+
+
+class SuggestRequest(DraftSearch):
+    type: Literal["suggest"]
+    locked: tuple[tuple[NonNegativeInt, NonNegativeInt], ...] = ()
+    needs: tuple[str, ...] = ()
+    rank: Literal["effort", "length"] = "effort"
+    min_length: PositiveInt | None = None
+    max_length: PositiveInt | None = None
+    max_pieces: PositiveInt | None = None
+
+
+class StopRequest(Request):
+    type: Literal["stop"]
+    work: Literal["judgement", "offers"]
+
+
+class FileRequest(Request):
+    """It is refused unless the file still is the `revision` that the page shows."""
+
+    revision: str
+
+
+class SaveLevel(FileRequest):
+    type: Literal["save_level"]
+    level: PositiveInt
+    layout: str
+    """The level as it was when the draft was begun."""
+    draft: Draft
+
+
+class InsertLevel(FileRequest):
+    type: Literal["insert_level"]
+    level: PositiveInt
+    """The new one comes after this."""
+    draft: Draft
+
+
+class MoveLevel(FileRequest):
+    type: Literal["move_level"]
+    level: PositiveInt
+    to: PositiveInt
+
+
+class DeleteLevel(FileRequest):
+    type: Literal["delete_level"]
+    level: PositiveInt
+
+
+class UndoEdit(FileRequest):
+    type: Literal["undo_edit"]
+
+
+class RecordWin(FileRequest):
+    type: Literal["record"]
+    level: PositiveInt
+    moves: str
+    draft: Draft | None = None
+    """The board that was won, if it was not saved then."""
+
+
+LevelEdit: TypeAlias = SaveLevel | InsertLevel | MoveLevel | DeleteLevel
+WriteRequest: TypeAlias = LevelEdit | UndoEdit | RecordWin
+SearchRequest: TypeAlias = JudgeRequest | TightenRequest | SuggestRequest
+WorkbenchRequest: TypeAlias = (
+    Survey | TraceRequest | LevelRequest | RowsRequest | SearchRequest | StopRequest | WriteRequest
+)
 REQUESTS = TypeAdapter[WorkbenchRequest](Annotated[WorkbenchRequest, Field(discriminator="type")])

@@ -1,14 +1,23 @@
 """One tab's conversation about the file that its author is working on."""
 
 import asyncio
+from collections.abc import Mapping
+from contextlib import aclosing
+from functools import partial
 
+from puzzlewright.authoring import Record
+from puzzlewright.authoring.spelling import spell
+from puzzlewright.engine import Board
+from puzzlewright.engine.legend import Legend
 from puzzlewright.errors import InputError
+from puzzlewright.files import FileChangedError
 from puzzlewright.web.channel import Channel, Fields, sentence
+from puzzlewright.web.draft import Draft
 from puzzlewright.web.edition import Edition
 from puzzlewright.web.game_file import Change, GameFile
 from puzzlewright.web.searches import Searches
-from puzzlewright.web.workbench import views
-from puzzlewright.web.workbench.protocol import REQUESTS, Survey, TraceRequest, WorkbenchRequest
+from puzzlewright.web.workbench import painter, protocol, views
+from puzzlewright.web.workbench.saving import Saver
 from puzzlewright.web.workbench.survey import read_records, survey
 from puzzlewright.web.workbench.trace import Tracker
 
@@ -20,6 +29,8 @@ class WorkbenchSession:
         self._searches = searches
         self._first_surveyed: int | None = None
         self._tracker: Tracker | None = None
+        self._saver = Saver(file, may_write=channel.may_write)
+        self._records: Mapping[int, Record] | None = None
         self._announced: Edition | None = None
         """The edition that the page knows of."""
 
@@ -27,20 +38,34 @@ class WorkbenchSession:
         self._file.listeners.add(self._on_change)
         try:
             await self._send_file()
-            await self._channel.listen(REQUESTS, self._handle)
+            await self._channel.listen(protocol.REQUESTS, self._handle)
         finally:
             self._file.listeners.remove(self._on_change)
 
-    async def _handle(self, request: WorkbenchRequest) -> None:
+    async def _handle(self, request: protocol.WorkbenchRequest) -> None:
         await self._channel.reply(request, self._answer(request))
 
-    async def _answer(self, request: WorkbenchRequest) -> Fields:
+    async def _answer(self, request: protocol.WorkbenchRequest) -> Fields:
         match request:
-            case Survey():
+            case protocol.Survey():
                 self._first_surveyed = request.first
                 self._channel.start("survey", self._survey)
-            case TraceRequest():
+            case protocol.TraceRequest():
                 return await asyncio.to_thread(self._trace, request)
+            case protocol.LevelRequest():
+                return {"draft": self._draft(request)}
+            case protocol.RowsRequest():
+                return spell(request.draft.to_board(self._edition.definition))._asdict()
+            case protocol.JudgeRequest() | protocol.SuggestRequest() | protocol.TightenRequest():
+                name = "judgement" if isinstance(request, protocol.JudgeRequest) else "offers"
+                self._channel.start(name, partial(self._search, name, request))
+            case protocol.StopRequest():
+                self._channel.stop(request.work)
+            case _:
+                reply = await self._saver.write(request)
+                # The page must know of the new version before it hears of the level's number in it.
+                await self._send_file()
+                return reply
         return {}
 
     @property
@@ -49,7 +74,7 @@ class WorkbenchSession:
             raise InputError("the game does not compile")
         return self._file.edition
 
-    def _trace(self, request: TraceRequest) -> Fields:
+    def _trace(self, request: protocol.TraceRequest) -> Fields:
         edition, position = self._edition, request.position
         if position.revision not in {None, edition.revision}:
             level = self._file.follow(position.level, position.revision, position.layout)
@@ -66,6 +91,28 @@ class WorkbenchSession:
                 view["why_not"] = {"line": request.line, "text": sentence(error), "cells": [], "failures": []}
         return view
 
+    def _draft(self, request: protocol.LevelRequest) -> Draft:
+        edition = self._edition
+        if request.revision != edition.revision:
+            raise FileChangedError(self._file.path)
+        board, definition = edition.game.board(request.level), edition.definition
+        # A level with an unknown glyph has no background from there on.
+        layer = Legend(definition).background_layer
+        cells = [cell if cell & layer else cell | definition.background for cell in board.cells]
+        return Draft.from_board(Board.from_cells(definition, board.width, board.height, cells))
+
+    async def _search(self, name: str, request: protocol.SearchRequest) -> None:
+        record = (
+            (self._records or {}).get(request.level) if isinstance(request, protocol.JudgeRequest) else None
+        )
+        try:
+            work = partial(painter.search, self._edition.game, request, record)
+            async with aclosing(self._searches.stream(work)) as reports:
+                async for found in reports:
+                    await self._channel.send(name, {**found, "serial": request.serial})
+        except InputError as error:
+            await self._channel.send(name, {"fault": sentence(error), "serial": request.serial})
+
     def _on_change(self, change: Change) -> None:
         if change == "file":
             self._channel.start("file", self._send_file)
@@ -77,7 +124,8 @@ class WorkbenchSession:
         edition = self._file.edition
         if edition and not (self._announced and self._announced.revision == edition.revision):
             self._announced = edition
-            await self._channel.send("edition", views.edition_view(self._file, edition))
+            view = views.edition_view(self._file, edition)
+            await self._channel.send("edition", {**view, "cannot_save": self._saver.obstacle(edition)})
         self._channel.start("survey", self._survey)
 
     async def _survey(self) -> None:
@@ -88,6 +136,7 @@ class WorkbenchSession:
             records, fault = await asyncio.to_thread(read_records, self._file, edition), None
         except InputError as error:
             records, fault = None, str(error)
+        self._records = records
         await self._channel.send("solutions", {"fault": fault})
         async for finding in survey(self._file, edition, records, first, self._searches):
             await self._channel.send("finding", {**finding._asdict(), "revision": edition.revision})

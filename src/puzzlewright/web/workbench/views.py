@@ -1,9 +1,16 @@
 """The file and its game in the shape that the workbench shows them."""
 
+from collections import Counter
+from functools import reduce
+from operator import or_
+
+from puzzlewright.engine.legend import Legend
 from puzzlewright.engine.why_not import rule_lines
+from puzzlewright.language.definition import Definition
 from puzzlewright.language.diagnostics import Severity
+from puzzlewright.language.rules import members
 from puzzlewright.web.channel import Fields
-from puzzlewright.web.edition import Edition
+from puzzlewright.web.edition import Edition, object_names
 from puzzlewright.web.game_file import GameFile
 from puzzlewright.web.workbench.trace import rule_text
 
@@ -20,7 +27,6 @@ def file_view(file: GameFile) -> Fields:
     )
     return {
         "name": file.name,
-        "is_bundled": file.is_bundled,
         "is_published": file.is_published,
         "is_broken": file.is_broken,
         "has_game": file.edition is not None,
@@ -38,7 +44,28 @@ def edition_view(file: GameFile, edition: Edition) -> Fields:
         "revision": edition.revision,
         "uses_chance": edition.game.uses_chance,
         "levels": [{"id": name, "layout": layout} for name, layout in levels],
+        **_palette(edition.definition),
         "rules": [
             {"line": line, "text": rule_text(edition, line)} for line in rule_lines(edition.definition)
         ],
+    }
+
+
+def _palette(definition: Definition) -> Fields:
+    floor = Legend(definition).background_layer
+    placed = reduce(or_, definition.glyphs.values(), definition.background)
+    combinations = dict.fromkeys(
+        cell for cell in definition.glyphs.values() if (cell & ~floor).bit_count() > 1
+    )
+    # The first brush is the commonest thing in the first level, which is mostly its wall.
+    things = Counter(thing for cell in definition.levels[0].cells for thing in members(cell & ~floor))
+    return {
+        "objects": [
+            {"name": thing.name, "layer": thing.layer, "has_glyph": bool(placed >> number & 1)}
+            for number, thing in enumerate(definition.objects)
+        ],
+        "combinations": [object_names(definition, cell) for cell in combinations],
+        "background": object_names(definition, definition.background),
+        "background_layer": definition.layers.index(floor) if floor else None,
+        "default_brush": [definition.objects[max(things, key=things.__getitem__, default=0)].name],
     }

@@ -7,16 +7,6 @@ const FINEST_WHOLE_SCALE = 3;
 /** A cell that holds the objects with these ids, bottom first. */
 export const stackOf = (objects) => ({ objects, key: objects.join() });
 
-/** The board that the server sends as its distinct stacks, each with the indexes of its cells. */
-export function boardOf({ width, height, stacks }) {
-  const cells = new Array(width * height);
-  for (const { objects, cells: indexes } of stacks) {
-    const stack = stackOf(objects);
-    for (const index of indexes) cells[index] = stack;
-  }
-  return { width, height, cells };
-}
-
 export const whole = ({ width, height }) => ({ x: 0, y: 0, width, height });
 
 const newCanvas = (width, height) => Object.assign(document.createElement("canvas"), { width, height });

@@ -4,7 +4,10 @@ import { Connection } from "../common/connection.js";
 import { byId, element, fill } from "../common/dom.js";
 import { showNotice } from "../game/text-screens.js";
 import { FilePanel } from "./diagnostics.js";
+import { MyPlay } from "./my-play.js";
+import { Painter } from "./painter.js";
 import { widthDivider } from "./panels.js";
+import { Saving } from "./saving.js";
 import { recall, remember } from "./storage.js";
 import { TracePanel } from "./trace.js";
 import { Verdicts } from "./verdicts.js";
@@ -16,9 +19,9 @@ function token() {
   return given ?? recall("token", "");
 }
 
-function loadStyles() {
+function loadStyles(name) {
   return new Promise((resolve) => {
-    const href = new URL("workbench.css", import.meta.url);
+    const href = new URL(name, import.meta.url);
     document.head.append(element("link", { rel: "stylesheet", href, onload: resolve, onerror: resolve }));
   });
 }
@@ -29,7 +32,10 @@ class Workbench {
   #wish = `workbench ${location.pathname}`;
   #player;
   #file = new FilePanel();
-  #verdicts = new Verdicts((level) => this.#choose(level));
+  #saving = new Saving(this.#connection);
+  #verdicts;
+  #myPlay;
+  #painter;
   #trace;
   #isOpen = null;
   #level = null;
@@ -38,7 +44,15 @@ class Workbench {
     const connection = this.#connection;
     this.#player = player;
     this.#trace = new TracePanel(connection, player, view);
-    const panels = [this.#file.panel, this.#verdicts.panel, this.#trace.panel, this.#trace.rulesPanel];
+    this.#myPlay = new MyPlay(player, this.#saving);
+    const painter = (this.#painter = new Painter(connection, player, view, this.#saving));
+    const paint = element("button", { id: "paint", class: "primary", title: "Paint this level (P)", onclick: () => this.#paint() }, "Paint");
+    this.#verdicts = new Verdicts({ choose: (level) => this.#choose(level), watch: (level, moves) => this.#watch(level, moves) }, [
+      element("div", { id: "play-actions", class: "actions" }, paint, this.#myPlay.nodes),
+      element("div", { id: "level-actions", class: "actions" }, painter.controls.levelButtons),
+      this.#saving.node,
+    ]);
+    const panels = [this.#file.panel, this.#verdicts.panel, painter.suggestions.panel, this.#trace.panel, this.#trace.rulesPanel];
     fill(this.#node, widthDivider(this.#node), panels.map((panel) => panel.node));
 
     byId("toggle-workbench").hidden = false;
@@ -49,14 +63,23 @@ class Workbench {
     connection.on("finding", (finding) => this.#verdicts.setFinding(finding));
     connection.on("solutions", ({ fault }) => this.#verdicts.setFault(fault));
     connection.on("open", () => this.#requestSurvey());
-    for (const event of ["screen", "turn"]) player.on(event, () => this.#setLevel(player.level));
-    this.#setLevel(player.level);
+    for (const event of ["screen", "turn"]) player.on(event, () => this.#followLevel());
+    painter.on("change", () => {
+      this.#verdicts.setUnsaved(painter.drafts.unsavedLevels);
+      this.#followLevel();
+    });
+    this.#followLevel();
   }
 
   #onKey(event) {
     const isTyping = event.target.closest?.("input[type=search], input[type=number], dialog");
     if (isTyping || event.ctrlKey || event.metaKey || event.altKey || event.repeat || event.defaultPrevented) return;
     if (event.key.toLowerCase() === "b") this.#toggle();
+    if (event.key.toLowerCase() === "p" && this.#isOpen) this.#paint();
+  }
+
+  #paint() {
+    if (!this.#painter.level) this.#painter.enter();
   }
 
   #toggle() {
@@ -76,15 +99,23 @@ class Workbench {
 
   #onEdition(edition) {
     this.#verdicts.setEdition(edition);
-    this.#trace.setEdition(edition);
+    for (const part of [this.#trace, this.#saving, this.#myPlay, this.#painter]) part.setEdition(edition);
   }
 
   #choose(level) {
     byId("stage").focus();
-    this.#player.startLevel(level);
+    if (this.#painter.level) this.#painter.open(level);
+    else this.#player.startLevel(level);
   }
 
-  #setLevel(level) {
+  async #watch(level, moves) {
+    this.#painter.leave();
+    await this.#player.startLevel(level);
+    if (this.#player.attempt) await this.#player.watch(moves, { seed: "1" });
+  }
+
+  #followLevel() {
+    const level = this.#painter.level ?? this.#player.level;
     if (level === this.#level) return;
     this.#level = level;
     this.#verdicts.setCurrent(level);
@@ -105,6 +136,6 @@ class Workbench {
 }
 
 export async function mount({ player, view }) {
-  await loadStyles();
+  await Promise.all(["workbench.css", "painter.css"].map(loadStyles));
   new Workbench(player, view);
 }

@@ -1,15 +1,29 @@
 // Small things that several panels draw.
 
-import { element, svgElement } from "../common/dom.js";
+import { Offline } from "../common/connection.js";
+import { element, fill, svgElement } from "../common/dom.js";
 
 /** The server quotes names between backticks. */
 export function withCode(message) {
   return message.split(/`([^`]+)`/).map((part, index) => (index % 2 ? element("code", {}, part) : part));
 }
 
+/** Of a request that failed. */
+export function showError(node, error) {
+  const text = error instanceof Offline ? "The server is not there." : error.message;
+  fill(node, element("span", { class: "bad" }, withCode(text)));
+}
+
 /** A frame around a cell, for an overlay of the board. */
 export function frame([x, y], kind = "") {
   return svgElement("rect", { class: kind, x: x + 0.03, y: y + 0.03, width: 0.94, height: 0.94, rx: 0.08 });
+}
+
+export const dot = ([x, y]) => svgElement("circle", { cx: x + 0.85, cy: y + 0.15, r: 0.06 });
+
+export function grid({ width, height }) {
+  const lines = (count, line) => Array.from({ length: count + 1 }, (_, at) => line(at)).join("");
+  return svgElement("path", { d: lines(width, (x) => `M${x} 0v${height}`) + lines(height, (y) => `M0 ${y}h${width}`) });
 }
 
 export const capitalised = (text) => text[0].toUpperCase() + text.slice(1);

@@ -75,7 +75,7 @@ export class TracePanel {
 
   #onTurn({ step, won }) {
     const [position, before, old] = [this.#player.position, this.#line, this.#subject];
-    this.#line = this.#player.line ?? position?.steps ?? "";
+    this.#line = this.#player.line;
     if (!position) return;
     const isSameVisit = old && position.seed === old.position.seed;
     if (step === AGAIN || step === TICK) {
@@ -108,11 +108,13 @@ export class TracePanel {
 
   #draw() {
     const { key, tick, why_not: answer } = this.#report ?? {};
+    const isNewQuestion = this.#answer.children.length === 0;
     const rows = [key, tick].flatMap((move) => (move ? this.#moveRows(move) : []));
     fill(this.#list, rows.length > 0 ? rows : remark("Make a move to see the rules that fire."));
     const failures = answer?.failures.map(({ text }) => element("p", {}, withCode(text))) ?? [];
     fill(this.#answer, answer && element("p", {}, element("span", { class: "line" }, `Line ${answer.line}`), " ", withCode(answer.text)), failures);
     this.#drawRules();
+    if (answer && isNewQuestion) this.#ruleList.querySelector("[aria-pressed=true]")?.scrollIntoView({ block: "nearest" });
   }
 
   #moveRows({ step, turns, turns_left_out: leftOut }) {
@@ -169,8 +171,9 @@ export class TracePanel {
   #light(cells, failures = []) {
     // After a win, the account is of a board that is no longer there.
     const isShowing = this.#report?.seed === this.#player.position?.seed;
-    const distinct = [...new Map(cells.map((cell) => [cell.join(), cell])).values()];
-    const frames = [...distinct.map((cell) => frame(cell)), ...failures.map(({ x, y }) => frame([x, y], "failed"))];
+    const failed = new Set(failures.map(({ x, y }) => `${x},${y}`));
+    const distinct = [...new Map(cells.map((cell) => [cell.join(), cell]))];
+    const frames = distinct.map(([key, cell]) => frame(cell, failed.has(key) ? "failed" : ""));
     this.#lights.classList.remove("faint");
     fill(this.#lights, isShowing ? frames : []);
   }

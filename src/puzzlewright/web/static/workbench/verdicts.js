@@ -1,6 +1,6 @@
 // The workbench's list of levels, each with what the search in the background has found.
 
-import { element, fill, plural } from "../common/dom.js";
+import { element, fill, icon, plural } from "../common/dom.js";
 import { Panel } from "./panels.js";
 
 export function headline({ verdict, length, shortest }) {
@@ -8,7 +8,8 @@ export function headline({ verdict, length, shortest }) {
   return verdict;
 }
 
-export function explanation({ verdict, shortest, reason }) {
+export function explanation({ verdict, shortest, reason, objection }) {
+  if (objection) return objection;
   if (verdict === "solved") return shortest ? "Proved shortest" : "Solved, but a shorter solution may exist";
   return verdict === "unsolvable" ? "Proved unsolvable" : reason;
 }
@@ -17,11 +18,15 @@ const isProved = (finding) => finding.verdict === "unsolvable" || finding.shorte
 
 /** How a level differs from the solutions file or, failing that, from the save before. */
 function mark(finding, earlier) {
-  const { status, recorded } = finding;
-  if (["new", "broken", "shortcut", "longer"].includes(status)) {
+  const { status, recorded, objection } = finding;
+  if (status === "bypassed") return element("span", { class: "mark bypassed" }, status);
+  if (["broken", "shortcut", "longer"].includes(status)) {
     const text = recorded === null ? status : `${status}, was ${recorded}`;
     return element("span", { class: `mark ${status}` }, text);
   }
+  if (objection) return element("span", { class: "mark broken" }, "differs officially");
+  if (!finding.record_wins) return element("span", { class: "mark broken" }, "record fails");
+  if (status === "new") return element("span", { class: "mark new" }, status);
   if (status || !earlier || !isProved(earlier) || !isProved(finding)) return null;
   if (headline(earlier) === headline(finding)) return null;
   const was = `was ${earlier.length ?? earlier.verdict}`;
@@ -33,14 +38,18 @@ export class Verdicts {
   #summary = element("span", { id: "survey-summary", class: "quiet" });
   #fault = element("p", { id: "solutions-fault", class: "bad", role: "status" });
   #choose;
+  #watch;
+  #unsaved = [];
   #edition = { revision: null, levels: [] };
   /** For each level, its finding in this version and the one from before. */
   #rows = [];
   #current = null;
-  panel = new Panel("survey", "Levels", this.#summary, [this.#fault, this.#list]);
 
-  constructor(choose) {
+  /** `footer` stands under the list. */
+  constructor({ choose, watch }, footer) {
     this.#choose = choose;
+    this.#watch = watch;
+    this.panel = new Panel("survey", "Levels", this.#summary, [this.#fault, this.#list, ...footer]);
   }
 
   setEdition(edition) {
@@ -49,7 +58,7 @@ export class Verdicts {
     this.#edition = edition;
     this.#rows = edition.levels.map(({ id }) => ({ id, finding: null, earlier: earlier.get(id) }));
     if (this.#list.children.length !== this.#rows.length) {
-      const row = (index) => element("li", {}, element("button", { onclick: () => this.#choose(index + 1) }));
+      const row = (index) => element("li", {}, element("button", { onclick: () => this.#choose(index + 1) }), element("div", { class: "bypasses" }));
       fill(this.#list, this.#rows.map((_, index) => row(index)));
     }
     this.#draw();
@@ -63,6 +72,11 @@ export class Verdicts {
 
   setFault(text) {
     this.#fault.textContent = text;
+  }
+
+  setUnsaved(levels) {
+    this.#unsaved = levels;
+    this.#draw();
   }
 
   setCurrent(level) {
@@ -96,6 +110,22 @@ export class Verdicts {
       element("span", { class: "number" }, index + 1),
       element("span", { class: `verdict ${tone}` }, isOpen ? "searching…" : headline(finding)),
       (fresh && mark(fresh, earlier)) || bar,
+      this.#unsaved.includes(index + 1) && element("span", { class: "unsaved" }, "unsaved"),
     );
+    this.#drawBypasses(button.nextSibling, index + 1, fresh?.bypasses ?? []);
+  }
+
+  #drawBypasses(node, level, bypasses) {
+    const key = JSON.stringify(bypasses);
+    if (node.dataset.key === key) return;
+    node.dataset.key = key;
+    const row = ({ need, moves }) =>
+      element(
+        "button",
+        { class: "plain", title: "Watch these moves", onclick: () => this.#watch(level, moves) },
+        icon("play"),
+        element("span", {}, `without ${/^[0-9]+$/.test(need) ? "line " : ""}${need}: `, element("code", {}, moves)),
+      );
+    fill(node, bypasses.map(row));
   }
 }
