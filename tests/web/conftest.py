@@ -7,6 +7,9 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 from support.web import PATIENCE, Server, Tab
 
+import puzzlewright as pw
+from puzzlewright.web.page import standalone
+
 
 @pytest.fixture
 def cleanup():
@@ -30,20 +33,37 @@ def serve(tmp_path, cleanup):
 
 
 @pytest.fixture
+def publish(tmp_path):
+    """Writes a game's text as one page."""
+
+    def write(text, solutions=None):
+        path = tmp_path / "game.html"
+        path.write_text(standalone(pw.loads(text), solutions=solutions), encoding="utf-8")
+        return path
+
+    return write
+
+
+@pytest.fixture
 def tab(cleanup):
     return lambda server, path="socket": Tab(cleanup.enter_context(server.connect(path)))
 
 
 @pytest.fixture(scope="module")
 def browser():
-    executable = shutil.which("chromium") or shutil.which("chromium-browser")
+    name = os.environ.get("PUZZLEWRIGHT_BROWSER", "chromium")
+    executable = shutil.which(name) or shutil.which(f"{name}-browser")
     if not executable:
         give_up = pytest.fail if os.environ.get("PUZZLEWRIGHT_REQUIRE_BROWSER") == "1" else pytest.skip
-        give_up("needs chromium on PATH")
+        give_up(f"needs {name} on PATH")
     expect.set_options(timeout=PATIENCE * 1000)
-    offline = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=executable, args=[offline, "--disable-quic"])
+        if "firefox" in name:
+            options = {"channel": "moz-firefox", "firefox_user_prefs": {"network.dns.disabled": True}}
+            yield playwright.firefox.launch(executable_path=executable, **options)
+        else:
+            offline = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+            yield playwright.chromium.launch(executable_path=executable, args=[offline, "--disable-quic"])
 
 
 @pytest.fixture

@@ -6,21 +6,10 @@ from support.page import expect_board, expect_cards, expect_screen, press, start
 from support.web import Server, game_text
 
 import puzzlewright as pw
-from puzzlewright.web.page import standalone
 
 pytestmark = pytest.mark.slow
 
 ROOM = "...../P*.../...O."
-
-
-@pytest.fixture
-def publish(tmp_path):
-    def write(text, solutions=None):
-        path = tmp_path / "game.html"
-        path.write_text(standalone(pw.loads(text), solutions=solutions), encoding="utf-8")
-        return path
-
-    return write
 
 
 def test_progress_is_kept_for_each_game_and_survives_a_new_export(publish, visit):

@@ -262,6 +262,12 @@ def test_a_lost_connection_shows_and_recovers_with_the_position(serve, visit):
     expect_board(page, ".P.../..*../...O.")
     server.stop()
     expect(page.locator("#offline")).to_be_visible()
+    page.evaluate("""() => {
+      const construct = (...call) => ((window.tried = true), Reflect.construct(...call));
+      window.WebSocket = new Proxy(WebSocket, { construct });
+    }""")
+    page.wait_for_timeout(1200)
+    assert not page.evaluate("window.tried")
     press(page, "R")
     expect_board(page, "..P../..*../...O.")
     server.start()
