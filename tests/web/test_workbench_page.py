@@ -63,3 +63,65 @@ def test_the_last_turn_lists_its_rules_and_lights_their_cells(serve, visit):
     press(page, "L")
     expect(page.locator("#trace")).to_contain_text("no rule fired")
     expect(lit).to_have_count(0)
+
+
+def test_the_trace_of_the_last_key_outlasts_a_tick_a_save_and_a_win(serve, visit):
+    drift = "random [ Flag | no Flag no Target ] -> [ | Flag ]"
+    text = game_text("P*.O/F...", "P*O", prelude="realtime_interval 0.05", rules=f"{PUSH}\n{drift}")
+    server = serve(text)
+    page = start(visit(server))
+    trace, first_line = page.locator("#trace"), page.locator("#trace .fired .line").first
+    line = text.splitlines().index(PUSH) + 1
+    press(page, "R")
+    expect(trace).to_contain_text("Right")
+    expect(trace).to_contain_text("Latest tick")
+    expect(first_line).to_have_text(str(line))
+    server.save("(a line more)\n" + text)
+    expect(first_line).to_have_text(str(line + 1))
+    press(page, "R")
+    expect(page.locator("#level-name")).to_contain_text("Level 2")
+    expect(trace).to_contain_text("won")
+
+
+def test_a_click_tells_why_a_rule_did_not_fire_and_follows_its_mending(serve, visit):
+    wrong = PUSH.replace("Crate", "Wall")
+    server = serve(game_text("P*.O#", rules=wrong))
+    page = start(visit(server))
+    press(page, "R")
+    page.get_by_role("button", name="Why did it not fire?").click()
+    page.locator("#rules button").click()
+    expect(page.locator("#why-not")).to_contain_text(
+        "Wall fails at 1,0: the cell holds background and crate."
+    )
+    expect(page.locator("#lights .failed")).to_have_count(1)
+    server.save(game_text("P*.O#"))
+    expect(page.locator("#why-not")).to_contain_text("It fired at 0,0 1,0.")
+
+
+def test_levels_keep_their_past_and_their_player_through_a_reorder(serve, visit):
+    room, hall = "#######/#P*..O#/#######", "O*P/FFF"
+    server = serve(game_text(room, hall))
+    page = start(visit(server))
+    expect(page.locator("#verdicts .verdict")).to_have_text(["3 moves", "1 move"])
+    server.save(game_text(hall, "P*O", room.replace("..O", ".O.")))
+    expect(page.locator("#verdicts li > button")).to_have_text(["11 move", "21 move", "32 moveswas 3"])
+    expect(page.locator("#level-name")).to_contain_text("Level 3")
+
+
+def test_panels_share_the_room_fold_and_resize_and_a_new_error_comes_into_view(serve, visit):
+    dead_rules = "\n[ Flag ] -> [ Wall ]" * 30
+    server = serve(game_text(*["P*O"] * 40, rules=PUSH + dead_rules))
+    page = start(visit(server, viewport={"width": 1280, "height": 720}))
+
+    def height():
+        return page.locator("#last-turn").bounding_box()["height"]
+
+    expect(page.locator("#verdicts > li")).to_have_count(40)
+    assert (before := height()) > 150
+    page.locator("#survey .divider").press("ArrowUp")
+    assert height() > before
+    page.locator("#diagnostics li").last.scroll_into_view_if_needed()
+    page.locator("#file .fold").click()
+    expect(page.locator("#diagnostics")).to_be_hidden()
+    server.save(game_text(*["P*O"] * 40, rules=PUSH + dead_rules + "\n[ Flg ] -> [ ]"))
+    expect(page.locator("#diagnostics .error").first).to_be_in_viewport()

@@ -105,7 +105,8 @@ class Workbench {
   #choose(level) {
     byId("stage").focus();
     if (this.#painter.level) this.#painter.open(level);
-    else this.#player.startLevel(level);
+    else if (this.#player.game) this.#player.startLevel(level);
+    else this.#player.once("game", () => queueMicrotask(() => this.#choose(level)));
   }
 
   async #watch(level, moves) {

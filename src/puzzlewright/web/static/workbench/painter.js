@@ -75,7 +75,8 @@ export class Painter extends Emitter {
 
   /** Goes back to the draft that is being played, or else opens the player's level. */
   enter() {
-    if (this.#edition && this.#player.game) this.open(this.#player.level ?? this.#sheet?.level ?? 1);
+    if (!this.#player.game) this.#player.once("game", () => queueMicrotask(() => this.enter()));
+    else if (this.#edition) this.open(this.#player.level ?? this.#sheet?.level ?? 1);
   }
 
   async open(level) {
