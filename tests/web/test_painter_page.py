@@ -80,7 +80,7 @@ def test_it_works_by_keyboard_and_a_draft_can_be_played_and_recorded(serve, visi
     assert "level 1: RR" in server.path.with_suffix(".solutions").read_text()
 
 
-def test_a_draft_outlasts_a_reload_and_an_edit_and_never_replaces_one(serve, visit):
+def test_a_draft_outlasts_a_reload_a_restart_and_an_edit_and_never_replaces_one(serve, visit):
     server = serve(game_text("P*..O"))
     page = paint(start(visit(server)))
     page.mouse.click(*centre(page, 1, 0), button="right")
@@ -92,7 +92,10 @@ def test_a_draft_outlasts_a_reload_and_an_edit_and_never_replaces_one(serve, vis
     server.save(game_text("O*P/F##", "P*..O"))
     expect(page.locator("#sheet-name")).to_have_text("Level 2")
     expect(page.locator("#sheet-note")).to_be_empty()
+    server.stop()
+    expect(page.locator("#offline")).to_be_visible()
     server.save(game_text("O*P/F##", "P*..O#"))
+    server.start()
     expect(page.locator("#sheet-note")).to_contain_text("has changed in the file")
     page.locator("#save").click()
     expect_file(server, "O*P/F##", "P*..O#", "P...O")

@@ -45,12 +45,13 @@ export class PainterControls {
       undo: labelled("undo-stroke", "Undo (Z)", actions.undo, icon("undo")),
       redo: labelled("redo-stroke", "Redo (Y)", actions.redo, icon("undo")),
       add: button("add-level", "Add an empty level after this one", actions.add, "Add"),
-      copy: button("copy-level", "Add a copy after this one", actions.copy, "Copy"),
+      copy: button("copy-level", "Add a copy after this one", actions.copy, "Duplicate"),
       earlier: labelled("move-earlier", "Move this level earlier", () => actions.move(-1), icon("up")),
       later: labelled("move-later", "Move this level later", () => actions.move(1), icon("down")),
       remove: button("delete-level", "Delete this level", actions.remove, "Delete"),
     });
-    this.levelButtons = [buttons.add, buttons.copy, buttons.earlier, buttons.later, buttons.remove];
+    const copyRows = button("copy-rows", "Copy the rows, to paste them into a file", actions.copyRows, "Copy rows");
+    this.levelButtons = [buttons.add, buttons.copy, buttons.earlier, buttons.later, buttons.remove, copyRows];
     this.#tools = Object.entries(TOOLS).map(([tool, [label, title, path]]) =>
       button(`tool-${tool}`, `${title} (${TOOL_KEYS[tool]})`, () => actions.tool(tool), drawn(path), element("span", {}, label)),
     );
@@ -69,7 +70,6 @@ export class PainterControls {
     const group = (...parts) => element("span", { class: "actions" }, ...parts);
     const spacer = () => element("span", { class: "spacer" });
     const overlay = element("label", { title: "Mark dead and spare cells (O)" }, this.#overlay, "Dead and spare cells");
-    const copyRows = button("copy-rows", "Copy the rows, to paste them into a file", actions.copyRows, "Copy rows");
     byId("stage").before(
       element("div", { class: "painter" }, row(this.#name, judgement.node, group(buttons.revert, buttons.save, buttons.dismiss, buttons.adopt, buttons.play)), this.#note),
     );
@@ -78,7 +78,7 @@ export class PainterControls {
         "div",
         { class: "painter" },
         element("div", { class: "painter-row readout" }, this.#cell, spacer(), judgement.key, overlay),
-        element("div", { class: "painter-row wraps" }, group(this.#tools), group(buttons.undo, buttons.redo), spacer(), group(this.#size, Object.entries(SIDES).map(resizer)), copyRows),
+        element("div", { class: "painter-row wraps" }, group(this.#tools), group(buttons.undo, buttons.redo), spacer(), group(this.#size, Object.entries(SIDES).map(resizer))),
       ),
     );
     // After a click, the keys are the stage's again.
@@ -107,7 +107,7 @@ export class PainterControls {
   }
 
   show({ sheet, offer, levels, obstacle }) {
-    const { revert, save, dismiss, adopt, undo, redo, earlier, later, remove } = this.#buttons;
+    const { revert, save, dismiss, adopt, undo, redo, add, copy, earlier, later, remove } = this.#buttons;
     const { level, isUnsaved, conflict } = sheet;
     const { width, height } = offer?.draft ?? sheet.draft;
     this.#name.textContent = offer ? "Suggestion" : `Level ${level}`;
@@ -125,8 +125,8 @@ export class PainterControls {
     save.title = obstacle ?? "Write this level to the game's file (Ctrl+S)";
     if (obstacle && isUnsaved) fill(this.#note, obstacle.replaceAll("`", ""));
     [undo.disabled, redo.disabled] = [!sheet.canUndo, !sheet.canRedo];
-    const isBarred = new Map([[earlier, level === 1], [later, level === levels], [remove, levels === 1]]);
-    for (const own of this.levelButtons) own.disabled = Boolean(obstacle || isBarred.get(own));
+    const isBarred = [[add, false], [copy, false], [earlier, level === 1], [later, level === levels], [remove, levels === 1]];
+    for (const [own, barred] of isBarred) own.disabled = Boolean(obstacle) || barred;
   }
 
   #onOverlay() {

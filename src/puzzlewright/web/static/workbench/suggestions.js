@@ -14,7 +14,7 @@ const INVITATION = "Suggest looks for better levels near this one, and leaves lo
 const number = (label) => element("input", { type: "number", min: 1, placeholder: "any", "aria-label": label });
 const valueOf = (input) => (input.valueAsNumber >= 1 ? Math.floor(input.valueAsNumber) : null);
 
-/** Emits `preview` with an offer, `{ draft, moves, caption }`, or with null. */
+/** Emits `preview` with an offer, which has a `draft`, or with null. */
 export class Suggestions extends Emitter {
   #connection;
   #source;
@@ -131,10 +131,10 @@ export class Suggestions extends Emitter {
     if (isTightened && isSameBoard(this.#origin, this.#source.draft ?? this.#origin)) this.choose(this.#offers[0] ?? null);
   }
 
-  #offer({ moves, length, shortest, effort }, draft) {
+  #offer({ length, shortest, effort }, draft) {
     const { game } = this.#source;
     const caption = headline({ verdict: "solved", length, shortest });
-    const offer = { draft, moves, caption };
+    const offer = { draft };
     offer.card = element(
       "button",
       { class: "offer", onclick: () => this.choose(offer === this.#chosen ? null : offer) },
