@@ -1,4 +1,4 @@
-"""Replays recordings of the official engine: every board, win and sound of every move.
+"""Replays recordings of the official engine and of Next: every board, win and sound of every move.
 
 Each is played twice: by Python, and by the engine of an exported page.
 """
@@ -15,6 +15,7 @@ pytestmark = pytest.mark.slow
 
 PARTS = 10
 RECORDED_SOUNDS = {"move", "cantmove", "action", "create", "destroy"}
+NOT_SUPPORTED = {"link", "undo", "allow_undo_level"}
 
 
 def in_python(game, trace):
@@ -50,6 +51,8 @@ def fault(node, case, folder):
     try:
         game = pw.loads(case["source"]) if "source" in case else pw.load(folder / case["file"])
     except pw.CompileError as refusal:
+        if refused := NOT_SUPPORTED.intersection(case.get("features", ())):
+            return None if all(f"`{name}`" in str(refusal) for name in refused) else f"refused: {refusal}"
         return f"refused: {refusal}" if case["traces"] or not case["errors"] else None
     if case["runs"] and len(game.levels) != case["levels"]:
         return f"{len(game.levels)} levels, not {case['levels']}"
@@ -61,8 +64,8 @@ def fault(node, case, folder):
 
 
 @pytest.mark.parametrize("part", range(PARTS))
-@pytest.mark.parametrize("index", ["invented", "suite", "games"])
-def test_plays_as_the_official_engine_did(shared, node, index, part):
+@pytest.mark.parametrize("index", ["invented", "suite", "games", "dialect"])
+def test_plays_as_recorded(shared, node, index, part):
     lines = (shared / "corpus" / f"{index}.jsonl").read_bytes().splitlines()[part::PARTS]
     cases = [json.loads(line) for line in lines]
     faults = [

@@ -3,6 +3,7 @@ import io
 import pytest
 from PIL import Image, ImageSequence
 from support.crates import crates
+from support.sources import source
 
 import puzzlewright as pw
 from puzzlewright import media
@@ -108,3 +109,35 @@ def test_a_vast_screen_is_refused():
 def test_a_board_shows_as_a_picture_in_a_notebook():
     board = start("p*o").board
     assert Image.open(io.BytesIO(board._repr_png_())).size == media.picture(board).size
+
+
+def next_board(objects, layers, level, prelude=""):
+    text = source(prelude=f"//\nsprite_size 2x3\n{prelude}", objects=objects, layers=layers, levels=level)
+    return pw.loads(text).board(1)
+
+
+def test_a_sprite_of_any_size_stands_at_the_bottom_left_and_blends():
+    image = media.picture(next_board("z; #0000ff80\n000", "--\nz", "z."), scale=1)
+    blended = [(x, y) for y in range(3) for x in range(4) if image.getpixel((x, y))[2] > 128]
+    assert (image.size, blended) == ((4, 3), [(0, 2), (1, 2), (2, 2)])
+    assert 0 < image.getpixel((0, 2))[0] < image.getpixel((3, 2))[0]
+
+
+@pytest.mark.parametrize(("layers", "spills"), [("z", False), ("--\nz", True)])
+def test_the_next_cell_of_a_layer_group_covers_what_spills(layers, spills):
+    image = media.picture(next_board("z; #00f\n000", layers, "z."), scale=1)
+    assert (image.getpixel((2, 2)) == (0, 0, 255)) == spills
+
+
+def test_text_sprites_and_the_status_line_are_drawn():
+    board = next_board("z; #00f; text: W", "--\nz", "z.....", "status_line")
+    plain, told = (media.picture(board, scale=12, status=status) for status in ("", "Hello"))
+    assert (0, 0, 255) in {color for _, color in plain.getcolors()}
+    assert plain.height > 36
+    assert plain.crop((0, 0, 144, 36)) == told.crop((0, 0, 144, 36))
+    assert plain != told
+
+
+def test_a_smooth_camera_waits_until_the_player_leaves_its_box():
+    play = pw.loads(source(prelude="smoothscreen 5x1 3x1", levels="..p......")).play()
+    assert [frame.view.x for frame in media.film(play, "RRRLLL")] == [0, 0, 1, 2, 2, 2, 1]

@@ -7,8 +7,8 @@ from itertools import product
 
 from puzzlewright.language.rules import Movement, any_movement_on, members
 
-KEYS = dict(zip("UDLRX", Movement, strict=True))
-STEPS = dict(zip(Movement, [(0, -1), (0, 1), (-1, 0), (1, 0), (0, 0)], strict=True))
+KEYS = dict(zip("UDLRX", Movement, strict=False))
+STEPS = dict(zip(Movement, [(0, -1), (0, 1), (-1, 0), (1, 0), (0, 0)], strict=False))
 MAX_PASSES = MAX_JUMPS = 200
 
 

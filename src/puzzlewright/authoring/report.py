@@ -63,7 +63,7 @@ def html_report(game: Game, analyses: Sequence[Analysis]) -> str:
 def _level(game: Game, analysis: Analysis) -> dict[str, object]:
     board = replay(game, analysis.board, "", analysis.seed).boards[0]
     view = media.whole(board)
-    scale = fitting_scale(view, PICTURE_SIDE)
+    scale = fitting_scale(board.definition, view, PICTURE_SIDE)
     return {
         "analysis": analysis,
         "board": board,
@@ -78,7 +78,7 @@ def _level(game: Game, analysis: Analysis) -> dict[str, object]:
 
 def _animation(game: Game, analysis: Analysis) -> bytes:
     frames = media.film(game.play(analysis.board, analysis.seed), analysis.moves or "")
-    return media.gif(frames, scale=fitting_scale(frames[0].view, PICTURE_SIDE))
+    return media.gif(frames, scale=fitting_scale(frames[0].board.definition, frames[0].view, PICTURE_SIDE))
 
 
 def _embedded(kind: str, draw: Callable[[], bytes]) -> str | None:

@@ -41,7 +41,9 @@ class LastMove(NamedTuple):
 @click.command("replay")
 @click.argument("source", metavar="GAME", is_eager=True)
 @click.option("--level", default=1, show_default=True, metavar="N", help="The level, counting from 1.")
-@click.option("--moves", default="", metavar="M", help="U D L R, X action, T tick, Z undo, S restart.")
+@click.option(
+    "--moves", default="", metavar="M", help="U D L R, X action, T tick, Z undo, S restart, (x,y) click."
+)
 @seed_option
 @click.option("--explain", is_flag=True, help="Tell what each rule and movement did, turn by turn.")
 @click.option(
@@ -70,7 +72,7 @@ def command(
 ) -> None:
     """Play a string of moves and show the board. Exits with 0 if they win the level, and 1 if not."""
     from puzzlewright import media
-    from puzzlewright.engine import parse_moves
+    from puzzlewright.engine import count_moves, parse_moves
 
     keys = parse_moves(moves)
     play = load_game(source).play(level, seed, explain=explain or bool(why_not), settle=False)
@@ -91,15 +93,23 @@ def command(
 
     answer = _why_not(play, why_not, last) if why_not else None
     if output and recorder:
-        board, view, _ = recorder.frames[-1]
+        board, view, _, status = recorder.frames[-1]
         is_gif = output.suffix.lower() == ".gif"
         replace_file(
             output,
-            media.gif(recorder.frames, scale=scale) if is_gif else media.png(board, view=view, scale=scale),
+            media.gif(recorder.frames, scale=scale)
+            if is_gif
+            else media.png(board, view=view, scale=scale, status=status),
         )
-    if len(play.moves) < len(keys):
-        why = "after the win" if play.won else "that the game discards"
-        notices().print(f"Left out {counted(len(keys) - len(play.moves), 'move')} {why}.")
+    if left_out := len(keys) - count_moves(play.moves):
+        why = (
+            "after the win"
+            if play.won
+            else "after the level was left"
+            if play.exit
+            else "that the game discards"
+        )
+        notices().print(f"Left out {counted(left_out, 'move')} {why}.")
     if as_json:
         print_json_row(_row(play, turns, explain) | ({"why_not": answer.row()} if answer else {}))
     else:
@@ -113,7 +123,7 @@ def command(
 def _chains(play: Play, keys: Sequence[Move], *, frames: bool) -> Iterator[Chain]:
     yield (*play.opening, *play.settle(frames=frames))
     for key in keys:
-        if play.won:
+        if play.won or play.exit:
             return
         yield play.press(key, frames=frames)
 
@@ -125,7 +135,7 @@ def _explain(play: Play, number: int, key: Move | None, chain: Chain) -> None:
     if key is None and not definition.prelude.run_rules_on_level_start:
         return
     console, source = results(), definition.source.split("\n")
-    heading = f"move {number}: {key.name.lower()}" if key else "level start"
+    heading = f"move {number}: {key.name.lower()}{f' {key}' if key.click else ''}" if key else "level start"
     if not chain:
         console.print(f"{heading}, which the game discards", style="bold")
     for index, turn in enumerate(chain):
@@ -158,10 +168,16 @@ def _show_messages(chain: Chain) -> None:
 
 
 def _show_result(play: Play) -> None:
+    from puzzlewright.engine import count_moves
+
     print_board(play.board)
-    moves = counted(len(play.moves), "move")
+    if play.status:
+        results().print(f"status: {plain(play.status)}")
+    moves = counted(count_moves(play.moves), "move")
     if play.won:
         results().print(f"\nWon in {moves}.", style="bold green")
+    elif play.exit:
+        results().print(f"\nLeft the level by {play.exit.by} after {moves}, without a win.")
     else:
         results().print(f"\nNot won after {moves}{'; the again chain never ends' if play.again else ''}.")
 
@@ -173,6 +189,14 @@ def _row(play: Play, turns: Sequence[Turn], explain: bool) -> dict[str, object]:
         "board": [[sorted(cell) for cell in row] for row in play.board.rows],
         "messages": [message for turn in turns for message in turn.messages],
     }
+    if play.exit:
+        screen = play.exit.screen
+        row["exit"] = {
+            "by": play.exit.by,
+            "level": None if screen is None else play.game.definition.level_from(screen),
+        }
+    if play.status:
+        row["status"] = play.status
     if explain:
         from puzzlewright.cli.explanation import turn_row
 

@@ -45,8 +45,13 @@ def replay(game: Game, start: int | Board, moves: str, seed: str = "1") -> Repla
         if play.won:
             break
         try:
+            if play.exit:
+                obstacle = f"comes after the level was left by {play.exit.by}"
+                break
             # A play takes these from a script even where no player has them.
-            if move in ("X", "T") and move not in game.keys:
+            if (move == "X" and move not in game.keys) or (
+                move == "T" and not play.prelude.realtime_interval
+            ):
                 obstacle = "is a key that this game does not have"
                 break
             for turn in play.press(move):

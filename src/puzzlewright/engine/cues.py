@@ -5,21 +5,27 @@ from typing import NamedTuple
 
 from puzzlewright.engine.tables import Command, Heard, Output, Range, SoundRow
 from puzzlewright.language.definition import Definition, ObjectSound
-from puzzlewright.language.rules import ObjectSet, Variant
+from puzzlewright.language.rules import ObjectSet, Twiddle, Variant
+from puzzlewright.language.vocabulary import CLICKS, TWIDDLES
 
-_RANKS = {"cantmove": 0, "move": 1, "action": 1, "create": 2, "destroy": 3}
+_EXITS = {"goto": Command.GOTO, "quit": Command.QUIT}
+_RANKS = {"cantmove": 0, "move": 1, "action": 1, "lclick": 1, "rclick": 1, "create": 2, "destroy": 3}
 
 
 class Cue(NamedTuple):
     kind: str
-    """`message`, or the kind of a `Sound`."""
+    """A command, or the kind of a `Sound`."""
     text: str | None
-    """A message, or a seed; None if the game has no such sound."""
+    """A message, a status or a seed; None for other commands, and if the game has no such sound."""
+    value: object = None
+    """The screen of a `goto`, or the new value of a setting."""
 
 
 def _kinds(sound: ObjectSound) -> int:
     if sound.verb in ("create", "destroy"):
         return 1 << (Heard.CREATED if sound.verb == "create" else Heard.DESTROYED)
+    if sound.verb in CLICKS:
+        return 1 << Heard.CLICKED + CLICKS.index(sound.verb)
     first = Heard.BLOCKED if sound.verb == "cantmove" else Heard.MOVED
     return sum(1 << first + movement for movement in sound.movements)
 
@@ -44,11 +50,18 @@ class CueTables:
     def add_outputs(self, variant: Variant) -> Range:
         first = len(self.outputs)
         for command in variant.commands:
-            if command.upper() not in Command.__members__:
-                self.outputs.append(
-                    Output(self._commands.setdefault(command, len(self._commands)), len(self.cues))
-                )
-                is_message = command == "message"
-                text = (variant.message or "") if is_message else self._event_sounds.get(command)
-                self.cues.append(Cue(command, text))
+            if command in _EXITS or command.upper() not in Command.__members__:
+                number = self._commands.setdefault(command, len(self._commands))
+                is_twiddle = command in TWIDDLES and isinstance(variant.argument, Twiddle)
+                setting = TWIDDLES.index(command) if is_twiddle else -1
+                self.outputs.append(Output(number, len(self.cues), _EXITS.get(command, 0), setting))
+                self.cues.append(self._cue(command, variant))
         return Range(first, len(self.outputs))
+
+    def _cue(self, command: str, variant: Variant) -> Cue:
+        argument = variant.argument
+        if command in ("message", "status"):
+            return Cue(command, variant.message or str(argument or ""))
+        if command in TWIDDLES and isinstance(argument, Twiddle):
+            return Cue(command, None, argument.value)
+        return Cue(command, self._event_sounds.get(command), argument if command == "goto" else None)

@@ -2,7 +2,7 @@
 
 import os
 import reprlib
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import cached_property, lru_cache, reduce
@@ -15,15 +15,15 @@ from numpy.typing import ArrayLike
 
 from puzzlewright.engine.board import Board
 from puzzlewright.engine.legend import Legend
-from puzzlewright.engine.moves import Move
+from puzzlewright.engine.moves import COORDINATE_BITS, Click, Move
 from puzzlewright.engine.play import Play
 from puzzlewright.engine.program import Program, assemble
-from puzzlewright.errors import InputError
+from puzzlewright.errors import InputError, LimitError
 from puzzlewright.games import locate
 from puzzlewright.language import compile_game, read_source
-from puzzlewright.language.definition import Definition
-from puzzlewright.language.facts import Facts, cells_of
-from puzzlewright.language.rules import ObjectSet, members
+from puzzlewright.language.definition import Definition, MouseButton
+from puzzlewright.language.facts import Facts, cells_of, variants_of
+from puzzlewright.language.rules import ObjectSet, Twiddle, members
 
 
 class Game:
@@ -46,10 +46,10 @@ class Game:
 
     @property
     def keys(self) -> tuple[Move, ...]:
-        """The moves that search may make: those a player has, without undo and restart."""
+        """The keys that a player has, without undo and restart. A tick counts if real time can ever run."""
         prelude = self.definition.prelude
         action = () if prelude.noaction else (Move.ACTION,)
-        tick = (Move.TICK,) if prelude.realtime_interval else ()
+        tick = (Move.TICK,) if any(self.values_of("realtime_interval")) else ()
         return (Move.UP, Move.DOWN, Move.LEFT, Move.RIGHT, *action, *tick)
 
     @cached_property
@@ -60,8 +60,12 @@ class Game:
         )
 
     def keys_for(self, board: Board) -> tuple[Move, ...]:
-        """The moves that search may make on a board."""
-        return self.keys
+        """The moves that search may make on a board: `keys`, then each button's clicks, row by row."""
+        return self.keys + _clicks(self.definition.mouse, board.width, board.height)
+
+    def values_of(self, setting: str) -> set[object]:
+        """All that a field of the prelude can be, since rules may change it."""
+        return {getattr(self.definition.prelude, setting), *self._twiddled.get(setting, ())}
 
     def play(
         self,
@@ -134,6 +138,14 @@ class Game:
         return Facts(self.definition)
 
     @cached_property
+    def _twiddled(self) -> dict[str, set[object]]:
+        values = defaultdict(set)
+        for variant in variants_of(self.definition):
+            if isinstance(variant.argument, Twiddle):
+                values[variant.argument.setting].add(variant.argument.value)
+        return values
+
+    @cached_property
     def _rule_lines(self) -> set[int]:
         return {variant.line for variant in self._facts.variants}
 
@@ -148,6 +160,14 @@ class Game:
 
     def _assemble_afresh(self, width: int, height: int, objects: ObjectSet, shortcuts: bool) -> Program:
         return assemble(self._facts, self._frequencies, width, height, objects, shortcuts)
+
+
+@lru_cache(maxsize=16)
+def _clicks(mouse: tuple[MouseButton, ...], width: int, height: int) -> tuple[Move, ...]:
+    buttons = [number for number, button in enumerate(mouse) if button.is_used]
+    if buttons and (max(width, height) - 1) >> COORDINATE_BITS:
+        raise LimitError(f"A click reaches only {1 << COORDINATE_BITS:,} cells across or down.")
+    return tuple(Click(x, y, button).move for button in buttons for y in range(height) for x in range(width))
 
 
 def _object_layout(definition: Definition) -> list[tuple[str, int]]:

@@ -71,7 +71,7 @@ class Legend:
         in_column_order = "".join([in_row_order[x::width] for x in range(width)])
         known, places = self._definition.glyphs, {}
         for glyph in dict.fromkeys(in_column_order):
-            places[glyph] = known.get(glyph) or known.get(glyph.lower(), 0)
+            places[glyph] = known.get(glyph if self._definition.prelude.case_sensitive else glyph.lower(), 0)
             if not places[glyph]:
                 y, x = divmod(in_row_order.index(glyph), width)
                 raise InputError(f"Row {y + 1}, column {x + 1}: the glyph {glyph!r} is not in the legend.")

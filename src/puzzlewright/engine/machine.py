@@ -15,10 +15,12 @@ from puzzlewright.engine.state import (
     Event,
     Journal,
     Logging,
+    Settings,
     State,
 )
 from puzzlewright.engine.tables import HEARD_PER_PLANE
-from puzzlewright.language.rules import Movement
+from puzzlewright.language.rules import KEY_MOVEMENTS
+from puzzlewright.language.vocabulary import TWIDDLES
 from puzzlewright.native.layout import MAX_LANES, Int64s, LaneArray, Lanes
 from puzzlewright.native.library import Library
 
@@ -27,6 +29,8 @@ KERNELS = Library("puzzlewright.engine.kernels", "engine")
 MAX_WORK = 300_000_000
 """For one move with its chain. A unit is about one cell tested, and takes a few nanoseconds."""
 MAX_CHAIN_TURNS = 20_000
+MAX_FRAMES = 10_000
+"""Calls of subroutines that are under way at once."""
 MAX_MATCH_BYTES = 256 << 20
 MAX_TAPED_DRAWS = 1 << 24
 MAX_TRACE_ENTRIES = 400_000
@@ -69,6 +73,8 @@ def new_state(
         # A move's first turn, the turn after a restart and their look-aheads may each use up the bans.
         entries = 2 * max(4 * (rigid_numbers + 1) * (subjects + 1) * len(Event), MAX_TRACE_ENTRIES)
     has_random_groups = any(group.is_random for group in tables.groups.rows)
+    frames = MAX_FRAMES if len(tables.subroutines) else 0
+    mouse_events = lanes if len(tables.buttons) else 0
     if start is None:
         start = np.zeros(tables.object_planes * tables.words, np.int64)
     watched = [variant.line in watched_lines for variant in program.variants] if watched_lines else []
@@ -78,7 +84,11 @@ def new_state(
         slots=LaneArray(slots + slots // 64, stride),
         occupied=np.zeros(slots // 64 + 2, np.int64),
         population=np.zeros(tables.plane_count, np.int32),
-        pressed=LaneArray(len(Movement)),
+        pressed=LaneArray(KEY_MOVEMENTS),
+        mouse_codes=np.empty(mouse_events, np.int32),
+        mouse_lanes=LaneArray(mouse_events),
+        calls=LaneArray(len(tables.subroutines)),
+        settings=np.zeros(len(Settings) * len(TWIDDLES) if logging and program.has_twiddles else 0, np.int32),
         start=start,
         incoming=start,
         is_watched=np.array(watched, np.uint8),
@@ -112,6 +122,11 @@ def new_state(
         bins=LaneArray(max((random_write.bins for random_write in tables.random_writes.rows), default=0)),
         banned=LaneArray(rigid_numbers if tables.mark_bits else 0),
         jumps=LaneArray(8),
+        changed_by=LaneArray(
+            max((row.rules_end - row.rules for row in tables.groups.rows if row.stops_early), default=0)
+        ),
+        frame_groups=np.empty(2 * frames, np.int32),
+        frame_lanes=LaneArray(frames, stride),
         residents=np.empty(tables.object_planes, np.int32),
         picks=np.zeros(lanes, np.int64),
         counts=np.empty(brackets * MAX_LANES if has_random_groups else 0, np.int64),

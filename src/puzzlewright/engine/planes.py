@@ -7,7 +7,7 @@ from puzzlewright.engine.tables import Layer
 from puzzlewright.errors import LimitError
 from puzzlewright.language.facts import Facts
 from puzzlewright.language.reach import FactSet
-from puzzlewright.language.rules import LayerSet, Movement, members
+from puzzlewright.language.rules import KEY_MOVEMENTS, LayerSet, Movement, members
 from puzzlewright.native.layout import Int64s
 
 MAX_SLOTS = 120_000_000
@@ -34,13 +34,15 @@ class Planes:
         self.of_fact = {thing: plane for plane, thing in enumerate(self.objects)}
         self.first_movement = len(self.objects) * (2 if has_restart_planes else 1)
         self.count = self.first_movement
-        movements = {}
+        movements, clicks = {}, {}
         for layer in range(len(facts.definition.layers)):
-            if facts.movements_on(layer) & live:
-                movements[layer] = self._add(len(Movement))
-                self.of_fact |= dict(
-                    zip(members(facts.movements_on(layer)), range(movements[layer], self.count), strict=True)
-                )
+            if moves := facts.movements_on(layer) & live:
+                has_clicks = moves & ~facts.key_movements_on(layer)
+                movements[layer] = self._add(len(Movement) if has_clicks else KEY_MOVEMENTS)
+                clicks[layer] = movements[layer] + Movement.LCLICK if has_clicks else -1
+                planes = range(movements[layer], self.count)
+                self.of_fact |= dict(zip(members(facts.movements_on(layer)), planes, strict=False))
+        self.local = -1 if facts.definition.prelude.local_radius is None else self._add(1)
         self.first_mark = self.count
         self.marks = {layer: self._add(mark_bits) for layer in members(marked_layers)}
         self.fact_of = {plane: fact for fact, plane in self.of_fact.items()}
@@ -49,7 +51,9 @@ class Planes:
         for layer, things in enumerate(facts.definition.layers):
             end = first + (things & live).bit_count()
             if layer in movements:
-                self.layers.append(Layer(first, end, movements[layer], self.marks.get(layer, -1)))
+                self.layers.append(
+                    Layer(first, end, movements[layer], self.marks.get(layer, -1), clicks[layer])
+                )
             first = end
         if self.count * self.span > MAX_SLOTS:
             raise LimitError(

@@ -13,11 +13,12 @@ from puzzlewright.engine.board import Board
 from puzzlewright.engine.chance import seeded_generator
 from puzzlewright.engine.interruption import allow_interruption
 from puzzlewright.engine.machine import KERNELS, lasting_bitboards, load_bitboards, new_state
-from puzzlewright.engine.moves import Move, parse_move
-from puzzlewright.engine.state import Effect, Logging
+from puzzlewright.engine.moves import Move, key_code, parse_move
+from puzzlewright.engine.state import Effect, Logging, Settings
 from puzzlewright.engine.trace import Narrator
-from puzzlewright.engine.turn import Sound, Turn
+from puzzlewright.engine.turn import Exit, Sound, Turn
 from puzzlewright.errors import InputError, LimitError
+from puzzlewright.language.definition import Prelude
 from puzzlewright.native.layout import Int64s
 
 if TYPE_CHECKING:
@@ -37,6 +38,8 @@ class _Moment(NamedTuple):
 
     board: Board
     move_count: int
+    twiddles: tuple[int, ...]
+    """As in `State.settings`."""
 
 
 _REBUILT = ("program", "_state", "_narrator")
@@ -68,6 +71,13 @@ class Play:
         self.won = False
         self.again = False
         """An `again` turn is pending. After `press`, this means that the chain never ends."""
+        self.exit: Exit | None = None
+        """Once a move has left the level, others are discarded."""
+        self.status = ""
+        """The text of the status line."""
+        self._is_chained = False
+        self._release: Move | None = None
+        """The second half of a click, which is pending like an `again` turn."""
         self._board = self.start
         if checkpoint is not None:
             if _shape(checkpoint) != _shape(self._board):
@@ -79,11 +89,12 @@ class Play:
         """The board that it began on."""
         self.count = 0
         """The moves that lead here, without ticks and those that changed nothing or were taken back."""
-        self._restart_point = _Moment(self.origin, 0)
         self._explain = explain
         self._moves: list[Move] = []
         self._undo_stack: list[_Moment] = []
         self._boot()
+        self._twiddles = (0,) * (len(self._state.settings) // len(Settings))
+        self._restart_point = self._moment
         load_bitboards(self._state, self._state.start, 1)
         self.position = Position(lasting_bitboards(self._state), seeded_generator(seed))
         self._go_to(self.position)
@@ -106,6 +117,17 @@ class Play:
     def board(self) -> Board:
         """To go on from another board, start a play of that one."""
         return self._board
+
+    @property
+    def prelude(self) -> Prelude:
+        """The game's settings, as its rules have changed them."""
+        cues = [self.program.cues[cue] for cue in self._twiddles if cue]
+        changes: dict[str, Any] = {cue.kind: cue.value for cue in cues}
+        return replace(self.game.definition.prelude, **changes) if changes else self.game.definition.prelude
+
+    @property
+    def _moment(self) -> _Moment:
+        return _Moment(self._board, self.count, self._twiddles)
 
     @property
     def moves(self) -> str:
@@ -138,7 +160,7 @@ class Play:
             raise InputError("No again turn is pending.")
         with self._attempt():
             KERNELS.call("begin_chain", self._state)
-            return self._run("play_again")
+            return self._run_pending()
 
     def settle(self, *, frames: bool = False) -> tuple[Turn, ...]:
         """Plays out a pending `again` chain, as `press` does."""
@@ -195,18 +217,35 @@ class Play:
             raise
 
     def _begin(self, move: Move) -> Turn | None:
-        prelude = self.game.definition.prelude
+        prelude = self.prelude
         is_discarded = {Move.UNDO: prelude.noundo, Move.RESTART: prelude.norestart}.get(move, self.again)
-        if self.won or is_discarded:
+        halves = self._halves(move)
+        if self.won or self.exit or is_discarded or not halves:
             return None
         self._moves.append(move)
+        self._release = halves[1] if len(halves) > 1 else None
+        self.status = self.status if move is Move.TICK else ""
         if move is Move.UNDO:
             changed = self._undo()
+            self.again = self._is_chained
             return Turn(move, self._board, changed, again=self.again, sounds=self._sounds("undo") * changed)
         if move is Move.RESTART:
-            has_undone = self.again and not prelude.noundo and self._undo()
+            has_undone = self._is_chained and not prelude.noundo and self._undo()
             return self._run("play_restart", move, self._sounds("undo") * has_undone)
-        return self._run("play_turn", move)
+        return self._run("play_turn", halves[0])
+
+    def _halves(self, move: Move) -> list[Move]:
+        """What runs a turn: for a click none, one or two of its events."""
+        if not (click := move.click):
+            return [move]
+        is_inside = click.x < self._board.width and click.y < self._board.height
+        return click.turns(self.game.definition.mouse[click.button]) if is_inside else []
+
+    def _run_pending(self) -> Turn:
+        if self._is_chained:
+            return self._run("play_again")
+        release, self._release = self._release, None
+        return self._run("play_turn", release)
 
     def _sounds(self, event: str) -> tuple[Sound, ...]:
         seed = self.game.definition.event_sounds.get(event)
@@ -219,13 +258,13 @@ class Play:
             stack.pop()
         if not stack:
             return False
-        board, self.count = stack.pop()
+        board, self.count, self._twiddles = stack.pop()
         self.place(board)
         return True
 
     def place(self, board: Board) -> None:
         """Stands on a board that this level can reach, as undo does: checkpoint and generator stay."""
-        self._board, self.again = board, False
+        self._board, self.again, self._is_chained, self._release = board, False, False, None
         tables, bitboards = self.program.tables, self.position.bitboards.copy()
         bitboards[: len(self._state.start)] = self.program.planes.from_board(self._board)
         bitboards[tables.first_movement_plane * tables.words :] = 0
@@ -239,14 +278,14 @@ class Play:
             allow_interruption()
             if turns and not frames:
                 turns[-1] = replace(turns[-1], board=None)
-            turns.append(self._run("play_again"))
+            turns.append(self._run_pending())
         return turns
 
     def _call(self, kernel: str, move: Move | None) -> None:
-        state, pressed = self._state, move.movement if move else None
-        state.pressed.memory[:] = 0
-        if pressed is not None:
-            state.pressed[pressed] = 1
+        state = self._state
+        KERNELS.call("press_alone", state, key_code(move or Move.TICK))
+        if self._twiddles:
+            state.settings[:] = self._twiddles * 2 + self._restart_point.twiddles
         state.logged = state.effects_end = 0
         # Reading the board back is work too, which shows in a long chain on a huge level.
         state.work += len(self.position.bitboards) // 2
@@ -288,26 +327,34 @@ class Play:
             self.count = self._restart_point.move_count
         elif move not in (None, Move.TICK) and (self.won or self._board is not before.board):
             self.count += 1
-        moments = before, self._restart_point, _Moment(self._board, self.count)
+        moments = before, self._restart_point, self._moment
         self._undo_stack += [moments[push] for push in effects[Effect.PUSH]]
         if effects[Effect.CHECKPOINT]:
             start = self._state.start
             saved = self.position.bitboards[len(start) : 2 * len(start)]
             self.checkpoint = self.program.planes.to_board(saved ^ start)
-            self._restart_point = _Moment(self.checkpoint, self.count)
+            self._restart_point = self._moment._replace(board=self.checkpoint)
 
     def _run(self, kernel: str, move: Move | None = None, sounds: tuple[Sound, ...] = ()) -> Turn:
         state, program = self._state, self.program
-        before, restart_state = _Moment(self._board, self.count), self._restart_point.board
+        before, restart_state = self._moment, self._restart_point.board
         self._call(kernel, move)
         self._read_board()
-        self.won, self.again = bool(state.won), bool(state.pending or state.endless)
+        self.won, self._is_chained = bool(state.won), bool(state.pending or state.endless)
+        self.again = self._is_chained or bool(self._release and not self.won and not state.left)
+        if self._twiddles:
+            self._twiddles = tuple(state.settings[: len(self._twiddles)].tolist())
         effects = self._read_effects()
         self._keep_history(before, move, effects)
         messages: tuple[str, ...] = ()
+        status = None
         for cue in effects[Effect.CUE]:
-            kind, text = program.cues[cue]
-            if text is not None and kind == "message":
+            kind, text, value = program.cues[cue]
+            if kind in ("goto", "quit"):
+                self.exit = Exit(kind, value if isinstance(value, int) else None)
+            elif text is not None and kind == "status":
+                self.status = status = text
+            elif text is not None and kind == "message":
                 messages += (text,)
             elif text is not None:
                 sounds += (Sound(kind, text),)
@@ -324,5 +371,13 @@ class Play:
             sounds=sounds + self._sounds("endlevel") if self.won else sounds,
             trace=self._narrator.tell(before.board, restart_state) if self._narrator else (),
             fired=frozenset([program.variants[rule].line for rule in effects[Effect.FIRED]]),
-            unsettled=tuple([program.groups[group].variants[0].line for group in effects[Effect.UNSETTLED]]),
+            unsettled=tuple(
+                [
+                    program.groups[group].variants[0].line
+                    for group in effects[Effect.UNSETTLED]
+                    if program.groups[group].variants
+                ]
+            ),
+            status=status,
+            exit=self.exit,
         )

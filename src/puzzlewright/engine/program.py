@@ -1,5 +1,6 @@
 """Assembles the tables for boards of one size, leaving out the objects and rules that they can never see."""
 
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
@@ -12,10 +13,11 @@ from puzzlewright.engine.interruption import allow_interruption
 from puzzlewright.engine.planes import Planes
 from puzzlewright.engine.shortcuts import Reduced, Reducer, RunFacts
 from puzzlewright.engine.tables import FULL_BIN, NO_BIN, Command, Quantifier, Range, Tables
-from puzzlewright.language.definition import Definition, Selector
+from puzzlewright.language.definition import Definition, Dialect, Selector
 from puzzlewright.language.facts import DIRECTIONS, CellFacts, Facts
 from puzzlewright.language.reach import FactSet
 from puzzlewright.language.rules import Group, Movement, ObjectSet, Phase, Variant, members
+from puzzlewright.language.vocabulary import TWIDDLES
 from puzzlewright.native.layout import Table
 
 
@@ -41,6 +43,15 @@ class Program:
     @property
     def definition(self) -> Definition:
         return self.facts.definition
+
+    @property
+    def has_twiddles(self) -> bool:
+        return not self.commands.isdisjoint(TWIDDLES)
+
+    @property
+    def has_exits(self) -> bool:
+        """A move may leave the level."""
+        return not self.commands.isdisjoint(("goto", "quit"))
 
     @property
     def live(self) -> FactSet:
@@ -90,7 +101,9 @@ class _Assembler:
         self.width, self.height = width, height
         self.live, fires = facts.reachable(objects)
         if not shortcuts:
-            self.live = (1 << facts.object_count + len(Movement) * len(self.definition.layers)) - 1
+            has_clicks = self.definition.dialect is Dialect.NEXT
+            on_layer = facts.movements_on if has_clicks else facts.key_movements_on
+            self.live = (1 << facts.object_count) - 1 | sum(map(on_layer, range(len(self.definition.layers))))
             fires = [
                 all(map(all, (cell.choices for cell in self._cells(variant)))) for variant in facts.variants
             ]
@@ -133,6 +146,7 @@ class _Assembler:
         self.rules: list[rows.RuleRow] = []
         self.groups: list[rows.GroupRow] = []
         self.blocks: list[rows.Block] = []
+        self.subroutines: list[Range] = []
         self.random_writes: list[rows.RandomWrite] = []
         self.alternatives: list[rows.Alternative] = []
         self.binned_writes: list[rows.BinnedWrite] = []
@@ -164,6 +178,10 @@ class _Assembler:
             )
             for condition in definition.win_conditions
         ]
+        buttons = [
+            rows.ButtonRow._make([*map(self._plane_of_object, button[:3]), button.clicks])
+            for button in definition.mouse
+        ]
         cells = np.arange(width * height, dtype=np.int32)
         lasting_planes = planes.first_mark if self.facts.leaves_movements else planes.first_movement
         tables = Tables(
@@ -183,6 +201,8 @@ class _Assembler:
             requires_movement=definition.prelude.require_player_movement,
             first_late_block=first_late_block,
             player=player,
+            local_radius=definition.prelude.local_radius or 0,
+            local_plane=planes.local,
             plane_of_word=np.repeat(np.arange(planes.count, dtype=np.int32), planes.words),
             row_position=cells.reshape(height, width).T.flatten(),
             cell_at_row_position=cells.reshape(width, height).T.flatten(),
@@ -195,6 +215,8 @@ class _Assembler:
             rules=Table(self.rules),
             groups=Table(self.groups),
             blocks=Table(self.blocks),
+            subroutines=Table(self.subroutines),
+            buttons=Table(buttons if any(map(any, definition.mouse)) else []),
             random_writes=Table(self.random_writes),
             alternatives=Table(self.alternatives),
             binned_writes=Table(self.binned_writes),
@@ -219,6 +241,9 @@ class _Assembler:
             self.most_matches,
         )
 
+    def _plane_of_object(self, thing: ObjectSet) -> int:
+        return self.planes.of_fact.get(thing.bit_length() - 1, -1)
+
     def _first_movement_plane(self, thing: int) -> int:
         up = self.facts.movement(self.facts.layer_of(thing), Movement.UP)
         return self.planes.of_fact[up.bit_length() - 1]
@@ -237,6 +262,9 @@ class _Assembler:
         return len(self.selectors) - 1
 
     def _add_phase(self, phase: Phase, reduced: Iterator[Reduced | None]) -> None:
+        if phase.subroutines:
+            self._add_subroutines(phase, reduced)
+            return
         done = 0
         for loop in phase.loops:
             self._add_block(phase.groups[done : loop.first], reduced, is_loop=False)
@@ -249,17 +277,46 @@ class _Assembler:
     ) -> None:
         first = len(self.groups)
         for group in groups:
-            first_rule = len(self.rules)
-            for variant in group.variants:
-                if rule := next(reduced):
-                    self._add_rule(variant, rule, group)
-            if len(self.rules) > first_rule:
-                number = group.rigid_number if self.mark_bits else 0
-                self.groups.append(rows.GroupRow(first_rule, len(self.rules), group.is_random, number))
-                self.source_groups.append(group)
+            self._add_group(group, reduced)
         # Even an empty loop clears the dirty flag.
         if is_loop or len(self.groups) > first:
             self.blocks.append(rows.Block(first, len(self.groups), is_loop))
+
+    def _add_subroutines(self, phase: Phase, reduced: Iterator[Reduced | None]) -> None:
+        """Calls and jumps happen between groups, so even those that cannot fire keep their places."""
+        first, count = len(self.groups), len(phase.groups)
+        loop_starts = {loop.last: first + loop.first for loop in phase.loops}
+        for index, group in enumerate(phase.groups):
+            self._add_group(group, reduced, loop_starts.get(index, -1), keeps_empty=True)
+        cuts = [*phase.subroutines, count]
+        for start in (0, *phase.subroutines):
+            end = cuts[bisect_right(cuts, start)] if start < count else count
+            self.subroutines.append(Range(first + start, first + end))
+
+    def _add_group(
+        self,
+        group: Group,
+        reduced: Iterator[Reduced | None],
+        loop_start: int = -1,
+        *,
+        keeps_empty: bool = False,
+    ) -> None:
+        first_rule, first_random_write = len(self.rules), len(self.random_writes)
+        for variant in group.variants:
+            if rule := next(reduced):
+                self._add_rule(variant, rule, group)
+        if len(self.rules) == first_rule and not keeps_empty:
+            return
+        # To run a rule once more, after all have done nothing, shows only in these ways.
+        stops_early = self.definition.dialect is Dialect.NEXT and (
+            len(self.random_writes) > first_random_write
+            or any(variant.is_once or "gosub" in variant.commands for variant in group.variants)
+        )
+        number = group.rigid_number if self.mark_bits else 0
+        self.groups.append(
+            rows.GroupRow(first_rule, len(self.rules), group.is_random, number, stops_early, loop_start)
+        )
+        self.source_groups.append(group)
 
     def _add_rule(self, variant: Variant, rule: Reduced, group: Group) -> None:
         allow_interruption()
@@ -268,11 +325,14 @@ class _Assembler:
         lengths = [sum(map(len, bracket)) for bracket in rule.brackets]
         if max(lengths) > (height if is_vertical else width):
             return
+        is_local = self.planes.local >= 0 and not variant.is_global
         first_bracket, required, matches = len(self.brackets), 0, 0
         for bracket, length, is_witness in zip(rule.brackets, lengths, rule.witnesses, strict=True):
             first_run = len(self.runs)
             for run in bracket:
-                self._add_run(run, step, self._fits(direction, length))
+                self._add_run(
+                    run, step, self._fits(direction, length), is_local=is_local and len(bracket) == 1
+                )
                 for cell in run:
                     required |= cell.needs
             self.brackets.append(rows.Bracket(first_run, len(self.runs), is_witness))
@@ -293,6 +353,8 @@ class _Assembler:
                 sum(commands),
                 *self.cue_tables.add_outputs(variant),
                 group.rigid_number,
+                variant.is_once,
+                len(self.subroutines) + 1 + variant.argument if isinstance(variant.argument, int) else 0,
             )
         )
         self.variants.append(variant)
@@ -325,8 +387,13 @@ class _Assembler:
             self.offsets += offsets
         return Range(first, len(self.ranges))
 
-    def _add_run(self, run: RunFacts, step: int, fits: int) -> None:
-        needs = self._add_offsets((cell.needs for cell in run), step)
+    def _add_run(self, run: RunFacts, step: int, fits: int, *, is_local: bool) -> None:
+        needs = len(self.offsets)
+        if is_local:
+            self.offsets += {
+                self.planes.local * self.planes.span + index * step for index in (0, len(run) - 1)
+            }
+        self._add_offsets((cell.needs for cell in run), step)
         forbids = self._add_offsets((cell.forbids for cell in run), step)
         clears = self._add_offsets((0 if cell.dice else cell.clears for cell in run), step)
         sets = self._add_offsets((0 if cell.dice else cell.sets for cell in run), step)

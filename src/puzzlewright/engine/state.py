@@ -47,6 +47,14 @@ class Push(IntEnum):
     AFTER = 2
 
 
+class Settings(IntEnum):
+    """The equal parts of `State.settings`."""
+
+    NOW = 0
+    BEFORE = 1
+    AT_RESTART = 2
+
+
 class Event(IntEnum):
     """What a log entry tells the debugger. An entry is (event, subject, cell, detail)."""
 
@@ -83,6 +91,8 @@ class Event(IntEnum):
     """Subject: the group that ran out of passes, or that ends the loop that ran out of jumps."""
     RESUMED = 18
     """The turn that restarted goes on to finish."""
+    LEFT = 19
+    """Detail: the `Command` by which the turn left the level."""
 
 
 Entry: TypeAlias = list[int]
@@ -128,6 +138,12 @@ class State(Struct):
 
     pressed: LaneArray
     """For each `Movement`, the lanes that have it as input."""
+    mouse_codes: Int32s
+    mouse_lanes: LaneArray
+    mouse_count: int = 0
+    """The mouse events that are input, each with its lanes."""
+    is_releasing: int = 0
+    """The clicks are at their second turn."""
     active: Lanes = 0
     """The lanes that an entry point acts on."""
 
@@ -140,6 +156,8 @@ class State(Struct):
     """An `again` turn is due. After a whole move: the chain provably never ends."""
     endless: Lanes = 0
     """Taken out of `pending`, since the chain has come back to where it was."""
+    left: Lanes = 0
+    """The level was left, by `goto` or `quit`."""
     cut: Lanes = 0
     """A bound stopped the turn, and the board means nothing."""
 
@@ -158,6 +176,12 @@ class State(Struct):
     again: Lanes = 0
     checkpoint: Lanes = 0
     output: Lanes = 0
+    goto: Lanes = 0
+    quit: Lanes = 0
+    nosave: Lanes = 0
+    calling: Lanes = 0
+    calls: LaneArray
+    """For each of `subroutines`, which of the `calling` lanes are about to call it."""
 
     turn: Journal
     move: Journal
@@ -189,6 +213,8 @@ class State(Struct):
     queue: Int32s
     """Of the command queue, the `outputs`, in order."""
     queued: int = 0
+    settings: Int32s
+    """For each setting that rules can change: the cue of the change that is in force, or 0."""
     attempt: int = 0
     heard: Int64s
     """For each object's plane and each `Heard`: when it first happened, or 0."""
@@ -213,6 +239,9 @@ class State(Struct):
     bins: LaneArray
     banned: LaneArray
     jumps: LaneArray
+    changed_by: LaneArray
+    frame_groups: Int32s
+    frame_lanes: LaneArray
     residents: Int32s
     picks: Int64s
     counts: Int64s

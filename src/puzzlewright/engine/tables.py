@@ -22,6 +22,10 @@ class Command(IntEnum):
     AGAIN = 8
     CHECKPOINT = 16
     OUTPUT = 32
+    GOSUB = 64
+    GOTO = 128
+    QUIT = 256
+    NOSAVE = 512
 
 
 class Quantifier(IntEnum):
@@ -89,6 +93,9 @@ class RuleRow(NamedTuple):
     outputs: int
     outputs_end: int
     rigid_number: int
+    is_once: int
+    call: int
+    """For `gosub`, an index of `subroutines`."""
 
 
 class Output(NamedTuple):
@@ -97,6 +104,10 @@ class Output(NamedTuple):
     command: int
     """The same for all that have one name."""
     cue: int
+    exit: int
+    """`Command.GOTO` or `Command.QUIT` for those, which show only if the turn leaves by them; else 0."""
+    setting: int
+    """The one of `State.settings` that it changes, or -1."""
 
 
 CANCEL_CUE, RESTART_CUE, FIRST_OBJECT_CUE = 0, 1, 2
@@ -109,9 +120,11 @@ class Heard(IntEnum):
     MOVED = 5
     CREATED = 10
     DESTROYED = 11
+    CLICKED = 12
+    """Followed by the right button."""
 
 
-HEARD_PER_PLANE = 12
+HEARD_PER_PLANE = 14
 
 
 class SoundRow(NamedTuple):
@@ -129,6 +142,10 @@ class GroupRow(NamedTuple):
     rules_end: int
     is_random: int
     rigid_number: int
+    stops_early: int
+    """It can stop in mid-pass, as in PuzzleScript Next, and that can show."""
+    loop_start: int
+    """In a phase with subroutines, the first group of the loop that this one ends; else -1."""
 
 
 class Block(NamedTuple):
@@ -177,6 +194,17 @@ class Layer(NamedTuple):
     """The first of five planes, in the order of `Movement`; or -1."""
     marks: int
     """The first of `mark_bits` planes; or -1."""
+    clicks: int
+    """The plane of `lclick`, which that of `rclick` follows; or -1."""
+
+
+class ButtonRow(NamedTuple):
+    """A `MouseButton`, with the plane of each object or -1."""
+
+    down: int
+    drag: int
+    up: int
+    clicks: int
 
 
 class Player(NamedTuple):
@@ -220,6 +248,9 @@ class Tables(Struct):
     first_late_block: Constant
     player: Constant
     """An index of `selectors`."""
+    local_radius: Constant
+    local_plane: Constant
+    """Holds the cells within that radius of the player during a phase; -1 if there is no radius."""
 
     plane_of_word: Int32s
     row_position: Int32s
@@ -235,6 +266,9 @@ class Tables(Struct):
     rules: Table[RuleRow]
     groups: Table[GroupRow]
     blocks: Table[Block]
+    subroutines: Table[Range]
+    """Of `groups`. For each phase its main block, then each subroutine; empty in a game without them."""
+    buttons: Table[ButtonRow]
     random_writes: Table[RandomWrite]
     alternatives: Table[Alternative]
     binned_writes: Table[BinnedWrite]

@@ -5,7 +5,8 @@ from typing import NamedTuple, TypeAlias
 from puzzlewright.engine.board import Board
 from puzzlewright.engine.program import Program
 from puzzlewright.engine.state import ENTRY_SIZE, Entry, Event, Forecast, Logging, Pass, State
-from puzzlewright.language.rules import Movement, members
+from puzzlewright.engine.tables import Command
+from puzzlewright.language.rules import KEY_MOVEMENTS, Movement, members
 
 
 class Change(NamedTuple):
@@ -178,9 +179,9 @@ class _Tracer:
     def _move(self, entries: list[Entry]) -> None:
         height = self._program.height
         for _, plane, cell, detail in sorted(
-            entries, key=lambda entry: (entry[3] // len(Movement), entry[2])
+            entries, key=lambda entry: (entry[3] // KEY_MOVEMENTS, entry[2])
         ):
-            thing, movement = self._program.planes.objects[plane], Movement(detail % len(Movement))
+            thing, movement = self._program.planes.objects[plane], Movement(detail % KEY_MOVEMENTS)
             target = cell + (-1, 1, -height, height, 0)[movement]
             self._edited[cell] = self._contents(cell) & ~(1 << thing)
             self._edited[target] = self._contents(target) | 1 << thing
@@ -204,7 +205,7 @@ class _Tracer:
             case Event.BAN:
                 lines = (group.variants[0].line for group in program.groups if group.rigid_number == subject)
                 self._events.append(RolledBack(next(lines, None)))
-            case Event.CAPPED if program.groups:
+            case Event.CAPPED if program.groups and program.groups[subject].variants:
                 line = program.groups[subject].variants[0].line
                 what = "the loop that ends" if detail else "the group"
                 self._note(f"{what} at line {line} did not settle in 200 rounds")
@@ -214,6 +215,12 @@ class _Tracer:
                 self._note(f"cancelled by line {asked_by['cancel']}")
             case Event.RESTARTED:
                 self._note(f"restarted by line {asked_by['restart']}")
+            case Event.LEFT:
+                command = Command(detail).name.lower()
+                self._note(
+                    f"the level is left by {command}"
+                    + (f" on line {asked_by[command]}" if command in asked_by else "")
+                )
             case Event.RESUMED:
                 asked_by.clear()
             case Event.FINISHED if "again" in asked_by and not detail:

@@ -14,6 +14,15 @@ class Sound(NamedTuple):
     seed: str
 
 
+class Exit(NamedTuple):
+    """How a move left the level without winning it."""
+
+    by: str
+    """`goto` or `quit`."""
+    screen: int | None
+    """Where a `goto` leads, as an index of `Definition.screens`."""
+
+
 @dataclass(frozen=True)
 class Turn:
     move: Move | None = None
@@ -34,3 +43,5 @@ class Turn:
     """The lines of the rules that changed something or queued a command; none if it was cancelled."""
     unsettled: tuple[int, ...] = ()
     """The first line of a group, for each time that it, or the loop that it ends, was stopped at its cap."""
+    status: str | None = None
+    exit: Exit | None = None

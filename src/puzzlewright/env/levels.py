@@ -39,6 +39,8 @@ class LevelSet:
         boards = self._boards.values()
         height, width = max(board.height for board in boards), max(board.width for board in boards)
         self.shape = len(self.game.definition.objects), height, width
+        self.moves = self.game.keys_for(Board(self.game.definition, width, height, (0,) * self.shape[0]))
+        """One for each action. A click outside a smaller level does nothing."""
         self.object_names = tuple(thing.name for thing in self.game.definition.objects)
         self.is_random = len(entries) > 1 or self.game.uses_chance
         """Episodes differ."""
@@ -47,7 +49,7 @@ class LevelSet:
         return spaces.Box(0, 1, self.shape, np.uint8)
 
     def action_space(self) -> "spaces.Space[Any]":
-        return spaces.Discrete(len(self.game.keys))
+        return spaces.Discrete(len(self.moves))
 
     def check_options(self, options: Mapping[str, Any]) -> None:
         if unknown := options.keys() - {"level", "seed"}:
@@ -73,22 +75,22 @@ class LevelSet:
         return Episode(int(level), self._boards[int(level)], text)
 
     def begin(self, episode: Episode) -> Play | None:
-        """None if the level's opening never ends."""
+        """None if the level's opening never ends, or leaves the level."""
         self.game.program(episode.board)  # A level too large to run is the caller's error.
         is_numbered = episode.level and not self._has_boards
         try:
             play = self.game.play(episode.level if is_numbered else episode.board, episode.seed)
         except LimitError:
             return None
-        return None if play.again else play
+        return None if play.again or play.exit else play
 
     def press(self, play: Play, action: int) -> bool:
-        """Plays an action, and says whether its move came to an end."""
+        """Plays an action, and says whether its move came to an end inside the level."""
         try:
-            play.press(self.game.keys[action])
+            play.press(self.moves[action])
         except LimitError:
             return False
-        return not play.again
+        return not play.again and not play.exit
 
     def observe(self, board: Board) -> Observation:
         observation = np.zeros(self.shape, np.uint8)

@@ -29,7 +29,7 @@ class PuzzleScriptEnv(gymnasium.Env[Observation, Any]):
         self.game = self._levels.game
         self.object_names = self._levels.object_names
         """One for each plane of an observation."""
-        self.moves = self.game.keys
+        self.moves = self._levels.moves
         """One for each action."""
         self._shaping = shaping
         self._distances, self._distance = Distances(), 0

@@ -157,7 +157,7 @@ class Stepper:
         struct = CopyBatch(
             **{name: machine.KERNELS.address(name) for name in ("load_board", "play_move", "play_opening")},
             groups=np.zeros(0, np.int64),
-            movements=np.array([key_code(key) for key in levels.game.keys], np.int32),
+            movements=np.array([key_code(key) for key in levels.moves], np.int32),
             observation_size=self.observations[0].size,
             step_limit=step_limit or np.iinfo(np.int64).max,
             operations=self._operations[copies],

@@ -60,7 +60,7 @@ class PuzzleScriptVectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
         self._levels = levels = LevelSet(game, level)
         self.game = levels.game
         self.object_names = levels.object_names
-        self.moves = levels.game.keys
+        self.moves = levels.moves
         self._shaping = shaping
         self.num_envs = num_envs
         self.render_mode = checked_mode(render_mode)

@@ -107,6 +107,18 @@ class MouseButton(NamedTuple):
     clicks: bool = False
     """Going down gives the cell's objects the movement `lclick` or `rclick`."""
 
+    @property
+    def is_used(self) -> bool:
+        """A click of it runs a turn."""
+        return bool(self.down or self.up or self.clicks)
+
+    @property
+    def has_gestures(self) -> bool:
+        """A player can do more with it than click: drag, or let go on another cell or after some keys."""
+        return bool(
+            ((self.down or self.clicks) and self.up) or (self.drag and (self.up or self.drag != self.down))
+        )
+
 
 class Selector(NamedTuple):
     """A name as a test of one cell: any of the objects is there, or for an aggregate all."""
@@ -125,7 +137,7 @@ class WinCondition(NamedTuple):
 
 class ObjectSound(NamedTuple):
     verb: str
-    """`create`, `destroy`, `move`, `cantmove` or `action`."""
+    """`create`, `destroy`, `move`, `cantmove`, `action`, `lclick` or `rclick`."""
     objects: ObjectSet
     movements: frozenset[Movement]
     """The movements that a `move`, `cantmove` or `action` sound answers to."""
@@ -207,3 +219,13 @@ class Definition:
     @property
     def levels(self) -> tuple[Level, ...]:
         return tuple(screen for screen in self.screens if isinstance(screen, Level))
+
+    def level_from(self, screen: int) -> int | None:
+        """The number of the level that play reaches from a screen, past messages and jumps, if any."""
+        for _ in self.screens:
+            if screen >= len(self.screens):
+                break
+            if isinstance(found := self.screens[screen], Level):
+                return sum(isinstance(other, Level) for other in self.screens[: screen + 1])
+            screen = found.target if isinstance(found, Jump) else screen + 1
+        return None

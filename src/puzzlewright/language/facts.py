@@ -9,7 +9,15 @@ from typing import NamedTuple
 
 from puzzlewright.language.definition import Definition
 from puzzlewright.language.reach import FactSet, Reach, Start, Step
-from puzzlewright.language.rules import Cell, Movement, ObjectSet, Variant, any_movement_on, members
+from puzzlewright.language.rules import (
+    KEY_MOVEMENTS,
+    Cell,
+    Movement,
+    ObjectSet,
+    Variant,
+    any_movement_on,
+    members,
+)
 
 DIRECTIONS = (Movement.UP, Movement.DOWN, Movement.LEFT, Movement.RIGHT)
 
@@ -59,6 +67,9 @@ class Facts:
     def __init__(self, definition: Definition) -> None:
         self.definition = definition
         self.object_count = len(definition.objects)
+        left, right = definition.mouse
+        self.mouse_objects = left.down | left.drag | left.up | right.down | right.drag | right.up
+        """The player can add these to any cell, whatever is on their layers there."""
         self._cells: dict[Cell, CellFacts] = {}
         self.variants = list(variants_of(definition))
         self.steps = [self._step(variant) for variant in self.variants]
@@ -71,8 +82,9 @@ class Facts:
             for cell in cells_of(variant)
         )
         """Movements made by late rules are still there when the next turn starts."""
-        self.is_exclusive = not self.leaves_movements and all(
-            map(self._keeps_exclusive, self._cells.values())
+        stacks = any(self.rivals(thing) != 1 << thing for thing in members(self.mouse_objects))
+        self.is_exclusive = (
+            not self.leaves_movements and not stacks and all(map(self._keeps_exclusive, self._cells.values()))
         )
         """No layer of a cell can ever hold two objects, or two movements."""
 
@@ -86,6 +98,9 @@ class Facts:
 
     def movements_on(self, layer: int) -> FactSet:
         return any_movement_on(layer) << self.object_count
+
+    def key_movements_on(self, layer: int) -> FactSet:
+        return self.movement(layer, Movement.UP) * ((1 << KEY_MOVEMENTS) - 1)
 
     def layer_of(self, fact: int) -> int:
         if fact < self.object_count:
@@ -109,7 +124,11 @@ class Facts:
     def _input_steps(self) -> Iterator[Step]:
         """All that happens to a board from outside the rules."""
         for player in members(self.definition.player.objects):
-            yield Step(1 << player, frozenset(), self.movements_on(self.layer_of(player)))
+            yield Step(1 << player, frozenset(), self.key_movements_on(self.layer_of(player)))
+        yield Step(0, frozenset(), self.mouse_objects)
+        for button, click in zip(self.definition.mouse, (Movement.LCLICK, Movement.RCLICK), strict=True):
+            for layer, objects in enumerate(self.definition.layers if button.clicks else ()):
+                yield Step(0, frozenset({objects}), self.movement(layer, click))
 
     def _step(self, variant: Variant) -> Step:
         needs = gives = 0

@@ -30,9 +30,15 @@ class Movement(IntEnum):
     LEFT = 2
     RIGHT = 3
     ACTION = 4
+    LCLICK = 5
+    RCLICK = 6
 
     def on(self, layer: int) -> MovementSet:
         return 1 << (len(Movement) * layer + self)
+
+
+KEY_MOVEMENTS = 5
+"""So many come from keys. The clicks are kept apart in the engine, since few games have them."""
 
 
 def any_movement_on(layer: int) -> MovementSet:

@@ -1,7 +1,7 @@
 """Boards as text, PNG and GIF."""
 
+from puzzlewright.engine.camera import View, follow, whole
 from puzzlewright.media.animation import Frame, Recorder, film, gif
-from puzzlewright.media.camera import View, follow, whole
 from puzzlewright.media.characters import TextLegend, coloured, text
 from puzzlewright.media.pictures import picture, png
 

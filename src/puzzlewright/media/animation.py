@@ -5,10 +5,12 @@ from __future__ import annotations
 import io
 import itertools
 from collections.abc import Iterable, Sequence
+from operator import attrgetter
 from typing import TYPE_CHECKING, NamedTuple
 
+from puzzlewright.engine.camera import View, follow, whole
+from puzzlewright.engine.moves import parse_moves
 from puzzlewright.errors import InputError, LimitError
-from puzzlewright.media.camera import View, follow, whole
 from puzzlewright.media.pictures import Painter, fitting_scale
 
 if TYPE_CHECKING:
@@ -28,6 +30,7 @@ class Frame(NamedTuple):
     board: Board
     view: View
     seconds: float
+    status: str = ""
 
 
 class Recorder:
@@ -69,7 +72,7 @@ class Recorder:
             self._views[board] = view
         else:
             view = whole(board)
-        self.frames.append(Frame(board, view, seconds))
+        self.frames.append(Frame(board, view, seconds, self._play.status))
 
 
 def film(play: Play, moves: Iterable[Move | str], *, camera: bool = True) -> list[Frame]:
@@ -78,7 +81,7 @@ def film(play: Play, moves: Iterable[Move | str], *, camera: bool = True) -> lis
     With `camera=False` every frame shows the entire level.
     """
     recorder = Recorder(play.copy(), camera=camera)
-    for move in moves:
+    for move in parse_moves(moves) if isinstance(moves, str) else moves:
         recorder.press(move)
     return recorder.frames
 
@@ -88,11 +91,13 @@ def gif(frames: Sequence[Frame], *, scale: int | None = None) -> bytes:
     if not frames:
         raise InputError("an animation needs at least one frame")
     stills = [
-        Frame(board, view, sum(_bounded(frame.seconds) for frame in run))
-        for (board, view), run in itertools.groupby(frames, key=lambda frame: (frame.board, frame.view))
+        Frame(board, view, sum(_bounded(frame.seconds) for frame in run), status)
+        for (board, view, status), run in itertools.groupby(frames, key=attrgetter("board", "view", "status"))
     ]
     first = stills[0]
-    painter = Painter(first.board.definition, fitting_scale(first.view) if scale is None else scale)
+    painter = Painter(
+        first.board.definition, fitting_scale(first.board.definition, first.view) if scale is None else scale
+    )
     width, height = painter.size(first.view)
     if width * height * len(stills) > MAX_PIXELS:
         raise LimitError(
@@ -100,7 +105,7 @@ def gif(frames: Sequence[Frame], *, scale: int | None = None) -> bytes:
             "use fewer moves or a smaller scale"
         )
     seconds = [*(still.seconds for still in stills[:-1]), LAST_SECONDS]
-    images = (painter.paint(still.board, still.view) for still in stills)
+    images = (painter.paint(still.board, still.view, still.status) for still in stills)
     file = io.BytesIO()
     durations = [10 * round(100 * _bounded(duration)) for duration in seconds]
     next(images).save(file, "GIF", save_all=True, append_images=images, duration=durations, loop=0)

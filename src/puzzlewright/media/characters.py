@@ -10,11 +10,11 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from puzzlewright.engine.camera import whole
 from puzzlewright.engine.legend import Legend
 from puzzlewright.language.definition import Definition
 from puzzlewright.language.rules import ObjectSet, members
-from puzzlewright.media.camera import whole
-from puzzlewright.media.pictures import SPRITE_SIZE, picture
+from puzzlewright.media.pictures import picture
 
 if TYPE_CHECKING:
     from rich.text import Text
@@ -32,7 +32,7 @@ class TextLegend:
     def __init__(self, definition: Definition) -> None:
         self._definition = definition
         self._glyphs: dict[ObjectSet, str] = {}
-        self._taken = set(definition.glyphs)
+        self._taken = {glyph.lower() for glyph in definition.glyphs}
         self._spare = _spare_characters()
         own = Legend(definition)
         for objects, glyph in own.glyphs.items():
@@ -88,7 +88,8 @@ def coloured(board: Board, columns: int = 80) -> Text:
     from rich.text import Text
 
     drawing = Text(no_wrap=True)
-    if board.width * SPRITE_SIZE <= columns:
+    has_text = any(board.definition.objects[thing].text for thing in members(board.objects))
+    if board.width * board.definition.prelude.sprite_size[0] <= columns and not has_text:
         image = picture(board, view=whole(board), scale=1)
         pixels = image.tobytes()
         colours = [f"#{pixels[start : start + 3].hex()}" for start in range(0, len(pixels), 3)]
@@ -115,6 +116,6 @@ def _style(definition: Definition, cell: ObjectSet) -> str:
     for object_id in members(cell):
         colours = Counter(filter(None, itertools.chain(*definition.objects[object_id].sprite)))
         ground = max(colours, key=colours.__getitem__, default=ground)
-    red, green, blue = bytes.fromhex(ground[1:])
+    red, green, blue = bytes.fromhex(ground[1:7])
     is_light = 0.299 * red + 0.587 * green + 0.114 * blue > 128
-    return f"{'#000000' if is_light else '#ffffff'} on {ground}"
+    return f"{'#000000' if is_light else '#ffffff'} on {ground[:7]}"

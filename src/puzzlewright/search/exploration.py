@@ -11,6 +11,7 @@ from puzzlewright.engine import Board, Game, Play, count_moves
 from puzzlewright.engine.interruption import interruptible
 from puzzlewright.errors import LimitError
 from puzzlewright.native.layout import Bytes, Int64s
+from puzzlewright.search import inputs
 from puzzlewright.search.breadth_first import BreadthFirst
 from puzzlewright.search.budget import Budget, LimitReached
 from puzzlewright.search.counting import ShortestSolutions
@@ -44,10 +45,10 @@ def explore(
             problem = Problem.from_play(play, query)
         if play.won:
             return Exploration(True, dead_states=0, shortest=0, shortest_count=1, moves="")
-        if play.again or not problem.keys:
+        if play.again or play.exit or not problem.keys:
             stuck = Exploration(True, states=1, dead_states=1, shortest_count=0, states_per_depth=(1,))
-            return replace(stuck, endless="" if play.again else None)
-        return _explore(play, BreadthFirst(problem, budget, keeps_edges=True), publish)
+            return _qualified(replace(stuck, endless="" if play.again else None), play)
+        return _qualified(_explore(play, BreadthFirst(problem, budget, keeps_edges=True), publish), play)
 
     try:
         return supervise(begin, budget, options.get("progress"))
@@ -95,6 +96,25 @@ def _differing(nodes: Nodes, chosen: NDArray[np.bool_]) -> Int64s:
     slots = np.zeros(64 * len(store.codebook.origin), np.uint8)
     slots[store.codebook.slot_of_bit[bits]] = 1
     return np.packbits(slots, bitorder="little").view(np.int64)
+
+
+def _qualified(found: Exploration, play: Play) -> Exploration:
+    """Keeps the figures that hold for a player, whose moves may not be just those that were tried."""
+    if inputs.has_gestures(play.game):
+        return Exploration(False, found.reason or inputs.GESTURES, found.states, moves=found.moves)
+    if inputs.may_lack_moves(play.game, play.origin):
+        moves = found.moves if found.moves and inputs.is_at_hand(play, found.moves) else None
+        shortest = found.shortest if moves else None
+        return Exploration(
+            False, found.reason or inputs.NOT_ALWAYS, found.states, None, shortest, moves=moves
+        )
+    if play.program.has_exits:
+        reason = found.reason or inputs.STAYS_INSIDE
+        count = found.shortest_count or None
+        return replace(
+            found, complete=False, reason=reason, dead_states=None, shortest_count=count, earliest_fatal=None
+        )
+    return found
 
 
 def _explore(play: Play, search: BreadthFirst, publish: Publish) -> Exploration:

@@ -31,7 +31,7 @@ class Result:
     """Moves tried."""
     seconds: float = 0.0
     reason: str | None = None
-    """The limit that stopped the search short of what was wanted."""
+    """The limit that stopped the search short of what was wanted, or what it could not try."""
     at_least: int = 0
     """No solution has fewer moves."""
     seed: str | None = None
@@ -39,6 +39,8 @@ class Result:
     count: int | None = None
     """The number of shortest solutions, if all were wanted and found."""
     solutions: tuple[str, ...] = ()
+    note: str | None = None
+    """What `shortest` leaves out of account, in a game where a move can leave the level."""
 
     @property
     def length(self) -> int | None:

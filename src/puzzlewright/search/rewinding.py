@@ -9,6 +9,7 @@ search has been there. That argument fails in these cases:
 - With a `restart` command in a turn that no key began. Undo then leads into the middle of a chain, or to
   the level as written.
 - With a chain that never ends and has nothing to undo. Restart then puts its board on the undo stack.
+  A tick pushes nothing to undo, nor does a move under `nosave`.
 
 Such a level is searched again with both keys, one play at a time. Undo stacks are too many to tell apart,
 so moves go on from a state with the first stack that reached it. Then the states that other stacks could
@@ -21,6 +22,7 @@ from typing import Any, TypeAlias
 
 from puzzlewright.engine import Board, Move, Play
 from puzzlewright.engine.program import Program
+from puzzlewright.language.vocabulary import TWIDDLES
 from puzzlewright.search.budget import Budget, LimitReached
 from puzzlewright.search.options import Query
 
@@ -39,7 +41,10 @@ def can_rewinding_help(program: Program, query: Query, *, opening_is_endless: bo
     """False is a proof that it cannot."""
     keys, commands, prelude = _rewinding_keys(program, query), program.commands, program.definition.prelude
     has_keyless_turns = "again" in commands or prelude.run_rules_on_level_start
-    may_hang = opening_is_endless or ("again" in commands and bool(prelude.realtime_interval))
+    may_push_nothing = prelude.realtime_interval or not commands.isdisjoint(
+        ("nosave", "realtime_interval", "noundo")
+    )
+    may_hang = opening_is_endless or ("again" in commands and may_push_nothing)
     return bool(keys) and bool(
         program.tables.uses_chance
         or (has_keyless_turns and "checkpoint" in commands)
@@ -50,12 +55,17 @@ def can_rewinding_help(program: Program, query: Query, *, opening_is_endless: bo
 
 def solve_with_rewinding(play: Play, query: Query, budget: Budget) -> str | None:
     """A solution, or None if it is proved that there is none. Raises `LimitReached` otherwise."""
+    if not play.program.commands.isdisjoint(("noundo", "norestart")):
+        raise LimitReached(UNSETTLED)  # The states below do not say whether the keys are on.
     return _Rewinding(play.copy(), query, budget).run()
 
 
 def _rewinding_keys(program: Program, query: Query) -> set[Move]:
     prelude = program.definition.prelude
-    keys = {Move.UNDO: prelude.noundo, Move.RESTART: prelude.norestart}
+    keys = {
+        Move.UNDO: prelude.noundo and "noundo" not in program.commands,
+        Move.RESTART: prelude.norestart and "norestart" not in program.commands,
+    }
     return {key for key, is_off in keys.items() if not is_off} - query.without_keys
 
 
@@ -69,7 +79,10 @@ class _Rewinding:
         self._quiet_never = query.never - {
             variant.line
             for variant in play.program.variants
-            if any(command.startswith(("sfx", "message")) for command in variant.commands)
+            if any(
+                command.startswith(("sfx", "message", "status", "log", *TWIDDLES))
+                for command in variant.commands
+            )
         }
         self._first_generator, self._redrawn = play.position.generator, 0
         self._seen: set[tuple[bytes, bytes, bool]] = set()

@@ -20,6 +20,7 @@ from puzzlewright.engine.machine import KERNELS as ENGINE
 from puzzlewright.engine.program import Program
 from puzzlewright.native.layout import Int64s
 from puzzlewright.search.budget import STATE_LIMIT, Budget, LimitReached, OutOfMemory
+from puzzlewright.search.inputs import is_plain
 from puzzlewright.search.library import KERNELS
 from puzzlewright.search.limits import Limits
 from puzzlewright.search.memory import MAX_NODES, RootEnd, Roots, StoreCounter
@@ -48,6 +49,7 @@ class SharedSearch:
         )
         self._seed = seed if game.uses_chance else None
         self._proves_unsolvable = not can_rewinding_help(program, query)
+        self._is_plain = is_plain(game, program, blank)
         self._budget, self._most_work, self._is_ready = budget, most_work, False
 
     def solve(
@@ -55,7 +57,7 @@ class SharedSearch:
     ) -> list[Result | None]:
         """None for each board that needs a search of its own. Raises `LimitReached`."""
         began, problem = time.perf_counter(), self.problem
-        if not problem.keys or len(boards) > problem.lanes:
+        if not problem.keys or not self._is_plain or len(boards) > problem.lanes:
             return [None] * len(boards)
         if not self._is_ready:
             self._allocate(len(boards))

@@ -10,6 +10,7 @@ from typing import Unpack
 from puzzlewright.engine import Board, Game, Play, count_moves, parse_moves
 from puzzlewright.engine.interruption import interruptible
 from puzzlewright.errors import InputError, LimitError
+from puzzlewright.search import inputs
 from puzzlewright.search.budget import Budget, LimitReached
 from puzzlewright.search.counting import ShortestSolutions
 from puzzlewright.search.library import prepare
@@ -80,20 +81,39 @@ def _solve(
 
 
 def _answer(start: Callable[[], Play], query: Query, budget: Budget, publish: Publish) -> Result:
-    wants_all = query.want == "all"
+    """Holds the answer to the moves that a player has, which `inputs.py` explains."""
     try:
         with interruptible(budget.check):
             play = start()
+        result = _answer_from(play, query, budget, publish)
+        if inputs.may_lack_moves(play.game, play.origin) and not all(
+            inputs.is_at_hand(play, moves) for moves in result.solutions or [result.moves or ""]
+        ):
+            query = replace(query, without_keys=query.without_keys | inputs.doubtful_moves(play))
+            result = replace(_answer_from(play, query, budget, publish), solutions=())
+            if not inputs.is_at_hand(play, result.moves or ""):
+                result = Result(Verdict.UNKNOWN)
+            result = inputs.without_proofs(result, query.want, inputs.NOT_AT_HAND)
+    except (LimitError, LimitReached) as limit:
+        return Result(Verdict.UNKNOWN, reason=str(limit))
+    return result
+
+
+def _answer_from(play: Play, query: Query, budget: Budget, publish: Publish) -> Result:
+    wants_all = query.want == "all"
+    try:
+        with interruptible(budget.check):
             if play.won:
                 result = Result(Verdict.SOLVED, "", shortest=True)
                 return replace(result, count=1, solutions=("",)) if wants_all else result
             problem = Problem.from_play(play, query)
-        if play.again or not problem.keys:
+        if play.again or play.exit or not problem.keys:
             result = Result(Verdict.UNSOLVABLE)
         else:
             result = _search(play, Portfolio(problem, budget, query, publish), query)
     except (LimitError, LimitReached) as limit:
         return Result(Verdict.UNKNOWN, reason=str(limit))
+    result = inputs.qualified(result, play, query.want)
     is_lost = result.verdict is Verdict.UNSOLVABLE and not play.moves
     if is_lost and can_rewinding_help(problem.program, query, opening_is_endless=play.again):
         result = _rewind(play, query, budget) or result

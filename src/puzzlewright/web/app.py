@@ -135,7 +135,8 @@ def _thumbnail(file: GameFile, request: Request) -> Response:
     try:
         board = edition.game.play(level).board
         return Response(
-            png(board, scale=fitting_scale(follow(board), THUMBNAIL_SIDE)), media_type="image/png"
+            png(board, scale=fitting_scale(board.definition, follow(board), THUMBNAIL_SIDE)),
+            media_type="image/png",
         )
     except InputError as error:
         raise HTTPException(422, str(error)) from error

@@ -14,6 +14,16 @@ Shifting and ANDing those gives the few places where a rule can possibly match.
 
 from puzzlewright.engine.kernels.boards import load_board
 from puzzlewright.engine.kernels.chain import begin_chain, play_again, play_move
+from puzzlewright.engine.kernels.selectors import press_alone
 from puzzlewright.engine.kernels.turn import play_opening, play_restart, play_turn
 
-ENTRY_POINTS = (begin_chain, load_board, play_again, play_move, play_opening, play_restart, play_turn)
+ENTRY_POINTS = (
+    begin_chain,
+    load_board,
+    play_again,
+    play_move,
+    play_opening,
+    play_restart,
+    play_turn,
+    press_alone,
+)

@@ -4,9 +4,10 @@ A lane's restart planes hold only the difference between the board that it resta
 `start`. So they are empty until a checkpoint, and a search packs them like any other plane.
 """
 
+from puzzlewright.engine.kernels.effects import copy_settings
 from puzzlewright.engine.kernels.movement import erase_movements
 from puzzlewright.engine.kernels.slots import flip, flip_unrecorded, occupied_word, read
-from puzzlewright.engine.state import State
+from puzzlewright.engine.state import Settings, State
 from puzzlewright.native.kernel import inlined, kernel, lowest_bit, repeated
 from puzzlewright.native.layout import Lanes
 
@@ -49,9 +50,11 @@ def _copy_restart_state(state: State, lanes: Lanes, is_saving: bool) -> None:
 @kernel
 def save_checkpoint(state: State, lanes: Lanes) -> None:
     _copy_restart_state(state, lanes, True)
+    copy_settings(state, Settings.NOW.value, Settings.AT_RESTART.value)
 
 
 @kernel
 def restore_restart_state(state: State, lanes: Lanes) -> None:
     _copy_restart_state(state, lanes, False)
+    copy_settings(state, Settings.AT_RESTART.value, Settings.NOW.value)
     erase_movements(state, lanes)

@@ -1,5 +1,6 @@
 """A whole move: its turn, and all the `again` turns that follow."""
 
+from puzzlewright.engine.kernels.mouse import held_lanes
 from puzzlewright.engine.kernels.slots import differing, forget
 from puzzlewright.engine.kernels.turn import clear_outcome, play_turn, take_turn
 from puzzlewright.engine.state import State
@@ -40,14 +41,28 @@ def play_again(state: State) -> None:
 
 
 @kernel
+def _release_buttons(state: State) -> None:
+    """The second half of each click, in the lanes where play goes on."""
+    held = state.active & held_lanes(state) & ~(state.won | state.left | state.cut | state.endless)
+    if held:
+        state.chain_turns, state.has_mark, state.is_releasing = 0, 0, 1
+        take_turn(state, held, True, True)
+        state.is_releasing = 0
+        while state.pending:
+            play_again(state)
+
+
+@kernel
 def play_move(state: State) -> None:
     """Plays `pressed` in the `active` lanes; a lane with no key gets a tick.
 
-    Sets `won` and `cut`, and leaves in `pending` the chains that never end. All that changed is in the
-    journal `move`.
+    Sets `won`, `left` and `cut`, and leaves in `pending` the chains that never end. All that changed is in
+    the journal `move`.
     """
     state.work = 0
     play_turn(state)
     while state.pending:
         play_again(state)
+    if state.mouse_count:
+        _release_buttons(state)
     state.pending = state.endless

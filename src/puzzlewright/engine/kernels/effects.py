@@ -4,11 +4,13 @@ Only a state of one lane does, so nothing here is masked. A run of the rules may
 cancelled; it therefore only gathers (`queue`, `heard`, `has_fired`), and the stage that ends it emits.
 """
 
-from puzzlewright.engine.state import MAX_UNSETTLED, Effect, Event, State
-from puzzlewright.engine.tables import FIRST_OBJECT_CUE, HEARD_PER_PLANE, Heard, RuleRow, SoundRow
+from puzzlewright.engine.kernels.slots import occupied_word
+from puzzlewright.engine.state import MAX_UNSETTLED, Effect, Event, Settings, State
+from puzzlewright.engine.tables import FIRST_OBJECT_CUE, HEARD_PER_PLANE, Heard, Layer, RuleRow, SoundRow
 from puzzlewright.native.kernel import inlined, kernel, lowest_bit
 
 _NEVER = 1 << 62
+SETTINGS_PARTS = len(Settings)
 
 
 @inlined
@@ -51,6 +53,16 @@ def gather(state: State, event: int, subject: int, cell: int, detail: int) -> No
     index = subject * HEARD_PER_PLANE + kind
     if kind >= 0 and index < len(state.heard) and not state.heard[index]:
         state.heard[index] = time
+
+
+@kernel
+def hear_clicks(state: State, layer: Layer) -> None:
+    """Like an action, a click sounds if it is still on its object when things move."""
+    for button in range(2):
+        for plane in range(layer.objects, layer.objects_end):
+            for word in range(state.tables.words):
+                if occupied_word(state, plane, word) & occupied_word(state, layer.clicks + button, word):
+                    state.heard[plane * HEARD_PER_PLANE + Heard.CLICKED.value + button] = 1
 
 
 @inlined
@@ -98,12 +110,25 @@ def queue_outputs(state: State, rule: RuleRow) -> None:
         if place == state.queued:
             state.queue[place] = index
             state.queued = place + 1
+            if outputs[index].setting >= 0:
+                state.settings[outputs[index].setting] = outputs[index].cue
+
+
+@inlined
+def copy_settings(state: State, source: int, target: int) -> None:
+    """From one of the `Settings` to another."""
+    count = len(state.settings) // SETTINGS_PARTS
+    for index in range(count):
+        state.settings[target * count + index] = state.settings[source * count + index]
 
 
 @kernel
-def emit_outputs(state: State) -> None:
+def emit_outputs(state: State, exit: int = 0) -> None:
+    """A turn that leaves the level shows only its `exit`."""
     for place in range(state.queued):
-        emit(state, Effect.CUE.value, state.tables.outputs[state.queue[place]].cue)
+        output = state.tables.outputs[state.queue[place]]
+        if output.exit == exit:
+            emit(state, Effect.CUE.value, output.cue)
     state.queued = 0
 
 

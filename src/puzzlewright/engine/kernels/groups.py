@@ -101,13 +101,48 @@ def _run_random_group(state: State, group: GroupRow, lanes: Lanes) -> Lanes:
     return _visit_tuples(state, group, lanes, True)
 
 
+@kernel
+def _run_until_idle(state: State, group_index: int, lanes: Lanes) -> Lanes:
+    """A group of PuzzleScript Next ends, even in mid-pass, when each of its rules in a row has done nothing.
+
+    So a lane drops out after the rule that last changed it; or with the pass, if only `once` rules did.
+    """
+    group = state.tables.groups[group_index]
+    count, changed = group.rules_end - group.rules, no_lanes()
+    for index in range(count):
+        state.changed_by[index] = lanes
+    for _ in range(MAX_PASSES):
+        # Each entry becomes the lanes that some later rule changed in the last pass.
+        later, in_this_pass, repeating = no_lanes(), no_lanes(), no_lanes()
+        for index in range(count - 1, -1, -1):
+            later, state.changed_by[index] = later | state.changed_by[index], later
+        for index in range(count):
+            rule, written = state.tables.rules[group.rules + index], no_lanes()
+            if lanes and can_match(state, rule) and not is_exhausted(state):
+                written = apply_rule(state, group.rules + index, lanes)
+            if not rule.is_once:
+                repeating |= written
+            in_this_pass |= written
+            lanes &= in_this_pass | state.changed_by[index]
+            state.changed_by[index] = written
+        state.work += 1 + count
+        if not repeating:
+            return changed
+        changed |= repeating
+        lanes = repeating
+    log(state, Event.CAPPED.value, group_index, 0, 0)
+    return changed
+
+
 @inlined
-def _run_group(state: State, group_index: int, lanes: Lanes) -> Lanes:
+def run_group(state: State, group_index: int, lanes: Lanes) -> Lanes:
     group = state.tables.groups[group_index]
     if group.rigid_number:
         lanes &= ~state.banned[group.rigid_number]
     if group.is_random:
         return _run_random_group(state, group, lanes)
+    if group.stops_early:
+        return _run_until_idle(state, group_index, lanes)
     changed = no_lanes()
     for _ in range(MAX_PASSES):
         in_this_pass = no_lanes()
@@ -123,8 +158,14 @@ def _run_group(state: State, group_index: int, lanes: Lanes) -> Lanes:
     return changed
 
 
+@inlined
+def reset_jumps(state: State) -> None:
+    for bit in range(8):
+        state.jumps[bit] = state.lanes if (255 - MAX_JUMPS) >> bit & 1 else no_lanes()
+
+
 @kernel
-def _count_jump(state: State, lanes: Lanes) -> Lanes:
+def count_jump(state: State, lanes: Lanes) -> Lanes:
     """Adds one to a counter per lane, sliced into eight vectors. Returns the lanes that overflow."""
     for bit in range(8):
         before = state.jumps[bit]
@@ -136,20 +177,19 @@ def _count_jump(state: State, lanes: Lanes) -> Lanes:
 @kernel
 def run_blocks(state: State, first: int, end: int, lanes: Lanes) -> None:
     """Runs a phase: the normal rules, or the late ones."""
-    for bit in range(8):
-        state.jumps[bit] = state.lanes if (255 - MAX_JUMPS) >> bit & 1 else no_lanes()
+    reset_jumps(state)
     dirty = no_lanes()
     for index in range(first, end):
         block = state.tables.blocks[index]
         running = lanes
         while running and not is_exhausted(state):
             for group_index in range(block.groups, block.groups_end):
-                dirty |= _run_group(state, group_index, running)
+                dirty |= run_group(state, group_index, running)
             if not block.is_loop:
                 break
             running &= dirty
             dirty &= ~running
-            capped = _count_jump(state, running)
+            capped = count_jump(state, running)
             if capped:
                 log(state, Event.CAPPED.value, max(block.groups_end - 1, 0), 0, 1)
             running &= ~capped

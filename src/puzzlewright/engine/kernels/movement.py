@@ -1,15 +1,16 @@
 """Resolves movements, and finds the rigid groups whose movements failed."""
 
+from puzzlewright.engine.kernels.effects import hear_clicks
 from puzzlewright.engine.kernels.log import log, log_slot
 from puzzlewright.engine.kernels.slots import flip, is_exhausted, is_occupied, occupied_word, read
 from puzzlewright.engine.kernels.writing import marked
 from puzzlewright.engine.state import Event, State
 from puzzlewright.engine.tables import Layer, Tables
-from puzzlewright.language.rules import Movement
+from puzzlewright.language.rules import KEY_MOVEMENTS, Movement
 from puzzlewright.native.kernel import inlined, kernel, lowest_bit, no_lanes
 from puzzlewright.native.layout import Lanes
 
-MOVEMENTS = len(Movement)
+MOVEMENTS = KEY_MOVEMENTS
 
 
 @inlined
@@ -161,6 +162,8 @@ def resolve_movements(state: State, lanes: Lanes) -> Lanes:
             _move_layer(state, layer, lanes)
     for index in range(len(tables.layers) if tables.mark_bits or state.logging else 0):
         layer = tables.layers[index]
+        if layer.clicks >= 0 and len(state.heard):
+            hear_clicks(state, layer)
         for word in range(tables.words if _has_movement(state, layer) else 0):
             cells = _moving_cells(state, layer, word)
             while cells:

@@ -27,6 +27,9 @@ def empty_queue(state: State, lanes: Lanes) -> None:
     state.again &= ~lanes
     state.checkpoint &= ~lanes
     state.output &= ~lanes
+    state.goto &= ~lanes
+    state.quit &= ~lanes
+    state.nosave &= ~lanes
     state.queued = 0
 
 
@@ -53,7 +56,18 @@ def queue_commands(state: State, rule_index: int, lanes: Lanes) -> None:
         state.again |= lanes
     if commands & Command.CHECKPOINT.value:
         state.checkpoint |= lanes
-    if commands & Command.OUTPUT.value:
+    if commands & Command.GOTO.value:
+        state.goto |= lanes
+    if commands & Command.QUIT.value:
+        state.quit |= lanes
+    if commands & Command.NOSAVE.value:
+        state.nosave |= lanes
+    if commands & Command.GOSUB.value:
+        for target in range(len(state.calls)):
+            state.calls[target] &= ~lanes
+        state.calls[state.tables.rules[rule_index].call] |= lanes
+        state.calling |= lanes
+    if commands & (Command.OUTPUT.value | Command.GOTO.value | Command.QUIT.value):
         state.output |= lanes
         if state.logging:
             state.has_fired[rule_index] = 1

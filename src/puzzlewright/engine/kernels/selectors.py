@@ -2,6 +2,7 @@
 
 from puzzlewright.engine.kernels.movement import MOVEMENTS
 from puzzlewright.engine.kernels.slots import flip, occupied_word, read
+from puzzlewright.engine.moves import FIRST_MOUSE_CODE
 from puzzlewright.engine.state import State
 from puzzlewright.engine.tables import Condition, Quantifier, SelectorRow
 from puzzlewright.native.kernel import inlined, kernel, lowest_bit, no_lanes
@@ -30,13 +31,26 @@ def _selected(state: State, selector: SelectorRow, cell: int) -> Lanes:
 def release_keys(state: State) -> None:
     for movement in range(MOVEMENTS):
         state.pressed[movement] = no_lanes()
+    state.mouse_count = 0
 
 
 @inlined
 def press_key(state: State, code: int, lanes: Lanes) -> None:
     """Gives these lanes the input that `key_code` names."""
-    if code >= 0:
+    if code >= FIRST_MOUSE_CODE:
+        if state.mouse_count < len(state.mouse_codes):
+            state.mouse_codes[state.mouse_count] = code
+            state.mouse_lanes[state.mouse_count] = lanes
+            state.mouse_count += 1
+    elif code >= 0:
         state.pressed[code] |= lanes
+
+
+@kernel
+def press_alone(state: State, code: int) -> None:
+    """Gives every lane this input and no other."""
+    release_keys(state)
+    press_key(state, code, state.lanes)
 
 
 @inlined
@@ -45,6 +59,8 @@ def keyed_lanes(state: State) -> Lanes:
     keyed = no_lanes()
     for movement in range(MOVEMENTS):
         keyed |= state.pressed[movement]
+    for index in range(state.mouse_count):
+        keyed |= state.mouse_lanes[index]
     return keyed
 
 
@@ -62,6 +78,36 @@ def find_players(state: State, lanes: Lanes) -> None:
             state.player_lanes[count] = lanes & keyed & _selected(state, selector, cell)
             count += 1
     state.player_count = count
+
+
+@kernel
+def mark_local_cells(state: State, lanes: Lanes) -> None:
+    """Fills the local plane, around each lane's first player. With no lanes it only empties it."""
+    tables = state.tables
+    selector, base, radius = (
+        tables.selectors[tables.player],
+        tables.local_plane * tables.span,
+        tables.local_radius,
+    )
+    for word in range(tables.words):
+        cells = occupied_word(state, tables.local_plane, word)
+        while cells:
+            slot = base + 64 * word + lowest_bit(cells)
+            cells &= cells - 1
+            flip(state, slot, state.lanes & read(state, slot))
+    for word in range(tables.words):
+        cells = _cells_with_any(state, selector, word)
+        while cells and lanes:
+            cell = 64 * word + lowest_bit(cells)
+            cells &= cells - 1
+            here = lanes & _selected(state, selector, cell)
+            lanes ^= here
+            x, y = divmod(cell, tables.height)
+            top, bottom = max(0, y - radius), min(tables.height, y + radius + 1)
+            for column in range(max(0, x - radius), min(tables.width, x + radius + 1) if here else 0):
+                for row in range(top, bottom):
+                    flip(state, base + column * tables.height + row, here)
+                state.work += bottom - top
 
 
 @kernel

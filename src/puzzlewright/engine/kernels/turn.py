@@ -2,6 +2,7 @@
 
 from puzzlewright.engine.kernels.boards import restore_restart_state, save_checkpoint
 from puzzlewright.engine.kernels.effects import (
+    copy_settings,
     emit,
     emit_fired,
     emit_object_sounds,
@@ -10,26 +11,44 @@ from puzzlewright.engine.kernels.effects import (
 )
 from puzzlewright.engine.kernels.groups import run_blocks
 from puzzlewright.engine.kernels.log import log_stage
+from puzzlewright.engine.kernels.mouse import give_mouse_input, missing_lanes
 from puzzlewright.engine.kernels.movement import erase_movements, resolve_movements
 from puzzlewright.engine.kernels.rules import empty_queue
 from puzzlewright.engine.kernels.selectors import (
     find_players,
     give_input,
     keyed_lanes,
+    mark_local_cells,
     meeting_conditions,
     unmoved_players,
 )
 from puzzlewright.engine.kernels.slots import differing, forget, is_exhausted, note, roll_back
-from puzzlewright.engine.state import Effect, Event, Forecast, Pass, Push, State
-from puzzlewright.engine.tables import CANCEL_CUE, RESTART_CUE
+from puzzlewright.engine.kernels.subroutines import run_with_calls
+from puzzlewright.engine.state import Effect, Event, Forecast, Pass, Push, Settings, State
+from puzzlewright.engine.tables import CANCEL_CUE, RESTART_CUE, Command
 from puzzlewright.native.kernel import inlined, kernel, no_lanes
 from puzzlewright.native.layout import Lanes
+
+
+@inlined
+def _run_phase(state: State, is_late: bool, lanes: Lanes) -> None:
+    tables = state.tables
+    if tables.local_plane >= 0:
+        mark_local_cells(state, lanes)
+    if len(tables.subroutines):
+        run_with_calls(state, len(tables.subroutines) // 2 if is_late else 0, lanes)
+    elif is_late:
+        run_blocks(state, tables.first_late_block, len(tables.blocks), lanes)
+    else:
+        run_blocks(state, 0, tables.first_late_block, lanes)
+    if tables.local_plane >= 0:
+        mark_local_cells(state, no_lanes())
 
 
 @kernel
 def _run_rules(state: State, lanes: Lanes, has_input: bool, purpose: int) -> None:
     """The rules, the movements and the late rules, with as many attempts as rigid groups need."""
-    tables = state.tables
+    copy_settings(state, Settings.NOW.value, Settings.BEFORE.value)
     log_stage(state, Event.BEGIN.value, purpose)
     forget_attempt(state, False)
     empty_queue(state, state.lanes)
@@ -41,7 +60,9 @@ def _run_rules(state: State, lanes: Lanes, has_input: bool, purpose: int) -> Non
     attempting = lanes
     while True:
         give_input(state, attempting)
-        run_blocks(state, 0, tables.first_late_block, attempting)
+        if has_input and state.mouse_count:
+            give_mouse_input(state, attempting)
+        _run_phase(state, False, attempting)
         attempting = resolve_movements(state, attempting)
         if not attempting or is_exhausted(state):
             break
@@ -50,7 +71,7 @@ def _run_rules(state: State, lanes: Lanes, has_input: bool, purpose: int) -> Non
         roll_back(state, state.turn, attempting)
         empty_queue(state, attempting)
         state.firing &= ~attempting
-    run_blocks(state, tables.first_late_block, len(tables.blocks), lanes)
+    _run_phase(state, True, lanes)
 
 
 @kernel
@@ -87,11 +108,32 @@ def _checkpoint(state: State, lanes: Lanes) -> None:
 
 
 @kernel
+def _leave(state: State, lanes: Lanes, exit: int) -> None:
+    """Ends the turn of these lanes as it stands, with no output, win, checkpoint or `again`."""
+    log_stage(state, Event.LEFT.value, exit)
+    emit_fired(state)
+    emit_outputs(state, exit)
+    state.fired |= lanes & state.firing
+    state.left |= lanes
+
+
+@kernel
 def _look_ahead(state: State, lanes: Lanes) -> Lanes:
     """The lanes in which another turn would do something."""
     _run_rules(state, lanes, False, Pass.LOOK_AHEAD.value)
+    # Quirk: the look-ahead really leaves the level.
+    leaving = lanes & (state.goto | state.quit & ~(state.cancel | state.restart))
+    if leaving:
+        log_stage(state, Event.FORESEEN.value, Forecast.CHANGE.value)
+        _leave(state, leaving, Command.GOTO.value if state.goto else Command.QUIT.value)
+        lanes ^= leaving
+        if not lanes:
+            _commit(state)
+            return lanes
     cancel, restart = state.cancel, state.restart & ~state.cancel
-    says_more = state.restart | state.win | state.again | state.checkpoint | state.output
+    says_more = state.restart | state.win | state.again | state.checkpoint | state.output | state.nosave
+    if cancel or _modified(state):
+        copy_settings(state, Settings.BEFORE.value, Settings.NOW.value)
     eventful = lanes & (cancel | restart | state.win | _modified(state))
     forecast = Forecast.CHANGE.value if eventful else Forecast.NOTHING.value
     if cancel:
@@ -110,6 +152,7 @@ def _look_ahead(state: State, lanes: Lanes) -> Lanes:
 @kernel
 def _report_cancel(state: State, is_stalled: bool, purpose: int) -> None:
     log_stage(state, Event.STALLED.value if is_stalled else Event.CANCELLED.value, 0)
+    copy_settings(state, Settings.BEFORE.value, Settings.NOW.value)
     if purpose == Pass.TURN.value:
         emit(state, Effect.CANCELLED.value, 0)
     if not is_stalled:
@@ -127,7 +170,7 @@ def _report_restart(state: State, is_restoring: bool) -> None:
 
 @kernel
 def _report_finish(state: State, has_input: bool, is_modified: bool) -> None:
-    if has_input and is_modified and keyed_lanes(state):
+    if has_input and is_modified and keyed_lanes(state) and not state.nosave:
         emit(state, Effect.PUSH.value, Push.BEFORE.value)
     emit_object_sounds(state)
 
@@ -136,6 +179,9 @@ def _report_finish(state: State, has_input: bool, is_modified: bool) -> None:
 def _run_and_finish(state: State, lanes: Lanes, has_input: bool, can_win: bool, purpose: int) -> Lanes:
     """A turn, but for what follows a `restart` command. Returns the lanes that restarted."""
     _run_rules(state, lanes, has_input, purpose)
+    if lanes & state.goto:
+        _leave(state, lanes & state.goto, Command.GOTO.value)
+        lanes &= ~state.goto
     stalled = unmoved_players(state) if state.tables.requires_movement else no_lanes()
     undone = lanes & (stalled | state.cancel)
     if undone:
@@ -153,9 +199,13 @@ def _run_and_finish(state: State, lanes: Lanes, has_input: bool, can_win: bool, 
         _report_restart(state, is_restoring)
         if is_restoring:
             restore_restart_state(state, restarted)
+            state.nosave &= ~restarted
             lanes ^= restarted
         else:
             empty_queue(state, restarted)
+    if lanes & state.quit:
+        _leave(state, lanes & state.quit, Command.QUIT.value)
+        lanes &= ~state.quit
     again = no_lanes()
     if lanes:
         modified = _modified(state) if state.logging or state.again else lanes
@@ -171,7 +221,8 @@ def _run_and_finish(state: State, lanes: Lanes, has_input: bool, can_win: bool, 
     _commit(state)
     # With no chance and no one listening, a turn that the look-ahead would refuse does the same as the
     # look-ahead: nothing, or a checkpoint. So the next turn can stand in for it.
-    if again and (state.logging or state.tables.uses_chance or len(state.is_watched)):
+    # But after a turn that cannot win the conditions may hold already, and the stand-in would win.
+    if again and (not can_win or state.logging or state.tables.uses_chance or len(state.is_watched)):
         again = _look_ahead(state, again)
     state.pending |= again
     return restarted
@@ -185,7 +236,7 @@ def _run_after_restart(state: State, lanes: Lanes) -> None:
 
 @kernel
 def take_turn(state: State, lanes: Lanes, has_input: bool, can_win: bool) -> None:
-    """Adds to `won` and `cut`, and sets `pending`."""
+    """Adds to `won`, `left` and `cut`, and sets `pending`."""
     state.pending, state.unsettled = no_lanes(), 0
     restarted = _run_and_finish(state, lanes, has_input, can_win, Pass.TURN.value)
     if restarted:
@@ -195,11 +246,12 @@ def take_turn(state: State, lanes: Lanes, has_input: bool, can_win: bool) -> Non
             objects_end = state.tables.object_planes * state.tables.span
             _report_finish(state, has_input, bool(differing(state, state.move, objects_end)))
         if can_win:
-            state.won |= meeting_conditions(state, restarted)
+            state.won |= meeting_conditions(state, restarted & ~state.left)
             state.pending &= ~state.won
     if is_exhausted(state):
         state.cut |= lanes
         state.won &= ~lanes
+        state.left &= ~lanes
         state.pending = no_lanes()
         erase_movements(state, lanes)
         _commit(state)
@@ -208,7 +260,7 @@ def take_turn(state: State, lanes: Lanes, has_input: bool, can_win: bool) -> Non
 @inlined
 def clear_outcome(state: State) -> None:
     state.chain_turns = state.has_mark = state.unsettled = 0
-    state.won = state.pending = state.endless = state.cut = state.fired = no_lanes()
+    state.won = state.pending = state.endless = state.left = state.cut = state.fired = no_lanes()
 
 
 @kernel
@@ -216,7 +268,7 @@ def play_turn(state: State) -> None:
     """One turn with whatever is `pressed`."""
     clear_outcome(state)
     forget(state.move)
-    take_turn(state, state.active, True, True)
+    take_turn(state, state.active & ~missing_lanes(state) if state.mouse_count else state.active, True, True)
 
 
 @kernel

@@ -113,7 +113,7 @@ def _move(batch: CopyBatch, group: LevelGroup, lanes: Lanes) -> Lanes:
     """Returns the lanes that ran out of work, with their boards as they were."""
     state = group.state
     _run(batch.play_move, state, lanes)
-    stuck = state.pending | state.cut
+    stuck = state.pending | state.left | state.cut
     _observe_move(batch, group, lanes & ~stuck)
     _set_statuses(batch, state.won, EpisodeStatus.WON.value)
     _set_statuses(batch, stuck, EpisodeStatus.STUCK.value)
@@ -128,11 +128,11 @@ def _open(batch: CopyBatch, group: LevelGroup, lanes: Lanes) -> Lanes:
     state = group.state
     state.work = 0
     _run(batch.play_opening, state, lanes)
-    cut = state.cut
+    cut, left = state.cut, state.left
     if state.pending:
         _run(batch.play_move, state, state.pending)
         cut |= state.cut
-    stuck = state.pending | cut
+    stuck = state.pending | left | state.left | cut
     _set_statuses(batch, state.won, EpisodeStatus.WON.value)
     _set_statuses(batch, stuck, EpisodeStatus.STUCK.value)
     if stuck:

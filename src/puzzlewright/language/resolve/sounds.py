@@ -5,7 +5,7 @@ from puzzlewright.language.report import Reporter, quote
 from puzzlewright.language.resolve.names import Names
 from puzzlewright.language.rules import Movement
 from puzzlewright.language.syntax import SoundSyntax
-from puzzlewright.language.vocabulary import DIRECTIONS
+from puzzlewright.language.vocabulary import CLICKS, DIRECTIONS
 
 
 def resolve_sounds(
@@ -37,8 +37,8 @@ def resolve_sounds(
 
 
 def _movements(verb: str, directions: tuple[str, ...]) -> frozenset[Movement]:
-    if verb == "action":
-        return frozenset({Movement.ACTION})
+    if verb in ("action", *CLICKS):
+        return frozenset({Movement[verb.upper()]})
     if verb in ("move", "cantmove"):
         return frozenset(Movement[direction.upper()] for direction in directions or DIRECTIONS)
     return frozenset()

@@ -5,19 +5,8 @@ from collections.abc import Iterator
 from puzzlewright.language.report import Reporter, quote
 from puzzlewright.language.syntax import GameSyntax, LevelCommand, Token
 
-_REFUSED_SETTINGS = (
-    "allow_undo_level",
-    "local_radius",
-    "mouse_clicks",
-    "runtime_metadata_twiddling",
-    "mouse_left",
-    "mouse_right",
-    "mouse_up",
-    "mouse_rup",
-    "mouse_drag",
-    "mouse_rdrag",
-)
-_REFUSED_COMMANDS = ("undo", "link", "goto", "gosub", "nosave", "quit", "status", "log")
+_REFUSED_SETTINGS = ("allow_undo_level",)
+_REFUSED_COMMANDS = ("undo", "link")
 _DECORATIONS = {"tween_length": "tweens", "custom_font": "a custom font", "load_images": "images by address"}
 
 
@@ -30,8 +19,6 @@ def check_support(game: GameSyntax, report: Reporter) -> None:
             for each in game.screens
             if isinstance(each, LevelCommand) and each.keyword.text == "link"
         ),
-        *(rule.at._replace(text="once") for rule in game.rules if rule.is_once),
-        *(name._replace(text="subroutine") for name in game.subroutines),
     ]
     for at in {at.text: at for at in reversed(refused)}.values():
         message = f"{quote(at)} is a feature of PuzzleScript Next that is not supported."

@@ -90,7 +90,7 @@ class Declarations:
     def _define(self, item: ObjectSyntax) -> None:
         """A later definition with tags and no sprite keeps the earlier one's."""
         if not item.rows and (earlier := self._objects.get(item.name.text)):
-            item = item._replace(rows=earlier.rows)
+            item = item._replace(rows=earlier.rows, modifiers=item.modifiers or earlier.modifiers)
         self._objects[item.name.text] = item
 
     def _specialised(self, item: ObjectSyntax, name: Token, turns: int) -> ObjectSyntax:

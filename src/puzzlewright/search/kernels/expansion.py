@@ -52,7 +52,10 @@ def _expand_batch(round: Round, workspace: Workspace, batch: int) -> int:
                 changed |= one_lane(lane)
         # The rules that the state watches are those that the problem forbids.
         allowed = lanes & ~state.fired
-        won, kept = allowed & state.won, allowed & changed & ~(state.won | state.pending | state.cut)
+        won, kept = (
+            allowed & state.won,
+            allowed & changed & ~(state.won | state.pending | state.left | state.cut),
+        )
         block = batch * store.key_count + key
         round.kept[block], round.won[block] = kept, won
         round.endless[block], round.cut[block] = allowed & state.pending, state.cut

@@ -1,4 +1,4 @@
-// Which cells are on screen. `media/camera.py` decides the same for pictures.
+// Which cells are on screen. `engine/camera.py` decides the same for pictures.
 
 import { whole } from "./board.js";
 
