@@ -65,7 +65,7 @@ def test_clicks_are_moves():
         True,
     )
     boards = [clicking.parse_board(rows) for rows in ("pa", "ap", "pp")]
-    assert [found.moves for found in pw.solve_many(clicking, boards)] == ["[1,0]", "[0,0]", ""]
+    assert [found.moves for found in pw.solve_many(clicking, boards)] == ["[1,0]", "[0,0]", "U"]
     assert pw.solve(game("[rclick b] -> []", "pab", "mouse_clicks")).verdict == "unsolvable"
 
 
