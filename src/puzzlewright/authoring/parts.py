@@ -1,15 +1,16 @@
 """The parts of a level that can be taken away, and the level without one of them."""
 
 from collections import defaultdict
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import TypeAlias
 
+from puzzlewright.design.needs import without_lines
 from puzzlewright.design.replay import Replay
 from puzzlewright.design.roles import Piece, Point, edited
 from puzzlewright.engine import Board, Game
 from puzzlewright.language.definition import Definition
 from puzzlewright.language.facts import variants_of
-from puzzlewright.language.rules import Phase, members
+from puzzlewright.language.rules import members
 
 SCENERY_CELLS = 7
 
@@ -59,19 +60,8 @@ def object_of(definition: Definition, piece: Piece) -> int:
 
 
 def without(game: Game, board: Board, part: Part) -> tuple[Game, Board]:
-    definition = game.definition
     if isinstance(part, Rule):
-        early, late = (_without_line(phase, part.line) for phase in (definition.rules, definition.late_rules))
-        return Game(replace(definition, rules=early, late_rules=late), game.name), board
-    kept = ~(1 << object_of(definition, part))
+        return without_lines(game, [part.line]), board
+    kept = ~(1 << object_of(game.definition, part))
     cells = (x * board.height + y for x, y in part.cells)
     return game, edited(board, {index: board.cells[index] & kept for index in cells})
-
-
-def _without_line(phase: Phase, line: int) -> Phase:
-    """The line never matches. Groups and loops keep their places, even if they are left empty."""
-    groups = (
-        group._replace(variants=tuple(variant for variant in group.variants if variant.line != line))
-        for group in phase.groups
-    )
-    return phase._replace(groups=tuple(groups))

@@ -21,6 +21,8 @@ class Parent(NamedTuple):
     path: list[int]
     """The cells that its solution touches."""
     beside_path: list[int]
+    room: float
+    """For more pieces."""
 
 
 class RandomChanges:
@@ -44,7 +46,7 @@ class RandomChanges:
         ]
         self._is_free = frozenset(self._free)
         kinds = {piece for _, piece in roles.placed(start)} | set(extra_pieces)
-        self._kinds = sorted(piece for piece in kinds if not piece & roles.player)
+        self._kinds = sorted(piece for piece in kinds if not piece & roles.cast)
         self._singles = [piece for piece in self._kinds if not roles.is_paired(piece)]
         has_walls, has_singles = roles.wall is not None, bool(self._singles)
         self._weights = {
@@ -58,24 +60,24 @@ class RandomChanges:
             self._remove_pair: 0.2 * bool(roles.pairs),
         }
 
-    def parent(self, board: Board, touched: int) -> Parent:
+    def parent(self, board: Board, touched: int, room: float) -> Parent:
         pieces = [(index, piece) for index, piece in self._roles.placed(board) if index in self._is_free]
         path = [index for index in members(touched) if index in self._is_free]
         beside = {other for index in members(touched) for other in self._roles.neighbours(index)}
-        return Parent(board, pieces, path, sorted(beside & self._is_free))
+        return Parent(board, pieces, path, sorted(beside & self._is_free), room)
 
     def child(self, parent: Parent) -> Board | None:
         """The parent after one change or a few. None if the attempt came to nothing."""
         if not self._free:
             return None
-        self._parent, self._edit = parent, dict[int, ObjectSet]()
+        self._parent, self._edit, self._added = parent, dict[int, ObjectSet](), 0
         wanted = 1
         while self._rng.random() < _ONE_MORE and wanted < 4:
             wanted += 1
         for change in self._rng.choices([*self._weights], [*self._weights.values()], k=4 * wanted):
-            before = self._edit.copy()
-            if not change():
-                self._edit = before
+            before = self._edit.copy(), self._added
+            if not change() or self._added > parent.room:
+                self._edit, self._added = before
             elif not (wanted := wanted - 1):
                 break
         return edited(parent.board, self._edit) if self._edit else None
@@ -97,10 +99,12 @@ class RandomChanges:
             return None
         index, piece = self._rng.choice(choices)
         cell = self._cell(index)
+        self._added -= 1
         is_there = piece in self._roles.pieces(cell)
         return (index, piece) if is_there and self._set(index, self._roles.without(cell, piece)) else None
 
     def _put(self, index: int, piece: ObjectSet) -> bool:
+        self._added += 1
         return self._set(index, self._roles.with_piece(self._cell(index), piece))
 
     def _move_piece(self) -> bool:

@@ -5,14 +5,15 @@ it cannot be won by moves in which those lines never fire, or without that key.
 """
 
 import re
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass, replace
 
 from puzzlewright.design.deadline import Deadline
 from puzzlewright.design.replay import Replay, replay
 from puzzlewright.engine import Board, Game, Move
 from puzzlewright.errors import InputError
 from puzzlewright.language.labels import LABEL_NAME
+from puzzlewright.language.rules import Phase
 from puzzlewright.search import Limits, Result, Verdict, solve_many
 
 _KEY = "key "
@@ -63,6 +64,20 @@ def uses(game: Game, solution: Replay, need: str) -> bool:
     if need.startswith(_KEY):
         return need.removeprefix(_KEY) in solution.pressed
     return not solution.fired.isdisjoint(lines_of(game, need))
+
+
+def without_lines(game: Game, lines: Collection[int]) -> Game:
+    """The game in which those lines never match. Groups and loops keep their places, even if left empty."""
+
+    def rest(phase: Phase) -> Phase:
+        groups = (
+            group._replace(variants=tuple(variant for variant in group.variants if variant.line not in lines))
+            for group in phase.groups
+        )
+        return phase._replace(groups=tuple(groups))
+
+    whole = game.definition
+    return Game(replace(whole, rules=rest(whole.rules), late_rules=rest(whole.late_rules)), game.name)
 
 
 def solve_without(

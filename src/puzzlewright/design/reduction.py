@@ -62,6 +62,19 @@ class Reduction:
         walls = [index for index, cell in enumerate(self.board.cells) if roles.is_wall(cell)]
         return self._try_each([{index: roles.floor} for index in walls if index not in outer])
 
+    def restore_walls(self, original: Board) -> bool:
+        """Takes back the walls that were added to it, or taken from it, to no purpose."""
+        roles = self._roles
+        return self._try_each(
+            [
+                {index: old}
+                for index, (old, new) in enumerate(zip(original.cells, self.board.cells, strict=True))
+                if roles.is_wall(old) != roles.is_wall(new)
+                and not roles.pieces(old)
+                and not roles.pieces(new)
+            ]
+        )
+
     def fill_pockets(self) -> bool:
         """Floor that the walls cut off from every piece."""
         roles, cells = self._roles, self.board.cells
@@ -98,7 +111,7 @@ class Reduction:
         roles = self._roles
         for index, piece in roles.placed(self.board):
             rest = roles.without(self.board.cells[index], piece)
-            if rest is not None and not piece & roles.player and not roles.is_paired(piece):
+            if rest is not None and not piece & roles.cast and not roles.is_paired(piece):
                 yield {index: rest}
 
     def _pair_removals(self) -> Iterator[Edit]:

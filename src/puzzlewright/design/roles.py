@@ -195,6 +195,10 @@ class Roles:
                     self.changing |= 1 << thing
         self._blocking = self._layers_of(self.player) & ~self.changing & ~self.goals
         read = union(1 << thing for thing in self._readers)
+        talking = {variant.line for variant in variants_of(self._definition) if variant.message is not None}
+        story = union(1 << thing for thing, lines in self._readers.items() if lines <= talking)
+        self.cast = self.player | story & ~self.goals
+        """The player, and what is only there to say something. Pieces of these never come or go."""
         self._significant = (
             read | self.goals | self._layers_of(self.changing) & ~self._layers_of(self._definition.background)
         )
