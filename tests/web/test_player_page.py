@@ -278,7 +278,9 @@ def test_a_lost_connection_shows_and_recovers_with_the_position(serve, visit):
     expect_board(page, "...../.P*../...O.")
 
 
-def test_a_phone_plays_by_swipe_and_buttons(serve, visit):
+def test_a_phone_plays_by_swipe_and_buttons(serve, visit, browser):
+    if browser.browser_type.name != "chromium":
+        pytest.skip("touches are sent through Chromium's own protocol")
     phone = {"viewport": {"width": 360, "height": 700}, "has_touch": True, "is_mobile": True}
     page = visit(serve(game_text(ROOM)), **phone)
     page.get_by_role("button", name="Start game").tap()

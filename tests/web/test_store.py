@@ -4,13 +4,13 @@ from pathlib import Path
 
 import pytest
 
-from puzzlewright.web.store import Entry, Store, StoreError
+from puzzlewright.web.store import ProgressEntry, Store, StoreError
 
 FORMAT_1 = Path(__file__).with_name("progress-1.json")
 
 
 def add(store, name, time=1):
-    store.merge({name: Entry(time=time, value={"at": time})})
+    store.merge({name: ProgressEntry(time=time, value={"at": time})})
 
 
 def test_format_1_is_kept_whole_through_a_change(tmp_path):

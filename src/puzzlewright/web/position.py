@@ -36,7 +36,7 @@ class Checkpoint(BaseModel):
         return Board.from_cells(definition, level.width, level.height, tuple(contents[i] for i in self.cells))
 
 
-class Position(BaseModel):
+class PagePosition(BaseModel):
     level: PositiveInt
     seed: Annotated[str, Field(min_length=1, max_length=100)]
     steps: str = ""

@@ -6,7 +6,7 @@ from pydantic import Field, PositiveInt, TypeAdapter
 
 from puzzlewright.web.channel import Request
 from puzzlewright.web.draft import Draft
-from puzzlewright.web.store import Entry
+from puzzlewright.web.store import ProgressEntry
 
 
 class GetTables(Request):
@@ -33,7 +33,7 @@ class GetProgress(Request):
 
 class SaveProgress(Request):
     type: Literal["save"]
-    entries: dict[str, Entry]
+    entries: dict[str, ProgressEntry]
 
 
 GameRequest: TypeAlias = GetTables | FollowLevel | GetProgress | SaveProgress

@@ -29,7 +29,7 @@ FORMAT_VERSION = 2
 JsonObject: TypeAlias = dict[str, Any]
 
 
-class Entry(BaseModel):
+class ProgressEntry(BaseModel):
     time: int
     """Milliseconds since 1970."""
     value: JsonObject | None
@@ -42,7 +42,7 @@ class ProgressHeader(BaseModel):
 class ProgressFile(ProgressHeader):
     game: str
     """A bundled game's name or a file's path, for whoever looks through the folder."""
-    entries: dict[str, Entry]
+    entries: dict[str, ProgressEntry]
 
 
 class ProgressFile1(ProgressHeader):
@@ -51,13 +51,16 @@ class ProgressFile1(ProgressHeader):
     wins: list[JsonObject] = []
     """Oldest first."""
 
-    def entries(self) -> dict[str, Entry]:
+    def entries(self) -> dict[str, ProgressEntry]:
         values = {
             "bookmark": self.bookmark,
             **{f"checkpoint {layout}": checkpoint for layout, checkpoint in self.checkpoints.items()},
             **{f"win {win.get('puzzle')} {win.get('count')}": win for win in self.wins},
         }
-        return {name: Entry(time=order, value=value) for order, (name, value) in enumerate(values.items(), 1)}
+        return {
+            name: ProgressEntry(time=order, value=value)
+            for order, (name, value) in enumerate(values.items(), 1)
+        }
 
 
 class StoreError(InputError):
@@ -76,7 +79,7 @@ class Store:
         self.path = path
         self._game = game
 
-    def read(self) -> dict[str, Entry]:
+    def read(self) -> dict[str, ProgressEntry]:
         try:
             text = self.path.read_bytes()
             version = ProgressHeader.model_validate_json(text).version
@@ -92,7 +95,7 @@ class Store:
         except ValidationError as error:
             raise StoreError(f"{self.path} is damaged; mend it or move it away") from error
 
-    def merge(self, changes: Mapping[str, Entry]) -> None:
+    def merge(self, changes: Mapping[str, ProgressEntry]) -> None:
         """Adds the entries that are later than the file's, under a lock that other processes respect."""
         try:
             self.path.parent.mkdir(parents=True, exist_ok=True)

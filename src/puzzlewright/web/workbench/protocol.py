@@ -6,7 +6,7 @@ from pydantic import Field, NonNegativeInt, PositiveInt, TypeAdapter
 
 from puzzlewright.web.channel import Request
 from puzzlewright.web.draft import Draft
-from puzzlewright.web.position import Position
+from puzzlewright.web.position import PagePosition
 
 
 class Survey(Request):
@@ -20,7 +20,7 @@ class TraceRequest(Request):
     """Tell what the position's last key did; with a `line`, also what became of that rule."""
 
     type: Literal["trace"]
-    position: Position
+    position: PagePosition
     line: PositiveInt | None = None
 
 

@@ -10,7 +10,7 @@ from puzzlewright.engine.why_not import WhyNot, why_not
 from puzzlewright.errors import InputError
 from puzzlewright.web.channel import Fields
 from puzzlewright.web.edition import Edition
-from puzzlewright.web.position import AGAIN, Position
+from puzzlewright.web.position import AGAIN, PagePosition
 
 MAX_STEPS = 20_000
 """That are replayed for one request."""
@@ -46,7 +46,7 @@ class TracedMove:
 class Tracker:
     """Follows the page's position. While that only grows, each step is played once."""
 
-    def __init__(self, edition: Edition, position: Position) -> None:
+    def __init__(self, edition: Edition, position: PagePosition) -> None:
         self.edition = edition
         self._start = position.model_copy(update={"steps": ""})
         self._steps = ""
@@ -59,11 +59,11 @@ class Tracker:
         """The latest tick since the key in which a rule fired."""
         self._latest = self.key
 
-    def can_reach(self, edition: Edition, position: Position) -> bool:
+    def can_reach(self, edition: Edition, position: PagePosition) -> bool:
         is_same_start = position.model_copy(update={"steps": ""}) == self._start
         return edition is self.edition and is_same_start and position.steps.startswith(self._steps)
 
-    def go_to(self, position: Position) -> None:
+    def go_to(self, position: PagePosition) -> None:
         """Steps from an earlier version of the game are pressed as moves, since chains may have changed."""
         steps = _STEP.findall(position.steps[len(self._steps) :])
         if len(steps) > MAX_STEPS:

@@ -36,8 +36,7 @@ export class Renderer {
     [this.cellWidth, this.cellHeight] = [Math.round(width * scale), Math.round(height * scale)];
     const spills = (sprite, id) => {
       const [left, top] = game.offsets[id];
-      const isOutside = left < 0 || top < 0 || left + sprite[0]?.length > width || top + sprite.length > height;
-      return isOutside || game.texts[id]?.height > 1;
+      return left < 0 || top < 0 || left + sprite[0]?.length > width || top + sprite.length > height;
     };
     this.spills = game.layer_groups.length > 0 && game.sprites.some(spills);
   }
@@ -91,14 +90,17 @@ export class Renderer {
   }
 
   #drawObject(context, id, left, top) {
-    const { offsets, texts } = this.#game;
+    const { offsets, sprites, texts } = this.#game;
     const [x, y] = [left + offsets[id][0] * this.#scale, top + offsets[id][1] * this.#scale];
-    if (!this.#images.has(id)) this.#images.set(id, this.#image(this.#game.sprites[id]));
+    if (!this.#images.has(id)) this.#images.set(id, texts[id] ? this.#textImage(texts[id]) : this.#image(sprites[id]));
     if (this.#images.get(id)) context.drawImage(this.#images.get(id), Math.round(x), Math.round(y));
-    if (!texts[id]) return;
-    const font = `${texts[id].height * this.cellHeight}px monospace`;
-    Object.assign(context, { font, fillStyle: texts[id].color, textAlign: "center", textBaseline: "middle" });
-    context.fillText(texts[id].text, left + this.cellWidth / 2, top + this.cellHeight / 2);
+  }
+
+  #textImage({ text, color, height }) {
+    const image = newCanvas(this.cellWidth, this.cellHeight);
+    const style = { font: `${height * this.cellHeight}px monospace`, fillStyle: color, textAlign: "center", textBaseline: "middle" };
+    Object.assign(image.getContext("2d"), style).fillText(text, this.cellWidth / 2, this.cellHeight / 2);
+    return image;
   }
 
   /** Null for a sprite with nothing to draw. */
