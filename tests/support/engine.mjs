@@ -35,7 +35,8 @@ function digest({ level, board: { width, height, cells } }) {
 function outcome(play, act) {
   try {
     const turns = act().map(({ board, ...turn }) => turn);
-    return { board: digest(play), won: play.won, count: play.count, line: play.line, turns };
+    const { won, count, line, status, settings } = play;
+    return { board: digest(play), won, count, line, status, settings, turns };
   } catch (error) {
     if (error instanceof LimitError) return { board: digest(play), error: error.message };
     throw error;

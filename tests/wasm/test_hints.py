@@ -2,13 +2,14 @@
 
 import pytest
 from hypothesis import assume, given, reject
+from support.dialect_games import invent_dialect_game
 from support.games import seeded, tiny_games
 from support.plain_search import plain_search
 from support.tiny import tiny
 
 import puzzlewright as pw
 from puzzlewright import wasm
-from puzzlewright.engine import machine
+from puzzlewright.engine import machine, parse_moves
 from puzzlewright.errors import LimitError
 from puzzlewright.wasm import search
 
@@ -26,7 +27,7 @@ def ask(node, game, question, moves="", known=None, **options):
 
 def wins(game, moves, level=1, seed="1"):
     play = game.play(level, seed)
-    return all(play.press(move) for move in moves) and play.won
+    return all(play.press(move) for move in parse_moves(moves)) and play.won
 
 
 @seeded(50)
@@ -48,6 +49,22 @@ def test_both_searches_agree_with_plain_search(node, small):
         if truth.shortest is not None:
             assert wins(game, found["moves"])
             assert len(found["moves"]) == truth.shortest or not found["shortest"]
+
+
+def test_in_the_dialect_no_answer_claims_more_than_the_solver_proves(node):
+    verdicts = set()
+    for seed in range(30):
+        game = pw.loads(invent_dialect_game(seed, chance=False))
+        truth = pw.solve(game, state_limit=2000, threads=1)
+        if "limit" in (truth.reason or "") or "bound" in (truth.reason or ""):
+            continue
+        answer = ask(node, game, "solution")
+        verdicts.add(answer["verdict"])
+        assert answer["verdict"] in (truth.verdict, "unknown")
+        if answer["verdict"] == "solved":
+            assert wins(game, answer["moves"])
+            assert not answer["shortest"] or len(parse_moves(answer["moves"])) == truth.length
+    assert verdicts == {"solved", "unsolvable", "unknown"}
 
 
 def test_a_level_whose_states_need_several_words(node):

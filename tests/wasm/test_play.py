@@ -1,16 +1,21 @@
 """Holds the page's `Play` to Python's."""
 
+import contextlib
+import random
+
 import pytest
 from hypothesis import given, reject
 from hypothesis import strategies as st
+from support.dialect_games import invent_dialect_game
 from support.games import seeded, tiny_games
 from support.recordings import digest
 from support.tiny import COUNTER, tiny
 
-from puzzlewright.engine import machine
+import puzzlewright as pw
+from puzzlewright.engine import machine, parse_moves
 from puzzlewright.errors import LimitError
 
-FIELDS = ("move", "changed", "cancelled", "restarted", "checkpoint", "won", "again")
+FIELDS = ("move", "changed", "cancelled", "restarted", "checkpoint", "won", "again", "status")
 
 
 @pytest.fixture(autouse=True)
@@ -23,14 +28,20 @@ def outcome(play, turns):
     turns = [
         {name: getattr(turn, name) for name in FIELDS}
         | {"messages": [*turn.messages], "sounds": [sound._asdict() for sound in turn.sounds]}
+        | {"exit": turn.exit and turn.exit._asdict()}
         for turn in turns
     ]
-    return {"board": digest(play.board), "won": play.won, "count": play.count, "turns": turns}
+    return {"board": digest(play.board), "turns": turns} | {
+        name: getattr(play, name) for name in ("won", "count", "status")
+    }
 
 
 def assert_plays_alike(node, game, moves, seed="1"):
     play = game.play(seed=seed)
-    expected = [outcome(play, play.opening), *(outcome(play, play.press(move)) for move in moves)]
+    expected = [
+        outcome(play, play.opening),
+        *(outcome(play, play.press(move)) for move in parse_moves(moves)),
+    ]
     node.load(game)
     found = node.call("replay", 0, moves, {"seed": seed})["outcomes"]
     assert [{name: own[name] for name in expected[0]} for own in found] == expected
@@ -43,6 +54,17 @@ def test_every_turn_is_as_in_python(node, game, moves, seed):
         assert_plays_alike(node, game.load(), moves, seed)
     except LimitError:
         reject()
+
+
+def test_every_turn_of_the_dialect_is_as_in_python(node):
+    compared = 0
+    for seed in range(120):
+        keys = [*"UDLRXZZS", "(0,0)", "(1,2)", "(3,1:down)", "(2,2:up)", "[2,1]", "(9,0)"]
+        with contextlib.suppress(LimitError, pw.CompileError):
+            moves = "".join(random.Random(seed).choices(keys, k=14))
+            assert_plays_alike(node, pw.loads(invent_dialect_game(seed)), moves)
+            compared += 1
+    assert compared > 60
 
 
 def test_messages_and_event_sounds_are_as_in_python(node):

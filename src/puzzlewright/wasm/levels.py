@@ -15,6 +15,8 @@ import numpy as np
 from puzzlewright.engine import Board, Game
 from puzzlewright.engine.machine import new_state
 from puzzlewright.engine.state import Journal, Logging, State
+from puzzlewright.language.definition import SmoothScreen
+from puzzlewright.search.inputs import has_gestures, may_lack_moves
 from puzzlewright.search.memory import NodeStore
 from puzzlewright.search.options import Query
 from puzzlewright.search.rewinding import can_rewinding_help
@@ -22,12 +24,17 @@ from puzzlewright.wasm.image import Blobs, field_offsets, write_image
 from puzzlewright.wasm.memory import PageSearch
 from puzzlewright.wasm.search import search_image
 
+_SETTINGS = ("noundo", "norestart", "run_rules_on_level_start", "realtime_interval")
+
 
 def _for_hints(game: Game, board: Board, blobs: Blobs) -> dict[str, Any]:
     return {
         "keys": game.keys_for(board),
         "search": search_image(game, board, blobs),
         "canRewindingHelp": can_rewinding_help(game.program(board), Query()),
+        "hasGestures": has_gestures(game),
+        "hasExits": game.program(board).has_exits,
+        "mayLackMoves": may_lack_moves(game, board),
     }
 
 
@@ -42,7 +49,10 @@ def _level(game: Game, level: int | Board, blobs: Blobs, hints: bool) -> dict[st
         "objects": program.planes.objects,
         "start": blobs.add(program.planes.from_board(board).tobytes()),
         "firstMovement": program.tables.first_movement_plane,
-        "cues": program.cues,
+        "cues": [
+            (kind, text, value._asdict() if isinstance(value, SmoothScreen) else value)
+            for kind, text, value in program.cues
+        ],
         "play": write_image(state, blobs, (State, Journal)),
         **(_for_hints(game, board, blobs) if hints else {}),
     }
@@ -56,9 +66,11 @@ def pack_levels(game: Game, levels: Iterable[int | Board], *, hints: bool = True
         "game": {
             "objects": [(thing.name, thing.layer) for thing in definition.objects],
             "sounds": definition.event_sounds,
-            "noundo": definition.prelude.noundo,
-            "norestart": definition.prelude.norestart,
-            "runsOnStart": definition.prelude.run_rules_on_level_start,
+            "prelude": {name: getattr(definition.prelude, name) for name in _SETTINGS},
+            "mouse": [
+                {"down": bool(button.down or button.clicks), "drag": bool(button.drag), "up": bool(button.up)}
+                for button in definition.mouse
+            ],
             "usesChance": game.uses_chance,
             "structs": field_offsets(State, NodeStore, PageSearch),
         },

@@ -1,5 +1,6 @@
 // Finds hints, solutions and the way back. Each answer is proved, or is `unknown`.
 
+import { isClick } from "./inputs.js";
 import { hasSameBits } from "./levels.js";
 import { LimitError, Play, splitSteps } from "./play.js";
 import { Searcher } from "./searcher.js";
@@ -19,17 +20,32 @@ const unknown = (reason) => ({ verdict: "unknown", reason });
 /** False is a proof that undo and restart reach nothing new: see search/rewinding.py. The play is settled. */
 const canRewindingHelp = (play) => play.level.canRewindingHelp || play.again;
 
-/** Whether the moves win from where the play stands, which it is left at. */
+/** Whether a player can win by the moves from where the play stands, which it is left at. */
 function wins(play, moves) {
+  const isTicking = () => ({ ...play.level.game.prelude, ...play.settings }).realtime_interval;
   const saved = play.save();
   try {
-    return moves.every((move) => play.press(move).length > 0) && play.won;
+    return moves.every((move) => (move !== "T" || isTicking()) && play.press(move).length > 0) && play.won;
   } catch (error) {
     if (error instanceof LimitError) return false;
     throw error;
   } finally {
     play.restore(saved);
   }
+}
+
+/** Holds a search's answer to the moves that a player has: see search/inputs.py. */
+function qualified(answer, play) {
+  const { hasGestures, hasExits, mayLackMoves } = play.level;
+  if (answer.verdict === "unsolvable" && hasGestures) return unknown("it only clicks, and a player can also drag");
+  if (answer.verdict === "unsolvable" && hasExits) return unknown("a rule may lead out of this level");
+  if (answer.verdict !== "solved") return answer;
+  // The camera is not followed here, so any click might be off the screen.
+  const moves = splitSteps(answer.moves);
+  if ((mayLackMoves && moves.some(isClick)) || !wins(play, moves)) {
+    return unknown("the solution that it found has a move that a player may not have");
+  }
+  return { ...answer, shortest: answer.shortest && !hasGestures };
 }
 
 class Adviser {
@@ -98,11 +114,10 @@ class Adviser {
     const joinsAt = (board, at) => hasSameBits(board.bits, play.board.bits) && wins(play, moves.slice(at));
     const at = boards.findLastIndex(joinsAt);
     if (at >= 0) return { verdict: "solved", moves: moves.slice(at).join(""), shortest: false };
-    if (play.again) return { verdict: "unsolvable" };
+    if (play.again || play.exit) return qualified({ verdict: "unsolvable" }, play);
     let answer = await this.#searcher.search(play, { isBreadthFirst: true, timeLimit: shortestLimit });
     if (answer.verdict === "unknown") answer = await this.#searcher.search(play, { timeLimit });
-    const isFalse = answer.verdict === "solved" && !wins(play, splitSteps(answer.moves));
-    return isFalse ? unknown("the search and the engine disagree") : answer;
+    return qualified(answer, play);
   }
 
   /** To call a whole level unsolvable, undo and restart must be ruled out too. */

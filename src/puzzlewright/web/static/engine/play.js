@@ -1,6 +1,7 @@
 // One level being played: engine/play.py, for a page. The kernels run every turn and list its effects;
 // this keeps the undo stack and the checkpoint.
 
+import { halvesOf, keyCode } from "./inputs.js";
 import { boardOfBits, checkpointBoard, checkpointOf, hasSameBits, planeSize, startBoard } from "./levels.js";
 import { Machine } from "./machine.js";
 
@@ -11,10 +12,9 @@ export const splitSteps = (steps) => steps.match(/[([][^)\]]*[)\]]|\S/g) ?? [];
 /** A move was past the engine's bound on work, and has changed nothing. */
 export class LimitError extends Error {}
 
-// As `Movement` in language/rules.py, and `Effect` in engine/state.py.
-const MOVEMENTS = ["U", "D", "L", "R", "X"];
+// As `Effect` and `Settings` in engine/state.py.
 const [CUE, PUSH, CANCELLED, RESTARTED, CHECKPOINT] = [0, 1, 2, 3, 4];
-const WORDS_IN_LANES = 16;
+const SETTINGS_PARTS = 3;
 
 /** RC4 after its key schedule, as in engine/chance.py. */
 function seededGenerator(seed) {
@@ -34,7 +34,8 @@ export class Play {
   #openedAt;
   /**
    * All that changes. No part of it is ever altered, so a copy is a save. A *moment* is what an undo or
-   * a restart goes back to: a `board`, with its `count` and `line`. The undo stack is a linked list.
+   * a restart goes back to: a `board`, with its `count`, `line` and `twiddles`. The undo stack is a linked
+   * list. A `release` is the second half of a click, which is pending like an `again` turn.
    */
   #now;
 
@@ -45,14 +46,15 @@ export class Play {
 
   constructor(machine, level, seed, checkpoint) {
     const saved = checkpoint && checkpointBoard(level, checkpoint);
-    const moment = { board: saved || startBoard(level), count: saved ? checkpoint.count : 0, line: "" };
+    this.#machine = machine;
+    this.#state = machine.struct("State");
+    const twiddles = new Array(this.#state.array("settings", Int32Array).length / SETTINGS_PARTS).fill(0);
+    const moment = { board: saved || startBoard(level), count: saved ? checkpoint.count : 0, line: "", twiddles };
     this.level = level;
     this.seed = seed;
     /** The board that it began on. */
     this.origin = moment.board;
     this.#openedAt = saved ? checkpoint : null;
-    this.#machine = machine;
-    this.#state = machine.struct("State");
     this.#words("start").set(moment.board.bits);
     const bits = this.#words("incoming").slice();
     bits.set(moment.board.bits);
@@ -65,10 +67,13 @@ export class Play {
       undoStack: null,
       steps: "",
       won: false,
-      again: false,
+      exit: null,
+      status: "",
+      isChained: false,
+      release: null,
     });
     const sounds = this.#sounds("startlevel");
-    const runs = level.game.runsOnStart && !saved;
+    const runs = level.game.prelude.run_rules_on_level_start && !saved;
     this.opening = runs ? this.#run("play_opening", null, sounds) : this.#turn({ sounds });
   }
 
@@ -96,7 +101,23 @@ export class Play {
   }
 
   get again() {
-    return this.#now.again;
+    return this.#now.isChained || (this.#now.release !== null && !this.won && !this.exit);
+  }
+
+  /** Null, or how a move left the level: `by` goto or quit, and to which `screen`. Later moves are discarded. */
+  get exit() {
+    return this.#now.exit;
+  }
+
+  /** The text of the status line. */
+  get status() {
+    return this.#now.status;
+  }
+
+  /** The fields of the prelude that rules have changed. */
+  get settings() {
+    const cues = this.#now.moment.twiddles.filter(Boolean).map((cue) => this.level.cues[cue]);
+    return Object.fromEntries(cues.map(([name, , value]) => [name, value]));
   }
 
   get checkpoint() {
@@ -160,9 +181,9 @@ export class Play {
   }
 
   #turn(fields) {
-    const { board, won, again } = this;
+    const { board, won, again, exit } = this;
     const flags = { changed: false, cancelled: false, restarted: false, checkpoint: false };
-    return { move: null, board, won, again, messages: [], sounds: [], ...flags, ...fields };
+    return { move: null, board, won, again, exit, status: null, messages: [], sounds: [], ...flags, ...fields };
   }
 
   /** Gives the turns inside one allowance of work, and takes them all back if they run past it. */
@@ -178,12 +199,13 @@ export class Play {
   }
 
   #begin(move) {
-    if (!/^[UDLRXTZS]$/.test(move)) throw new Error(`${JSON.stringify(move)} is not a move.`);
-    const { noundo, norestart } = this.level.game;
-    if (this.won || ({ Z: noundo, S: norestart }[move] ?? this.again)) return null;
-    this.#now.steps += move;
-    if (move !== "Z" && move !== "S") return this.#run("play_turn", move);
-    const changed = (move === "Z" || (this.again && !noundo)) && this.#undo();
+    const now = this.#now;
+    const [first, release = null] = halvesOf(this.level, move);
+    const { noundo, norestart } = { ...this.level.game.prelude, ...this.settings };
+    if (!first || now.won || now.exit || ({ Z: noundo, S: norestart }[move] ?? this.again)) return null;
+    Object.assign(now, { steps: now.steps + move, release, status: move === "T" ? now.status : "" });
+    if (move !== "Z" && move !== "S") return this.#run("play_turn", first);
+    const changed = (move === "Z" || (now.isChained && !noundo)) && this.#undo();
     const sounds = changed ? this.#sounds("undo") : [];
     return move === "Z" ? this.#turn({ move, changed, sounds }) : this.#run("play_restart", move, sounds);
   }
@@ -197,7 +219,7 @@ export class Play {
     const { moment, below } = now.undoStack;
     const bits = now.bits.slice().fill(0, this.level.firstMovement * planeSize(this.level));
     bits.set(moment.board.bits);
-    this.restore({ ...now, bits, moment, undoStack: below, again: false });
+    this.restore({ ...now, bits, moment, undoStack: below, isChained: false });
     return true;
   }
 
@@ -206,8 +228,9 @@ export class Play {
     if (this.again) this.#machine.call("begin_chain", this.#state);
     while (this.again && !this.#state.get("endless") && turns.length < mostTurns) {
       if (turns.length > 0) turns.at(-1).board = null;
-      this.#now.steps += AGAIN;
-      turns.push(this.#run("play_again", null));
+      const { steps, isChained, release } = this.#now;
+      Object.assign(this.#now, { steps: steps + AGAIN, release: isChained ? release : null });
+      turns.push(isChained ? this.#run("play_again", null) : this.#run("play_turn", release));
     }
     return turns;
   }
@@ -215,8 +238,9 @@ export class Play {
   /** Runs one turn's kernel, and returns the subjects of each effect. */
   #call(kernel, move) {
     const state = this.#state;
-    const pressed = state.array("pressed", Int32Array, WORDS_IN_LANES).fill(0);
-    if (MOVEMENTS.includes(move)) pressed[MOVEMENTS.indexOf(move) * WORDS_IN_LANES] = 1;
+    const { moment, restartPoint } = this.#now;
+    this.#machine.call("press_alone", state, keyCode(move));
+    state.array("settings", Int32Array).set([...moment.twiddles, ...moment.twiddles, ...restartPoint.twiddles]);
     state.set("effects_end", 0);
     // Reading the board back is work too, which shows in a long chain on a huge level.
     state.set("work", state.get("work") + (this.#now.bits.length >> 2));
@@ -239,19 +263,27 @@ export class Play {
     now.bits = this.#words("occupied").slice(2, 2 + now.bits.length);
     now.generator = state.array("generators", Uint8Array).slice();
     now.won = Boolean(state.get("won"));
-    now.again = Boolean(state.get("pending") || state.get("endless"));
+    now.isChained = Boolean(state.get("pending") || state.get("endless"));
     const board = boardOfBits(level, now.bits.subarray(0, before.board.bits.length), before.board);
     this.#keepHistory(board, move, effects);
-    const cues = (effects[CUE] ?? []).map((cue) => level.cues[cue]).filter(([, text]) => text !== null);
-    const played = cues.filter(([kind]) => kind !== "message").map(([kind, seed]) => ({ kind, seed }));
+    const messages = [];
+    let status = null;
+    for (const [kind, text, value] of (effects[CUE] ?? []).map((cue) => level.cues[cue])) {
+      if (kind === "goto" || kind === "quit") now.exit = { by: kind, screen: value };
+      else if (kind === "status") now.status = status = text;
+      else if (kind === "message") messages.push(text);
+      else if (text !== null) sounds.push({ kind, seed: text });
+    }
+    if (now.won) sounds.push(...this.#sounds("endlevel"));
     return this.#turn({
       move,
       changed: board !== before.board,
       cancelled: CANCELLED in effects,
       restarted: RESTARTED in effects,
       checkpoint: CHECKPOINT in effects,
-      messages: cues.filter(([kind]) => kind === "message").map(([, text]) => text),
-      sounds: [...sounds, ...played, ...(now.won ? this.#sounds("endlevel") : [])],
+      messages,
+      sounds,
+      status,
     });
   }
 
@@ -263,14 +295,15 @@ export class Play {
       line += move;
       count += move === "T" ? 0 : 1;
     }
-    now.moment = { board, count, line };
+    const twiddles = [...this.#state.array("settings", Int32Array).subarray(0, before.twiddles.length)];
+    now.moment = { board, count, line, twiddles };
     for (const push of effects[PUSH] ?? []) {
       now.undoStack = { moment: [before, now.restartPoint, now.moment][push], below: now.undoStack };
     }
     if (CHECKPOINT in effects) {
       // The restart planes follow the objects, and hold the difference from the start.
       const bits = this.#words("start").map((word, at, start) => word ^ now.bits[start.length + at]);
-      now.restartPoint = { board: boardOfBits(this.level, bits, board), count, line };
+      now.restartPoint = { ...now.moment, board: boardOfBits(this.level, bits, board) };
       now.hasCheckpoint = true;
     }
   }
