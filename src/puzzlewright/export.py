@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from puzzlewright.authoring import Solutions, match
 from puzzlewright.engine import Game, parse_moves
+from puzzlewright.engine.moves import count_moves
 from puzzlewright.errors import InputError
 from puzzlewright.search import Limits, solve
 from puzzlewright.web.page import standalone
@@ -21,6 +22,7 @@ class Shipped(NamedTuple):
 
     moves: str | None
     shortest: bool = False
+    """Only where that needs no proviso."""
     remark: str | None = None
     """What its author should know."""
 
@@ -41,11 +43,11 @@ def _solution(game: Game, level: int, recorded: str | None, limits: Limits) -> S
         brief = replace(limits, time_limit=min(PROOF_SECONDS, limits.time_limit or PROOF_SECONDS))
         result = solve(game, level, limits=brief, strategy="bfs", without_keys="ZS")
         is_plain = {"Z", "S"}.isdisjoint(parse_moves(moves))
-        return Shipped(moves, is_plain and len(parse_moves(moves)) <= result.at_least)
+        return Shipped(moves, is_plain and not result.note and count_moves(moves) <= result.at_least)
     result = solve(game, level, limits=limits)
     if result.moves is not None:
         remark = None if recorded is None else "its record does not win, so the search's solution is shipped"
-        return Shipped(result.moves, result.shortest, remark)
+        return Shipped(result.moves, result.shortest and not result.note, remark)
     why = "it is unsolvable" if result.verdict == "unsolvable" else result.reason
     return Shipped(None, remark=f"no known solution ({why})")
 
@@ -59,10 +61,12 @@ def find_solutions(game: Game, records: Solutions, limits: Limits) -> Iterator[S
 
 def exported(game: Game, solutions: Mapping[int, Shipped] | None, *, zipped: bool) -> bytes:
     """The page, or an archive with it as `index.html`. Without `solutions` it has no hints."""
-    known = solutions and {
-        level: (found.moves, found.shortest) for level, found in solutions.items() if found.moves is not None
+    known = {
+        level: (moves, is_shortest)
+        for level, (moves, is_shortest, _) in (solutions or {}).items()
+        if moves is not None
     }
-    page = standalone(game, solutions=known).encode(errors="replace")
+    page = standalone(game, solutions=None if solutions is None else known).encode(errors="replace")
     if not zipped:
         return page
     archive, entry = io.BytesIO(), zipfile.ZipInfo("index.html")

@@ -45,7 +45,7 @@ function qualified(answer, play) {
   if ((mayLackMoves && moves.some(isClick)) || !wins(play, moves)) {
     return unknown("the solution that it found has a move that a player may not have");
   }
-  return { ...answer, shortest: answer.shortest && !hasGestures };
+  return { ...answer, shortest: answer.shortest && !hasGestures && !hasExits };
 }
 
 class Adviser {
