@@ -11,12 +11,12 @@ from puzzlewright.engine.state import (
     KEYS_PER_SUBJECT,
     MAX_UNSETTLED,
     RUNS_PER_MATCH,
-    Effect,
     Event,
     Journal,
     Logging,
-    Settings,
+    SettingsPart,
     State,
+    TurnEffect,
 )
 from puzzlewright.engine.tables import HEARD_PER_PLANE
 from puzzlewright.language.rules import KEY_MOVEMENTS
@@ -88,7 +88,9 @@ def new_state(
         mouse_codes=np.empty(mouse_events, np.int32),
         mouse_lanes=LaneArray(mouse_events),
         calls=LaneArray(len(tables.subroutines)),
-        settings=np.zeros(len(Settings) * len(TWIDDLES) if logging and program.has_twiddles else 0, np.int32),
+        settings=np.zeros(
+            len(SettingsPart) * len(TWIDDLES) if logging and program.has_twiddles else 0, np.int32
+        ),
         start=start,
         incoming=start,
         is_watched=np.array(watched, np.uint8),
@@ -104,7 +106,7 @@ def new_state(
         tape=np.empty(MAX_TAPED_DRAWS if shares_generator and tables.uses_chance else 0, np.int64),
         logging=logging,
         # Each of these can come twice in a turn that restarts.
-        effects=np.empty(2 * 2 * (rules + MAX_UNSETTLED + sounds + outputs + len(Effect)), np.int32),
+        effects=np.empty(2 * 2 * (rules + MAX_UNSETTLED + sounds + outputs + len(TurnEffect)), np.int32),
         queue=np.empty(outputs, np.int32),
         heard=np.zeros(HEARD_PER_PLANE * tables.object_planes if sounds else 0, np.int64),
         sound_times=np.empty(sounds, np.int64),

@@ -14,7 +14,7 @@ from puzzlewright.engine.chance import seeded_generator
 from puzzlewright.engine.interruption import allow_interruption
 from puzzlewright.engine.machine import KERNELS, lasting_bitboards, load_bitboards, new_state
 from puzzlewright.engine.moves import Move, key_code, parse_move
-from puzzlewright.engine.state import Effect, Logging, Settings
+from puzzlewright.engine.state import Logging, SettingsPart, TurnEffect
 from puzzlewright.engine.trace import Narrator
 from puzzlewright.engine.turn import Exit, Sound, Turn
 from puzzlewright.errors import InputError, LimitError
@@ -93,7 +93,7 @@ class Play:
         self._moves: list[Move] = []
         self._undo_stack: list[_Moment] = []
         self._boot()
-        self._twiddles = (0,) * (len(self._state.settings) // len(Settings))
+        self._twiddles = (0,) * (len(self._state.settings) // len(SettingsPart))
         self._restart_point = self._moment
         load_bitboards(self._state, self._state.start, 1)
         self.position = Position(lasting_bitboards(self._state), seeded_generator(seed))
@@ -316,20 +316,20 @@ class Play:
             )
 
     def _read_effects(self) -> defaultdict[int, list[int]]:
-        """The subjects of each `Effect`, in order."""
+        """The subjects of each `TurnEffect`, in order."""
         effects, numbers = defaultdict(list), iter(self._state.effects[: self._state.effects_end].tolist())
         for effect in numbers:
             effects[effect].append(next(numbers))
         return effects
 
     def _keep_history(self, before: _Moment, move: Move | None, effects: defaultdict[int, list[int]]) -> None:
-        if effects[Effect.RESTARTED]:
+        if effects[TurnEffect.RESTARTED]:
             self.count = self._restart_point.move_count
         elif move not in (None, Move.TICK) and (self.won or self._board is not before.board):
             self.count += 1
         moments = before, self._restart_point, self._moment
-        self._undo_stack += [moments[push] for push in effects[Effect.PUSH]]
-        if effects[Effect.CHECKPOINT]:
+        self._undo_stack += [moments[push] for push in effects[TurnEffect.PUSH]]
+        if effects[TurnEffect.CHECKPOINT]:
             start = self._state.start
             saved = self.position.bitboards[len(start) : 2 * len(start)]
             self.checkpoint = self.program.planes.to_board(saved ^ start)
@@ -348,7 +348,7 @@ class Play:
         self._keep_history(before, move, effects)
         messages: tuple[str, ...] = ()
         status = None
-        for cue in effects[Effect.CUE]:
+        for cue in effects[TurnEffect.CUE]:
             kind, text, value = program.cues[cue]
             if kind in ("goto", "quit"):
                 self.exit = Exit(kind, value if isinstance(value, int) else None)
@@ -362,19 +362,19 @@ class Play:
             move=move,
             board=self._board,
             changed=self._board is not before.board,
-            cancelled=bool(effects[Effect.CANCELLED]),
-            restarted=bool(effects[Effect.RESTARTED]),
-            checkpoint=bool(effects[Effect.CHECKPOINT]),
+            cancelled=bool(effects[TurnEffect.CANCELLED]),
+            restarted=bool(effects[TurnEffect.RESTARTED]),
+            checkpoint=bool(effects[TurnEffect.CHECKPOINT]),
             won=self.won,
             again=self.again,
             messages=messages,
             sounds=sounds + self._sounds("endlevel") if self.won else sounds,
             trace=self._narrator.tell(before.board, restart_state) if self._narrator else (),
-            fired=frozenset([program.variants[rule].line for rule in effects[Effect.FIRED]]),
+            fired=frozenset([program.variants[rule].line for rule in effects[TurnEffect.FIRED]]),
             unsettled=tuple(
                 [
                     program.groups[group].variants[0].line
-                    for group in effects[Effect.UNSETTLED]
+                    for group in effects[TurnEffect.UNSETTLED]
                     if program.groups[group].variants
                 ]
             ),

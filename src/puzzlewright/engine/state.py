@@ -23,7 +23,7 @@ class Logging(IntEnum):
     EVERYTHING = 3
 
 
-class Effect(IntEnum):
+class TurnEffect(IntEnum):
     """What a turn did besides changing the board. An entry is (effect, subject)."""
 
     CUE = 0
@@ -47,7 +47,7 @@ class Push(IntEnum):
     AFTER = 2
 
 
-class Settings(IntEnum):
+class SettingsPart(IntEnum):
     """The equal parts of `State.settings`."""
 
     NOW = 0

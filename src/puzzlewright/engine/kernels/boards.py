@@ -7,7 +7,7 @@ A lane's restart planes hold only the difference between the board that it resta
 from puzzlewright.engine.kernels.effects import copy_settings
 from puzzlewright.engine.kernels.movement import erase_movements
 from puzzlewright.engine.kernels.slots import flip, flip_unrecorded, occupied_word, read
-from puzzlewright.engine.state import Settings, State
+from puzzlewright.engine.state import SettingsPart, State
 from puzzlewright.native.kernel import inlined, kernel, lowest_bit, repeated
 from puzzlewright.native.layout import Lanes
 
@@ -50,11 +50,11 @@ def _copy_restart_state(state: State, lanes: Lanes, is_saving: bool) -> None:
 @kernel
 def save_checkpoint(state: State, lanes: Lanes) -> None:
     _copy_restart_state(state, lanes, True)
-    copy_settings(state, Settings.NOW.value, Settings.AT_RESTART.value)
+    copy_settings(state, SettingsPart.NOW.value, SettingsPart.AT_RESTART.value)
 
 
 @kernel
 def restore_restart_state(state: State, lanes: Lanes) -> None:
     _copy_restart_state(state, lanes, False)
-    copy_settings(state, Settings.AT_RESTART.value, Settings.NOW.value)
+    copy_settings(state, SettingsPart.AT_RESTART.value, SettingsPart.NOW.value)
     erase_movements(state, lanes)

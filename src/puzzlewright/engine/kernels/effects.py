@@ -5,12 +5,12 @@ cancelled; it therefore only gathers (`queue`, `heard`, `has_fired`), and the st
 """
 
 from puzzlewright.engine.kernels.slots import occupied_word
-from puzzlewright.engine.state import MAX_UNSETTLED, Effect, Event, Settings, State
+from puzzlewright.engine.state import MAX_UNSETTLED, Event, SettingsPart, State, TurnEffect
 from puzzlewright.engine.tables import FIRST_OBJECT_CUE, HEARD_PER_PLANE, Heard, Layer, RuleRow, SoundRow
 from puzzlewright.native.kernel import inlined, kernel, lowest_bit
 
 _NEVER = 1 << 62
-SETTINGS_PARTS = len(Settings)
+SETTINGS_PARTS = len(SettingsPart)
 
 
 @inlined
@@ -39,7 +39,7 @@ def gather(state: State, event: int, subject: int, cell: int, detail: int) -> No
     kind, time = -1, 1
     if event == Event.CAPPED.value and state.unsettled < MAX_UNSETTLED:
         state.unsettled += 1
-        emit(state, Effect.UNSETTLED.value, subject)
+        emit(state, TurnEffect.UNSETTLED.value, subject)
     elif event == Event.SET.value:
         kind = Heard.CREATED.value
     elif event == Event.CLEARED.value:
@@ -92,7 +92,7 @@ def emit_object_sounds(state: State) -> None:
                 first = index
         if times[first] == _NEVER:
             break
-        emit(state, Effect.CUE.value, FIRST_OBJECT_CUE + first)
+        emit(state, TurnEffect.CUE.value, FIRST_OBJECT_CUE + first)
         for index in range(len(times)):
             if sounds[index].same_as == sounds[first].same_as:
                 times[index] = _NEVER
@@ -116,7 +116,7 @@ def queue_outputs(state: State, rule: RuleRow) -> None:
 
 @inlined
 def copy_settings(state: State, source: int, target: int) -> None:
-    """From one of the `Settings` to another."""
+    """From one `SettingsPart` to another."""
     count = len(state.settings) // SETTINGS_PARTS
     for index in range(count):
         state.settings[target * count + index] = state.settings[source * count + index]
@@ -128,7 +128,7 @@ def emit_outputs(state: State, exit: int = 0) -> None:
     for place in range(state.queued):
         output = state.tables.outputs[state.queue[place]]
         if output.exit == exit:
-            emit(state, Effect.CUE.value, output.cue)
+            emit(state, TurnEffect.CUE.value, output.cue)
     state.queued = 0
 
 
@@ -136,4 +136,4 @@ def emit_outputs(state: State, exit: int = 0) -> None:
 def emit_fired(state: State) -> None:
     for rule in range(len(state.has_fired)):
         if state.has_fired[rule]:
-            emit(state, Effect.FIRED.value, rule)
+            emit(state, TurnEffect.FIRED.value, rule)

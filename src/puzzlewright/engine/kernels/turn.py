@@ -24,7 +24,7 @@ from puzzlewright.engine.kernels.selectors import (
 )
 from puzzlewright.engine.kernels.slots import differing, forget, is_exhausted, note, roll_back
 from puzzlewright.engine.kernels.subroutines import run_with_calls
-from puzzlewright.engine.state import Effect, Event, Forecast, Pass, Push, Settings, State
+from puzzlewright.engine.state import Event, Forecast, Pass, Push, SettingsPart, State, TurnEffect
 from puzzlewright.engine.tables import CANCEL_CUE, RESTART_CUE, Command
 from puzzlewright.native.kernel import inlined, kernel, no_lanes
 from puzzlewright.native.layout import Lanes
@@ -48,7 +48,7 @@ def _run_phase(state: State, is_late: bool, lanes: Lanes) -> None:
 @kernel
 def _run_rules(state: State, lanes: Lanes, has_input: bool, purpose: int) -> None:
     """The rules, the movements and the late rules, with as many attempts as rigid groups need."""
-    copy_settings(state, Settings.NOW.value, Settings.BEFORE.value)
+    copy_settings(state, SettingsPart.NOW.value, SettingsPart.BEFORE.value)
     log_stage(state, Event.BEGIN.value, purpose)
     forget_attempt(state, False)
     empty_queue(state, state.lanes)
@@ -103,7 +103,7 @@ def _commit(state: State) -> None:
 def _checkpoint(state: State, lanes: Lanes) -> None:
     if state.saves_checkpoints and lanes:
         log_stage(state, Event.CHECKPOINT.value, 0)
-        emit(state, Effect.CHECKPOINT.value, 0)
+        emit(state, TurnEffect.CHECKPOINT.value, 0)
         save_checkpoint(state, lanes)
 
 
@@ -133,15 +133,15 @@ def _look_ahead(state: State, lanes: Lanes) -> Lanes:
     cancel, restart = state.cancel, state.restart & ~state.cancel
     says_more = state.restart | state.win | state.again | state.checkpoint | state.output | state.nosave
     if cancel or _modified(state):
-        copy_settings(state, Settings.BEFORE.value, Settings.NOW.value)
+        copy_settings(state, SettingsPart.BEFORE.value, SettingsPart.NOW.value)
     eventful = lanes & (cancel | restart | state.win | _modified(state))
     forecast = Forecast.CHANGE.value if eventful else Forecast.NOTHING.value
     if cancel:
         forecast = Forecast.CANCEL.value
-        emit(state, Effect.CUE.value, CANCEL_CUE)
+        emit(state, TurnEffect.CUE.value, CANCEL_CUE)
     elif restart:
         forecast = Forecast.RESTART.value
-        emit(state, Effect.PUSH.value, Push.AFTER.value)
+        emit(state, TurnEffect.PUSH.value, Push.AFTER.value)
     log_stage(state, Event.FORESEEN.value, forecast)
     _undo_turn(state, eventful)
     _checkpoint(state, lanes & ~eventful & state.checkpoint)
@@ -152,26 +152,26 @@ def _look_ahead(state: State, lanes: Lanes) -> Lanes:
 @kernel
 def _report_cancel(state: State, is_stalled: bool, purpose: int) -> None:
     log_stage(state, Event.STALLED.value if is_stalled else Event.CANCELLED.value, 0)
-    copy_settings(state, Settings.BEFORE.value, Settings.NOW.value)
+    copy_settings(state, SettingsPart.BEFORE.value, SettingsPart.NOW.value)
     if purpose == Pass.TURN.value:
-        emit(state, Effect.CANCELLED.value, 0)
+        emit(state, TurnEffect.CANCELLED.value, 0)
     if not is_stalled:
         emit_outputs(state)
-        emit(state, Effect.CUE.value, CANCEL_CUE)
+        emit(state, TurnEffect.CUE.value, CANCEL_CUE)
 
 
 @kernel
 def _report_restart(state: State, is_restoring: bool) -> None:
-    emit(state, Effect.RESTARTED.value, 0)
-    emit(state, Effect.PUSH.value, Push.BEFORE.value if is_restoring else Push.RESTART_STATE.value)
+    emit(state, TurnEffect.RESTARTED.value, 0)
+    emit(state, TurnEffect.PUSH.value, Push.BEFORE.value if is_restoring else Push.RESTART_STATE.value)
     if is_restoring:
-        emit(state, Effect.CUE.value, RESTART_CUE)
+        emit(state, TurnEffect.CUE.value, RESTART_CUE)
 
 
 @kernel
 def _report_finish(state: State, has_input: bool, is_modified: bool) -> None:
     if has_input and is_modified and keyed_lanes(state) and not state.nosave:
-        emit(state, Effect.PUSH.value, Push.BEFORE.value)
+        emit(state, TurnEffect.PUSH.value, Push.BEFORE.value)
     emit_object_sounds(state)
 
 

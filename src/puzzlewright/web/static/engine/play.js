@@ -12,7 +12,7 @@ export const splitSteps = (steps) => steps.match(/[([][^)\]]*[)\]]|\S/g) ?? [];
 /** A move was past the engine's bound on work, and has changed nothing. */
 export class LimitError extends Error {}
 
-// As `Effect` and `Settings` in engine/state.py.
+// As `TurnEffect` and `SettingsPart` in engine/state.py.
 const [CUE, PUSH, CANCELLED, RESTARTED, CHECKPOINT] = [0, 1, 2, 3, 4];
 const SETTINGS_PARTS = 3;
 
