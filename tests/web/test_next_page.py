@@ -2,8 +2,8 @@
 
 import pytest
 from playwright.sync_api import expect
-from support.page import expect_board, press, start
-from support.web import game_text
+from support.page import expect_board, expect_screen, press, start
+from support.web import PUSH, game_text
 
 pytestmark = pytest.mark.slow
 
@@ -68,3 +68,49 @@ def test_a_smooth_camera_moves_when_the_player_leaves_its_box(publish, visit):
     for rows in ["FF.P.", "F..P.", "...P."]:
         press(page, "R")
         expect_board(page, rows)
+
+
+def test_goto_quit_the_status_line_and_twiddles(publish, visit):
+    rules = f"""{PUSH}
+[ left Player ] -> status Going left
+[ up Player ] -> noundo on
+[ action Player ] -> goto Far
+[ down Player ] -> quit"""
+    screens = ["section Near", ".P*.O", "section Far", "P*..O"]
+    text = next_text(*screens, rules=rules, prelude="status_line\nruntime_metadata_twiddling")
+    page = start(visit(publish(text)))
+    press(page, "L")
+    expect(page.locator("#status-line")).to_have_text("Going left")
+    press(page, "U")
+    expect(page.get_by_role("button", name="Undo")).to_be_hidden()
+    press(page, "X")
+    expect_board(page, "P*..O")
+    press(page, "RD")
+    expect_screen(page, "title")
+    page.locator(".level-card").last.click()
+    expect_board(page, ".P*.O")
+
+
+def test_clicks_are_moves_with_hints(publish, visit):
+    rules = "[ lclick Background no Player ] -> [ Background Crate ]\n[ rclick Crate ] -> [ ]"
+    page = start(visit(publish(next_text("P..O", "P*.O", rules=rules, prelude="mouse_clicks"), solutions={})))
+    page.mouse.click(*point(page, 1, 4))
+    page.mouse.click(*point(page, 2, 4))
+    page.mouse.click(*point(page, 1, 4), button="right")
+    expect_board(page, "P.*O")
+    page.reload()
+    expect_board(page, "P.*O")
+    page.keyboard.press("h")
+    expect(page.locator("#advice")).to_have_text("Click the marked cell.")
+    expect(page.locator("#mark rect")).to_have_attribute("x", "3")
+
+
+def test_a_drag_enters_every_cell_on_its_way(publish, visit):
+    prelude = "mouse_left Flag\nmouse_drag Flag\nmouse_up Wall"
+    page = start(visit(publish(next_text("P.....*O", prelude=prelude))))
+    page.mouse.move(*point(page, 1, 8))
+    page.mouse.down()
+    expect_board(page, "PF....*O")
+    page.mouse.move(*point(page, 4, 8))
+    page.mouse.up()
+    expect_board(page, "PFFF#.*O")

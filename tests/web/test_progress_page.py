@@ -40,6 +40,9 @@ def test_escape_closes_a_message_and_every_way_back_keeps_the_history(serve, vis
     expect_board(page, SECOND)
     pick(page, 0)
     expect_board(page, "..P*..O")
+    for row, rows in [(1, SECOND), (0, "..P*..O")]:
+        page.locator("#verdicts > li").nth(row).get_by_role("button").first.click()
+        expect_board(page, rows)
     press(page, "Z")
     expect_board(page, ".PF*..O")
     press(page, "RZ")

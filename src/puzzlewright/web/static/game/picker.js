@@ -120,7 +120,8 @@ export class Picker {
     const { name } = this.#player.game.levels[level - 1];
     const choose = () => {
       this.#dialog.close();
-      if (card.hasAttribute("aria-current") && this.#player.attempt) return;
+      const { attempt } = this.#player;
+      if (attempt && card.hasAttribute("aria-current") && (!position || position.seed === attempt.origin.seed)) return;
       if (position) this.#player.open(position);
       else this.#player.introduce(level);
     };

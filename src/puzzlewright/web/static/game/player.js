@@ -150,6 +150,13 @@ export class Player extends Emitter {
     return this.open(newPosition(level));
   }
 
+  /** Opens a level where it was left. */
+  async returnTo(level) {
+    if (level === this.level && this.isPlaying && !this.isDraft) return;
+    this.keep();
+    await this.open(this.progress.latest(level) ?? newPosition(level));
+  }
+
   /** Opens a position that the player chose. */
   open(position) {
     this.#movesBookmark = false;

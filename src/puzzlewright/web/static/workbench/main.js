@@ -105,13 +105,13 @@ class Workbench {
   #choose(level) {
     byId("stage").focus();
     if (this.#painter.level) this.#painter.open(level);
-    else if (this.#player.game) this.#player.startLevel(level);
+    else if (this.#player.game) this.#player.returnTo(level);
     else this.#player.once("game", () => queueMicrotask(() => this.#choose(level)));
   }
 
   async #watch(level, moves) {
     this.#painter.leave();
-    await this.#player.startLevel(level);
+    await this.#player.returnTo(level);
     if (this.#player.attempt) await this.#player.watch(moves, { seed: "1" });
   }
 

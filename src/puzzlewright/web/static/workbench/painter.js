@@ -109,7 +109,7 @@ export class Painter extends Emitter {
     const draft = this.#offer?.draft ?? (sheet?.isUnsaved && sheet.draft);
     this.leave();
     if (draft) await player.playBoard(level, packed(draft));
-    else if (player.level !== level || player.isDraft || !player.isPlaying) await player.startLevel(level);
+    else await player.returnTo(level);
     if (moves && player.attempt) await player.watch(moves, { seed: "1" });
   }
 
