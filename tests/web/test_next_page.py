@@ -114,3 +114,9 @@ def test_a_drag_enters_every_cell_on_its_way(publish, visit):
     page.mouse.move(*point(page, 4, 8))
     page.mouse.up()
     expect_board(page, "PFFF#.*O")
+
+
+def test_a_text_sprite_is_drawn_in_its_cell(publish, visit):
+    text = next_text("P#*O").replace("Wall\n#808080", "Wall\n#808080\ntext:H")
+    page = start(visit(publish(text)))
+    assert [128, 128, 128, 255] in [page.evaluate(PIXEL, [x / 200, 0.4]) for x in range(60, 90)]

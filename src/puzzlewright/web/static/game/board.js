@@ -91,7 +91,8 @@ export class Renderer {
 
   #drawObject(context, id, left, top) {
     const { offsets, sprites, texts } = this.#game;
-    const [x, y] = [left + offsets[id][0] * this.#scale, top + offsets[id][1] * this.#scale];
+    const [across, down] = texts[id] ? [0, 0] : offsets[id];
+    const [x, y] = [left + across * this.#scale, top + down * this.#scale];
     if (!this.#images.has(id)) this.#images.set(id, texts[id] ? this.#textImage(texts[id]) : this.#image(sprites[id]));
     if (this.#images.get(id)) context.drawImage(this.#images.get(id), Math.round(x), Math.round(y));
   }

@@ -16,7 +16,7 @@ export class Picker {
   #player;
   #dialog = byId("levels");
   #cards = byId("level-cards");
-  /** For each card, its `level`, and the `position` that it leads to if not the start. */
+  /** For each card, its `level` and `name`, and the `position` that it leads to if not the start. */
   #places = new Map();
   /** Pictures are drawn as their cards come into view, one after another. */
   #drawing = Promise.resolve();
@@ -57,15 +57,19 @@ export class Picker {
     const { game, progress, attempt } = this.#player;
     this.#watcher.disconnect();
     this.#places.clear();
-    const entries = game.levels.flatMap(({ screen }, index) => {
-      const section = sectionOf(game, screen);
-      if (isHidden(section) && !progress.isWon(index + 1)) return [];
-      const isFirst = section && section !== sectionOf(game, game.levels[index - 1]?.screen ?? -1);
-      const beyond = progress.fromCheckpoint(index + 1);
+    const sections = game.levels.map(({ screen }) => sectionOf(game, screen));
+    // Many games give each level a section of its own, only to name it.
+    const areNames = new Set(sections).size > 0.75 * sections.length && sections.length > 3;
+    const entries = sections.flatMap((section, index) => {
+      const level = index + 1;
+      if (isHidden(section) && !progress.isWon(level)) return [];
+      const heading = isHidden(section) ? "The end" : section?.name;
+      const name = game.levels[index].name ?? (areNames && heading);
+      const beyond = progress.fromCheckpoint(level);
       return [
-        isFirst && element("h4", {}, isHidden(section) ? "The end" : section.name),
-        this.#card({ level: index + 1, position: progress.fromStart(index + 1) }),
-        beyond && this.#card({ level: index + 1, position: beyond, isBeyond: true }),
+        !areNames && section !== sections[index - 1] && element("h4", {}, heading),
+        this.#card({ level, name, position: progress.fromStart(level) }),
+        beyond && this.#card({ level, name, position: beyond, isBeyond: true }),
       ];
     });
     fill(this.#cards, entries);
@@ -116,8 +120,7 @@ export class Picker {
   }
 
   #card(place) {
-    const { level, position } = place;
-    const { name } = this.#player.game.levels[level - 1];
+    const { level, name, position } = place;
     const choose = () => {
       this.#dialog.close();
       const { attempt } = this.#player;
