@@ -14,6 +14,7 @@ from itertools import pairwise
 from puzzlewright.language import vocabulary as words
 from puzzlewright.language.colors import COLOR
 from puzzlewright.language.definition import Dialect
+from puzzlewright.language.diagnostics import CompileError
 from puzzlewright.language.grammar import GRAMMAR_SETTINGS, Grammar
 from puzzlewright.language.lexer import PRELUDE, Sections, lex
 from puzzlewright.language.report import Reporter
@@ -63,7 +64,11 @@ def read_sections(source: str) -> tuple[Sections, Grammar, Reporter]:
 
 def first_mark(source: str) -> Token | None:
     """What shows that a game is in the dialect; None for an official game."""
-    return min(_marks(lex(source, Grammar(), Reporter())), key=lambda mark: mark.line, default=None)
+    try:
+        sections = lex(source, Grammar(), Reporter())
+    except CompileError:
+        return None
+    return min(_marks(sections), key=lambda mark: mark.line, default=None)
 
 
 def _marks(sections: Sections) -> Iterator[Token]:

@@ -46,6 +46,7 @@ class Tags:
             if part in self.mappings or part in _AXES:
                 words.append(part)
                 axes.append(_AXES.get(part) or tuple(self.mappings[part].results.values()))
+        limits.TAGGED_NAMES.check(prod(map(len, axes)), name.line)
         limits.MEMBERS.check(prod(map(len, axes)) * len(parts), name.line)
         chosen = (dict(zip(words[::-1], values[::-1], strict=True)) for values in product(*axes))
         return [":".join([stem, *(value.get(part, part) for part in parts)]) for value in chosen]

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
+from puzzlewright.language import limits
 from puzzlewright.language.colors import COLOR_NAMES, MOST_COLORS, NEXT_COLOR
 from puzzlewright.language.grammar import Grammar
 from puzzlewright.language.lexer import Line
@@ -61,6 +62,7 @@ def _statements(line: Line) -> Iterator[Line]:
     if ";" not in line.code or line.code.lstrip(" ").startswith("{"):
         yield line
         return
+    limits.STATEMENTS.check(line.code.count(";"), line.number)
     for found in _STATEMENT.finditer(line.code):
         if found[0].strip(" "):
             yield line._replace(code=" " * found.start() + found[0])

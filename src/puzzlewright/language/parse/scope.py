@@ -22,9 +22,12 @@ class Scope:
         self.grammar = grammar
         self.tags = tags
         self._names = {item.name.text for item in objects} | {entry.name.text for entry in legend}
+        total = limits.RunningTotal(limits.MEMBERS)
         for item in objects if tags else ():
-            self._names.update(tags.expand(item.name) if tags and tags.is_tagged(item.name.text) else ())
-            limits.MEMBERS.check(len(self._names), item.name.line)
+            if tags and tags.is_tagged(item.name.text):
+                members = tags.expand(item.name)
+                total.spend(len(members) * (1 + len(item.modifiers) + len(item.rows)), item.name.line)
+                self._names.update(members)
             if grammar.case_sensitive and item.name.text.lower() in ("player", "background"):
                 self._names.add(item.name.text.lower())
 

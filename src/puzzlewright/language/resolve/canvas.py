@@ -12,9 +12,8 @@ from itertools import pairwise
 from typing import TypeAlias
 
 from puzzlewright.language import limits
-from puzzlewright.language.colors import NEXT_COLOR, choose_palette, to_hex
+from puzzlewright.language.colors import to_hex
 from puzzlewright.language.definition import SpriteText
-from puzzlewright.language.report import Reporter
 from puzzlewright.language.syntax import ObjectSyntax
 
 _Point: TypeAlias = tuple[float, float]
@@ -22,6 +21,8 @@ _Point: TypeAlias = tuple[float, float]
 _UNKNOWN_COLOR = "#808080"
 _ARC_STEPS = 16
 _MOST_INCLUDES = 8
+_COST_OF_A_CHARACTER = 8
+"""In pixels, by which all the work on sprites is bounded."""
 _FONT_SIZE = re.compile(r"([0-9]{0,2}\.?[0-9]{1,6})px")
 _TO_A_POINT = ("lineTo", "quadraticCurveTo", "bezierCurveTo")
 
@@ -35,18 +36,19 @@ def draw_canvas(
 ) -> tuple[list[list[str | None]], SpriteText | None]:
     """The pixels of a canvas of some cells, and the last text that it writes."""
     canvas = _Canvas(cells, cell)
-    for name, value in _calls(item, objects, _MOST_INCLUDES):
-        work.spend(1 + canvas.cost(name), item.name.line)
+    for name, value in _calls(item, objects, _MOST_INCLUDES, work):
+        work.spend(canvas.cost(name), item.name.line)
         canvas.call(name, value)
     return canvas.pixels, canvas.text
 
 
 def _calls(
-    item: ObjectSyntax, objects: Mapping[str, ObjectSyntax], depth: int
+    item: ObjectSyntax, objects: Mapping[str, ObjectSyntax], depth: int, work: limits.RunningTotal
 ) -> Iterator[tuple[str, object]]:
     decoder = json.JSONDecoder(parse_int=float)
-    for (row,) in item.rows:
+    for row, *_ in item.rows:
         at = 0
+        work.spend(_COST_OF_A_CHARACTER * len(row.text), row.line)
         while (at := row.text.find("{", at)) >= 0:
             try:
                 calls, at = decoder.raw_decode(row.text, at)
@@ -59,7 +61,7 @@ def _calls(
                     and depth
                     and (other := objects.get(str(value)) or objects.get(str(value).lower()))
                 ):
-                    yield from _calls(other, objects, depth - 1)
+                    yield from _calls(other, objects, depth - 1, work)
 
 
 class _Canvas:
@@ -118,10 +120,13 @@ class _Canvas:
             paths[-1] += _arc((x, y), (across, down), start, end, is_anticlockwise)
 
     def _color(self, how: str) -> str | None:
-        color = str(self._styles[f"{how}Style"]).lower()
-        return (
-            to_hex(color, choose_palette(None, Reporter())) if NEXT_COLOR.fullmatch(color) else _UNKNOWN_COLOR
-        )
+        from PIL import ImageColor  # It knows the colours of CSS, and few games need it.
+
+        color = str(self._styles[f"{how}Style"])
+        try:
+            return None if color == "transparent" else to_hex(f"#{bytes(ImageColor.getrgb(color)).hex()}", {})
+        except ValueError:
+            return _UNKNOWN_COLOR
 
     def _paint(self, how: str, paths: list[list[_Point]]) -> None:
         color = self._color(how)

@@ -3,7 +3,7 @@
 from puzzlewright.language.definition import Prelude, Section
 from puzzlewright.language.grammar import Grammar
 from puzzlewright.language.report import Reporter, quote
-from puzzlewright.language.resolve.levels import find_section
+from puzzlewright.language.resolve.levels import find_section, section_starts
 from puzzlewright.language.resolve.prelude import resolve_prelude
 from puzzlewright.language.rules import Argument, Twiddle
 from puzzlewright.language.syntax import GameSyntax, Setting, Token
@@ -15,6 +15,7 @@ def resolve_arguments(
 ) -> dict[int, Argument]:
     """By line. Only a rule's last command can have one."""
     subroutines = {name.text: number for number, name in reversed(list(enumerate(game.subroutines)))}
+    starts = section_starts(sections)
     arguments: dict[int, Argument] = {}
     for rule in game.rules:
         if rule.text is None or rule.at.line in arguments:
@@ -22,7 +23,7 @@ def resolve_arguments(
         command = rule.commands[-1]
         text = command._replace(text=rule.text.strip())
         if command.text == "goto":
-            arguments[command.line] = find_section(text, sections, report)
+            arguments[command.line] = find_section(text, starts, report)
         elif command.text == "gosub":
             if text.text.lower() not in subroutines:
                 advice = report.suggest(text.text.lower(), subroutines, "Start one with `subroutine NAME`.")

@@ -49,14 +49,18 @@ def resolve_screens(
         report.error("no-levels", None, "The game has no levels. Draw one under LEVELS.")
     named = (Section(name, start) for start, name in names_at.items() if start < len(screens))
     sections = tuple(next(same) for _, same in groupby(named, key=lambda section: section.name))
+    starts = section_starts(sections)
     for index, name in jumps.items():
-        screens[index] = Jump(find_section(name, sections, report), name.line)
+        screens[index] = Jump(find_section(name, starts, report), name.line)
     return tuple(screens), sections
 
 
-def find_section(name: Token, sections: tuple[Section, ...], report: Reporter) -> int:
+def section_starts(sections: tuple[Section, ...]) -> dict[str, int]:
+    return {section.name.lower(): section.start for section in reversed(sections)}
+
+
+def find_section(name: Token, starts: dict[str, int], report: Reporter) -> int:
     """The screen that a `goto` leads to."""
-    starts = {section.name.lower(): section.start for section in reversed(sections)}
     if name.text.lower() not in starts:
         advice = report.suggest(name.text.lower(), starts, "Start one with `section NAME`, above a level.")
         report.fatal(

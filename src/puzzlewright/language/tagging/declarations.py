@@ -95,7 +95,7 @@ class Declarations:
 
     def _specialised(self, item: ObjectSyntax, name: Token, turns: int) -> ObjectSyntax:
         """One of a definition's objects. Its modifiers take its tags' values, and arrows turn with it."""
-        pairs = zip(item.name.text.split(":"), name.text.split(":"), strict=True)
+        pairs = zip(item.name.text.split(":"), name.text.split(":"), strict=False)
         values = {written: value for written, value in pairs if written in self._tags}
         values |= {arrow: _CLOCKWISE[(turns + more) % 4] for more, arrow in enumerate(_ARROWS)}
 

@@ -35,6 +35,7 @@ class RuleCopier:
             yield rule
             return
         size = sum(len(cell) + 1 for bracket in rule.left + rule.right for cell in bracket.cells)
+        limits.COPIED_TERMS.check(size * prod(len(self._tags.values[tag]) for tag in rule.tags), rule.at.line)
         for prefixed in self._with_prefixes(rule):
             for turned in _with_directions(prefixed):
                 for chosen in self._with_leftover_tags(turned):
@@ -51,7 +52,6 @@ class RuleCopier:
 
     def _with_prefixes(self, rule: RuleSyntax) -> Iterator[RuleSyntax]:
         axes = [self._tags.values[tag] for tag in rule.tags]
-        limits.LOWERED_RULES.check(prod(map(len, axes)), rule.at.line)
         for chosen in product(*axes):
             values = dict(zip(rule.tags, chosen, strict=True))
             yield _renamed(rule, {name: self._tags.substitute(name, values) for name in _names(rule)})
