@@ -14,7 +14,7 @@ from puzzlewright.engine import parse_moves
 pytestmark = pytest.mark.slow
 
 PARTS = 10
-RECORDED_SOUNDS = {"move", "cantmove", "action", "create", "destroy"}
+RECORDED_SOUNDS = {"move", "cantmove", "action", "create", "destroy", "lclick", "rclick"}
 NOT_SUPPORTED = {"link", "undo", "allow_undo_level"}
 
 

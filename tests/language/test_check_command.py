@@ -88,3 +88,8 @@ def test_checking_loads_no_engine():
     )
     output = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
     assert output.splitlines() == ["add-man: no problems", "[]"]
+
+
+def test_it_says_when_it_read_the_dialect(check):
+    result = check(source(prelude="title Big\nsprite_size 8", levels=ALL_OBJECTS))
+    assert result.stdout == "game.txt: no problems (read as PuzzleScript Next, for `sprite_size` on line 2)\n"

@@ -29,7 +29,36 @@ GAME = source(
     conditions="all x on ab\nno pair",
     levels="message One\n#pa.x\n.@b..\n\npy",
 )
+NEXT_GAME = source(
+    """once n [> player | key:n] -> [> player | key:other] gosub turn
+    global [lclick ab] -> [xy] noundo on
+    subroutine turn
+    late [arrow:> | no key:n] -> [arrow:^ | ] goto End""",
+    prelude="// a note\nmouse_clicks\nruntime_metadata_twiddling\nsprite_size 3x2\nsmoothscreen 3x3\n"
+    "TAGS\nn = 1 2\nMAPPINGS\nn => other\n1 2 -> 2 1",
+    objects="key:n; #f008; text: K\narrow:directions copy:a rot:> shift:up:1; red\n\n"
+    'dot canvas:\n{"arc":[0.5,0.5,0.4,0,7]}{"fill":[]}',
+    legend="k = key:1",
+    layers="--v<\nn -> key:n\narrow:directions, dot",
+    levels="section Start\nlevel One\npka\nsection End\ngoto Start",
+)
 PIECES = [
+    *[
+        "//",
+        ";",
+        ":",
+        "=>",
+        "--",
+        "n",
+        ":n",
+        ":other",
+        ":parallel",
+        "copy:",
+        "canvas:",
+        "{",
+        "tags",
+        "subroutine",
+    ],
     *sorted(KEYWORDS),
     *"a b x ab ax pair player background and or on = + -> ( ) (c) , . # @ 0 9 startloop endloop".split(),  # noqa: SIM905
     *["\n", "\n\n", " ", "\r", "\ud800", "İ", "🙂", "\x1b", "\na = ax or b\n", "\nab = ab and x\n"],
@@ -71,10 +100,12 @@ def assert_well_formed(game):
         assert all(0 <= loop.first <= loop.last < len(phase.groups) for loop in phase.loops)
 
 
-@pytest.mark.parametrize(("name", "count"), [("small", 2_000), *((name, 40) for name in bundled())])
+@pytest.mark.parametrize(
+    ("name", "count"), [("small", 2_000), ("next", 700), *((name, 40) for name in bundled())]
+)
 def test_mutations(name, count):
-    original = GAME if name == "small" else bundled()[name].read_text(encoding="utf-8")
-    assert compile_game(original).diagnostics == ()
+    original = {"small": GAME, "next": NEXT_GAME}.get(name) or bundled()[name].read_text(encoding="utf-8")
+    assert {found.code for found in compile_game(original).diagnostics} <= {"drawn-plainly"}
     random = Random(name)
     running = 0
     for _ in range(count):

@@ -17,6 +17,7 @@ _KEYWORD = rf"(?<![^ ])({'|'.join(SPRITE_MODIFIERS)}):"
 _FIRST_MODIFIER = re.compile(_KEYWORD, re.IGNORECASE)
 _MODIFIER = re.compile(rf"{_KEYWORD} *((?!{_KEYWORD})[^ |-]*|)|[|-]|[^ ]+", re.IGNORECASE)
 _STATEMENT = re.compile(r"(?:(?!\btext:)[^;])*(?:\btext:.*)?", re.IGNORECASE)
+_COLOR_OR_JUNK = re.compile(r"#(?:[0-9a-f]{8}|[0-9a-f]{6}|[0-9a-f]{3,4})|[^ ][^ #]*", re.IGNORECASE)
 _FLIPS = {"-": "down", "|": "right"}
 
 
@@ -113,7 +114,7 @@ class _ObjectReader:
         self._next = _Next.COLORS
 
     def _color_line(self, line: Line, item: _Written) -> None:
-        for token in line.tokens():
+        for token in line.tokens(_COLOR_OR_JUNK):
             color = token._replace(text=token.text.lower())
             if NEXT_COLOR.fullmatch(color.text):
                 item.colors.append(color)

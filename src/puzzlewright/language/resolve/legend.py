@@ -26,7 +26,7 @@ class Meaning(NamedTuple):
     faulty aggregate may list a property."""
 
 
-class Entry(NamedTuple):
+class FlatEntry(NamedTuple):
     name: Token
     kind: NameKind
     members: tuple[str, ...]
@@ -35,7 +35,7 @@ class Entry(NamedTuple):
 
 class Meanings(NamedTuple):
     objects: frozenset[str]
-    entries: tuple[Entry, ...]
+    entries: tuple[FlatEntry, ...]
     first: dict[str, Meaning]
     last: dict[str, Meaning]
     listed: dict[str, tuple[str, ...]]
@@ -53,7 +53,7 @@ def resolve_legend(game: GameSyntax, grammar: Grammar, report: Reporter) -> Mean
         meaning = _flatten(written, first, budget, report)
         name = written.name.text
         members = (written.operands[0].text,) if written.kind is NameKind.SYNONYM else meaning.members
-        entries.append(Entry(written.name, written.kind, members))
+        entries.append(FlatEntry(written.name, written.kind, members))
         if name not in first or _FIRST_CHOICE.index(written.kind) < _FIRST_CHOICE.index(defined_as[name]):
             first[name], defined_as[name] = meaning, written.kind
     last = _LastMeanings(objects, entries, budget).all()
@@ -135,10 +135,12 @@ def _combine(kind: NameKind, parts: Iterable[tuple[str, ...]]) -> Meaning:
 class _LastMeanings:
     """Resolves names once the whole legend is known. A name with no usable meaning is left out."""
 
-    def __init__(self, objects: frozenset[str], entries: list[Entry], budget: limits.RunningTotal) -> None:
+    def __init__(
+        self, objects: frozenset[str], entries: list[FlatEntry], budget: limits.RunningTotal
+    ) -> None:
         self._objects = objects
         self._budget = budget
-        self._entries: dict[str, Entry] = {}
+        self._entries: dict[str, FlatEntry] = {}
         for kind in (NameKind.PROPERTY, NameKind.SYNONYM, NameKind.AGGREGATE):
             self._entries |= {entry.name.text: entry for entry in entries if entry.kind is kind}
         self._known: dict[str, Meaning | None] = {}
@@ -162,7 +164,7 @@ class _LastMeanings:
             self._known[step] = self._known[name]
         return self._known[name]
 
-    def _compound(self, entry: Entry, depth: int) -> Meaning | None:
+    def _compound(self, entry: FlatEntry, depth: int) -> Meaning | None:
         parts: list[tuple[str, ...]] = []
         for member in entry.members:
             # Each step down follows a name that was defined twice or too late, which cost an error.

@@ -7,7 +7,7 @@ from puzzlewright.language.definition import Selector
 from puzzlewright.language.grammar import Grammar
 from puzzlewright.language.report import Reporter, quote
 from puzzlewright.language.resolve.layers import Layout, Slot
-from puzzlewright.language.resolve.legend import Entry, Meanings
+from puzzlewright.language.resolve.legend import FlatEntry, Meanings
 from puzzlewright.language.rules import LayerSet, ObjectSet
 from puzzlewright.language.syntax import NameKind
 
@@ -114,7 +114,7 @@ class Names:
     def _is_object(self, name: str) -> bool:
         return name in self.slots or (name in self.symbols and self.symbols[name].kind is NameKind.OBJECT)
 
-    def _stack(self, aggregate: Entry, report: Reporter) -> ObjectSet:
+    def _stack(self, aggregate: FlatEntry, report: Reporter) -> ObjectSet:
         on_layer: dict[int, str] = {}
         for member in aggregate.members:
             if member not in self.slots and self._is_object(member):

@@ -1,9 +1,10 @@
 """Sounds are tied to their events and objects."""
 
+from puzzlewright.language import limits
 from puzzlewright.language.definition import ObjectSound
 from puzzlewright.language.report import Reporter, quote
 from puzzlewright.language.resolve.names import Names
-from puzzlewright.language.rules import Movement
+from puzzlewright.language.rules import Movement, members
 from puzzlewright.language.syntax import SoundSyntax
 from puzzlewright.language.vocabulary import CLICKS, DIRECTIONS
 
@@ -13,7 +14,8 @@ def resolve_sounds(
 ) -> tuple[dict[str, str], tuple[ObjectSound, ...]]:
     """The seed of each event, and the sounds of objects."""
     events: dict[str, str] = {}
-    of_objects = []
+    of_objects: list[ObjectSound] = []
+    total = limits.RunningTotal(limits.MEMBERS)
     for subject, verb, directions, seed in sounds:
         if seed.startswith("afx:"):
             continue
@@ -31,6 +33,12 @@ def resolve_sounds(
                 subject,
                 f"{quote(subject)} is made with `and`, so it cannot have a sound. Name one object.",
             )
+        elif names.grammar.is_next and verb in ("create", "destroy"):
+            # There it plays once for each of the name's objects that came or went.
+            total.spend(selector.objects.bit_count(), subject.line)
+            of_objects += [
+                ObjectSound(verb, 1 << each, frozenset(), seed) for each in members(selector.objects)
+            ]
         else:
             of_objects.append(ObjectSound(verb, selector.objects, _movements(verb, directions), seed))
     return events, tuple(of_objects)

@@ -54,7 +54,11 @@ class Declarations:
                 advice = self._report.suggest(prefix, self._tags.values, "Define it in TAGS.")
                 self._report.error("undefined-name", prefix, f"{quote(prefix)} is not a tag. {advice}")
         keyed: dict[str | None, list[Token]] = defaultdict(list)
+        # A name that the line repeats counts where it first stands.
+        firsts: dict[str, Token] = {}
         for name in layer.names:
+            if firsts.setdefault(name.text, name) is not name:
+                continue
             parts = name.text.split(":")
             places = [parts.index(prefix.text, 1) for prefix in layer.prefixes if prefix.text in parts[1:]]
             for member in self._expand(name) if places else self.members(name):
@@ -64,7 +68,7 @@ class Declarations:
         numbers = sorted((key for key in keyed if key and _WHOLE_NUMBER.fullmatch(key)), key=int)
         group = layer.group
         for found in dict.fromkeys([*numbers, *keyed] or [None]):
-            yield LayerSyntax(tuple(dict.fromkeys(keyed[found])), group=group)
+            yield LayerSyntax(tuple(keyed[found]), group=group)
             group = None
 
     def _expand(self, name: Token) -> list[Token]:
