@@ -7,31 +7,48 @@ import click
 import pytest
 from support.crates import run
 
+import puzzlewright as pw
 from puzzlewright.authoring import parse_solutions
 from puzzlewright.cli import COMMANDS, main
 
 DOCS = Path(__file__).parents[2] / "docs"
 
 
+def check_command(block):
+    command, shown = block.split("\n", 1)
+    arguments = command.split()[2:]
+    if arguments[0] != "vary":
+        pattern = "(?:.*\n)*".join(map(re.escape, re.split(r"(?m)^\.\.\.\n", shown)))
+        assert re.fullmatch(pattern, run(*arguments).stdout), command
+        return
+    # What it finds depends on the clock, so the levels on the page are checked instead.
+    game, levels = pw.load("cellar.txt"), re.findall(r"\((\d+) moves.*: (\w+)\)\n((?:#.*\n)+)", shown)
+    assert levels
+    for length, moves, rows in levels:
+        board = game.parse_board(rows)
+        assert pw.solve(game, board).length == len(moves) == int(length)
+        assert pw.solve(game, board, never="slide").verdict == "unsolvable"
+
+
 def test_the_walk_through(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
-    game = Path("cellar.txt")
+    game, solutions = Path("cellar.txt"), Path("cellar.solutions")
     page = (DOCS / "authoring.md").read_text(encoding="utf-8")
     for kind, block in re.findall(r"^```(\w+)\n(.*?)^```", page, re.MULTILINE | re.DOTALL):
         if kind == "puzzlescript":
-            game.write_text(block)
+            game.write_text(f"{game.read_text()}\n{block}")
         elif kind == "diff":
             lines = block.splitlines(keepends=True)
             old, new = ("".join(line[1:] for line in lines if line[0] != sign) for sign in "+-")
-            game.write_text(game.read_text().replace(old, new))
+            (file,) = [file for file in (game, solutions) if old in file.read_text()]
+            file.write_text(file.read_text().replace(old, new))
         elif kind == "console":
-            command, shown = block.split("\n", 1)
-            assert run(*command.split()[2:]).stdout.startswith(shown.removesuffix("...\n"))
+            check_command(block)
         elif kind == "text":
-            assert parse_solutions(block).records[0].trail in Path("cellar.solutions").read_text()
+            assert parse_solutions(block).records[0].trail in solutions.read_text()
         elif kind == "python":
             exec(block, {})
-    assert "2 ok DLLURR None" in capsys.readouterr().out
+    assert "2 bypassed RRRURD None True" in capsys.readouterr().out
 
 
 @pytest.mark.parametrize("name", COMMANDS)

@@ -7,7 +7,7 @@ from support.crates import PULL, PUSH, crates, json_rows, run
 import puzzlewright as pw
 from puzzlewright import design
 from puzzlewright.design.replay import replay
-from puzzlewright.design.roles import Roles
+from puzzlewright.design.roles import CellRoles
 
 ROOM = "####### #.....# #.p*.o# #.....# #.....# #######"
 
@@ -114,7 +114,7 @@ def test_corridors_do_not_inflate_effort():
 def test_roles_are_read_from_the_game():
     game = pw.loads(crates("..##### ..#p*o# ..#####"))
     board = game.board(1)
-    roles = Roles(game, board, replay(game, board, "R"))
+    roles = CellRoles(game, board, replay(game, board, "R"))
     assert [game.legend.glyph(cell) for cell in (roles.floor, roles.wall)] == [".", "#"]
     assert [roles.name(piece) for _, piece in roles.placed(board)] == ["player", "crate", "target"]
     assert (len(roles.pairs), len(roles.outside)) == (1, 6)

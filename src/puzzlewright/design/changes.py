@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from random import Random
 from typing import NamedTuple
 
-from puzzlewright.design.roles import Roles, edited, holds
+from puzzlewright.design.roles import CellRoles, edited, holds
 from puzzlewright.engine import Board
 from puzzlewright.language.rules import ObjectSet, members
 
@@ -28,7 +28,7 @@ class Parent(NamedTuple):
 class RandomChanges:
     def __init__(
         self,
-        roles: Roles,
+        roles: CellRoles,
         start: Board,
         locked: frozenset[int],
         extra_pieces: Iterable[ObjectSet],

@@ -11,7 +11,7 @@ import math
 from itertools import pairwise
 
 from puzzlewright.design.replay import Replay
-from puzzlewright.design.roles import Roles, union
+from puzzlewright.design.roles import CellRoles, union
 from puzzlewright.engine import Board
 from puzzlewright.language.rules import members
 
@@ -21,7 +21,7 @@ def effort(steps: int, length: int, expanded: int) -> float:
     return round((1 + steps) * math.log2(1 + expanded / max(1, length)), 1)
 
 
-def count_steps(roles: Roles, solution: Replay) -> int:
+def count_steps(roles: CellRoles, solution: Replay) -> int:
     players = [*members(roles.player)]
     watched = [*members(roles.substance & ~roles.player)]
 

@@ -26,7 +26,7 @@ from puzzlewright.design.needs import lines_of
 from puzzlewright.design.population import Candidate, Population, Selection, Variation
 from puzzlewright.design.reduction import Reduction, is_writable
 from puzzlewright.design.replay import replay
-from puzzlewright.design.roles import Roles
+from puzzlewright.design.roles import CellRoles
 from puzzlewright.engine import Board, Game
 from puzzlewright.resources import default_memory_limit, default_threads
 from puzzlewright.search import Limits, Result
@@ -124,7 +124,7 @@ class Evolution:
         limits = replace(limits, time_limit=min(limits.time_limit or 60, 60))
         (result,) = solve_breadth_first(game, [given], limits, brief.seed)
         self._count([result], result.seconds)
-        self._roles = roles = Roles(game, given, replay(game, given, result.moves or "", brief.seed))
+        self._roles = roles = CellRoles(game, given, replay(game, given, result.moves or "", brief.seed))
         self._judge = Judge(game, given, roles, brief)
         # If a needed rule cannot fire here, the level lacks the pieces for it.
         live = {variant.line for variant in game.program(given).variants}

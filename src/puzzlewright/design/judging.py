@@ -10,7 +10,7 @@ from puzzlewright.design.effort import count_steps, effort
 from puzzlewright.design.needs import lines_of, solve_without, uses, without_lines
 from puzzlewright.design.population import Candidate, Variation
 from puzzlewright.design.replay import replay
-from puzzlewright.design.roles import Roles, union
+from puzzlewright.design.roles import CellRoles, union
 from puzzlewright.engine import Board, Game
 from puzzlewright.search import Limits, Result, Verdict, solve_many
 
@@ -47,7 +47,7 @@ def solve_breadth_first(game: Game, boards: Sequence[Board], limits: Limits, see
 
 
 class Judge:
-    def __init__(self, game: Game, given: Board, roles: Roles, brief: Brief) -> None:
+    def __init__(self, game: Game, given: Board, roles: CellRoles, brief: Brief) -> None:
         self._game, self._given, self._roles, self._brief = game, given, roles, brief
         pieces = self.count_pieces(given)
         self.most_pieces = brief.max_pieces or pieces + max(3, pieces // 3)

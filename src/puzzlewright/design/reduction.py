@@ -11,7 +11,7 @@ from itertools import product
 from puzzlewright.design.deadline import Deadline
 from puzzlewright.design.needs import solve_without, uses
 from puzzlewright.design.replay import replay
-from puzzlewright.design.roles import Edit, Roles, edited, holds, union
+from puzzlewright.design.roles import CellRoles, Edit, edited, holds, union
 from puzzlewright.engine import Board, Game
 from puzzlewright.errors import InputError
 from puzzlewright.search import Limits, Result, Verdict, solve_many
@@ -31,7 +31,7 @@ class Reduction:
     def __init__(
         self,
         game: Game,
-        roles: Roles,
+        roles: CellRoles,
         board: Board,
         result: Result,
         *,

@@ -74,7 +74,7 @@ def indexes(board: Board, points: Iterable[Point]) -> frozenset[int]:
     return frozenset(found)
 
 
-class Roles:
+class CellRoles:
     """For one level and the boards that are made from it.
 
     A *piece* is a set of objects that the legend places together: `@ = Crate and Target` has two if

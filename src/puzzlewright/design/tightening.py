@@ -7,7 +7,7 @@ from puzzlewright.design.deadline import Deadline
 from puzzlewright.design.needs import check_needs, describe_need, known_needs
 from puzzlewright.design.reduction import Reduction
 from puzzlewright.design.replay import replay
-from puzzlewright.design.roles import Piece, Point, Roles, indexes
+from puzzlewright.design.roles import CellRoles, Piece, Point, indexes
 from puzzlewright.engine import Board, Game
 from puzzlewright.engine.legend import Legend
 from puzzlewright.errors import InputError
@@ -90,7 +90,7 @@ def tighten(
     checks = check_needs(game, board, needs, deadline.limits(), moves=result.moves, seed=seed)
     if unproved := [describe_need(check.need) for check in checks if check.needed is None]:
         raise UnprovedError(f"whether the level needs {unproved[0]} was not proved within the limits")
-    roles = Roles(game, board, replay(game, board, result.moves, seed))
+    roles = CellRoles(game, board, replay(game, board, result.moves, seed))
     reduction = Reduction(
         game,
         roles,
@@ -129,7 +129,7 @@ def spare_cells(game: Game, start: int | Board, limits: Limits | None = None, *,
     return tighten(game, start, limits, seed=seed).spare
 
 
-def _difference(roles: Roles, before: Board, after: Board) -> Spare:
+def _difference(roles: CellRoles, before: Board, after: Board) -> Spare:
     floor, walls, pieces = set(), set(), []
     for index, (old, new) in enumerate(zip(before.cells, after.cells, strict=True)):
         point = divmod(index, before.height)
