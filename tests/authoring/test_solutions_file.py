@@ -152,3 +152,8 @@ def test_writing_keeps_a_link_and_the_permissions(tmp_path):
 def test_two_games_in_a_folder_have_their_own_files():
     assert solutions_path("a/cave.txt") == Path("a/cave.solutions")
     assert solutions_path("a/cave.html") == Path("a/cave.html.solutions")
+
+
+def test_clicks_keep_their_commas_and_make_a_file_format_2():
+    solutions = parse_solutions("level 1: r, (3, 4), [0,12] u")
+    assert solutions.text() == "format 2\n\nlevel 1: R(3,4)[0,12]U\n"

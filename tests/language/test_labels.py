@@ -26,3 +26,10 @@ def test_a_label_names_its_line_or_the_paragraph_below(lines, expected):
     first = source.split("\n").index("RULES") + 3
     labels = compile_game(source).labels
     assert {name: sorted(line - first for line in found) for name, found in labels.items()} == expected
+
+
+def test_labels_in_a_game_with_slash_comments():
+    rules = f"// label: dig\n{RULE}\n\n{RULE} // label: wear"
+    source = crates("p#o", rules=rules, prelude="// Slashes.")
+    first = source.split("\n").index(RULE) + 1
+    assert compile_game(source).labels == {"dig": {first}, "wear": {first + 2}}
