@@ -14,8 +14,8 @@ from puzzlewright.search.shortening import Shortening
 
 # Far too many states to prove anything, but each crate need only be pushed straight down.
 EASY_BUT_VAST = " ".join(["p" + "." * 12, ".*" * 6 + ".", *["." * 13] * 6, ".o" * 6 + "."])
-# One target is walled in.
-HOPELESS_AND_VAST = EASY_BUT_VAST + " ############# o#*##########"
+# Nobody can get behind the last crate, which no proof of deadlocks sees.
+HOPELESS_AND_VAST = EASY_BUT_VAST + " ############# o*.##########"
 MIDDLING = "p...... .*.*.*. ....... ....... .o.o.o."
 
 

@@ -27,7 +27,7 @@ def test_a_shortest_solution(strategy):
 
 
 def test_unsolvable_has_seen_every_state():
-    result = solved("", "p.#t/..#.", want="all")
+    result = solved("", "p.#t/..#.", want="all", prune=False)
     assert (result.verdict, result.moves, result.count) == ("unsolvable", None, 0)
     assert (result.expanded, result.generated) == (4, 20)
 
@@ -67,9 +67,9 @@ def test_a_turn_that_was_cut_off_rules_out_both_proofs(monkeypatch):
     monkeypatch.setattr(machine, "MAX_WORK", 1_000_000)
     runaway = f"[action p] {'[a] ' * 9} -> [action p] [b] {'[a] ' * 8}"
     crowd = "/" + "a" * 20
-    stuck = solved(runaway, "p#t" + "a" * 17 + crowd)
+    stuck = solved(runaway, "p#t" + "a" * 17 + crowd, prune=False)
     assert stuck.verdict == "unknown" and "bound" in stuck.reason
-    found = solved(runaway, "p.t" + "a" * 17 + crowd)
+    found = solved(runaway, "p.t" + "a" * 17 + crowd, prune=False)
     assert (found.moves, found.shortest, found.at_least) == ("RR", False, 1) and "bound" in found.reason
 
 

@@ -75,9 +75,9 @@ LEVELS
 
 
 def open_room(crates=12):
-    """A level that no search finishes: it has one target too many, and room for every crate to roam."""
+    """A level that no search finishes: one crate is shut in, and the others have room to roam."""
     rows = ["P", "", ".." + "*." * crates, "", "", ".." + "O." * crates, "", ".." + "*." * crates]
-    rows += ["", "O." * (crates + 1), ""]
+    rows += ["", "O." * crates, "", "####", "O*.#"]
     return "/".join(row.ljust(2 * crates + 4, ".") for row in rows)
 
 

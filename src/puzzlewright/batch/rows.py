@@ -36,6 +36,8 @@ class LevelRow:
         del row["result"], row["lists_all"]
         if not self.lists_all:
             del row["solutions"]
+        if not self.result.every_seed:
+            del row["every_seed"]
         always = (*_ALWAYS, "count") if self.lists_all else _ALWAYS
         return {name: value for name, value in row.items() if value is not None or name in always}
 

@@ -123,8 +123,12 @@ def _details(row: LevelRow) -> list[str]:
             unlisted = result.count - len(result.solutions)
             total = counted(result.count, "shortest solution")
             lines.insert(0, total + (f", of which {unlisted:,} are not listed{why}" if unlisted else ""))
-    if result.seed is not None:
+    if result.every_seed:
+        lines.append("holds for every seed")
+    elif result.seed is not None:
         lines.append(f"holds for the seed {plain(result.seed)!r}")
+    if result.note:
+        lines.append(result.note)
     if row.official:
         lines.append(plain(row.official))
     if row.errors:

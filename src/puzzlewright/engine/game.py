@@ -151,12 +151,7 @@ class Game:
 
     @cached_property
     def _frequencies(self) -> list[int]:
-        """How many cells of the levels hold each object."""
-        counts = [0] * len(self.definition.objects)
-        for cell, count in Counter(chain.from_iterable(level.cells for level in self.levels)).items():
-            for thing in members(cell):
-                counts[thing] += count
-        return counts
+        return count_objects(self.definition)
 
     def _assemble_afresh(self, width: int, height: int, objects: ObjectSet, shortcuts: bool) -> Program:
         return assemble(self._facts, self._frequencies, width, height, objects, shortcuts)
@@ -168,6 +163,15 @@ def _clicks(mouse: tuple[MouseButton, ...], width: int, height: int) -> tuple[Mo
     if buttons and (max(width, height) - 1) >> COORDINATE_BITS:
         raise LimitError(f"A click reaches only {1 << COORDINATE_BITS:,} cells across or down.")
     return tuple(Click(x, y, button).move for button in buttons for y in range(height) for x in range(width))
+
+
+def count_objects(definition: Definition) -> list[int]:
+    """How many cells of the levels hold each object."""
+    counts = [0] * len(definition.objects)
+    for cell, count in Counter(chain.from_iterable(level.cells for level in definition.levels)).items():
+        for thing in members(cell):
+            counts[thing] += count
+    return counts
 
 
 def _object_layout(definition: Definition) -> list[tuple[str, int]]:

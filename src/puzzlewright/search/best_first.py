@@ -2,51 +2,83 @@
 
 import numpy as np
 
+from puzzlewright.language.rules import members
 from puzzlewright.native.layout import MAX_LANES, Table
 from puzzlewright.native.memory import commit
 from puzzlewright.search.budget import Budget, OutOfMemory
+from puzzlewright.search.frontier_memory import (
+    COUNTER_BITS,
+    PAIR_BITS,
+    PRIORITIES,
+    SIGNATURE_BITS,
+    Column,
+    Frontier,
+    Ranking,
+    Score,
+)
 from puzzlewright.search.graph import Graph
 from puzzlewright.search.heuristic import heuristic_bytes, new_heuristic
-from puzzlewright.search.heuristic_memory import COUNTER_BITS, PRIORITIES, Frontier, Heuristic, Ranking, Score
+from puzzlewright.search.heuristic.look_alikes import guess_look_alikes
+from puzzlewright.search.heuristic_memory import Heuristic
 from puzzlewright.search.library import KERNELS
 from puzzlewright.search.nodes import reserve_words
 from puzzlewright.search.problem import Problem
 from puzzlewright.search.results import Finding
 
 RANKINGS = (
-    Ranking(depth=1, unmet=4, distance=4, approach=1),
-    Ranking(staleness=14, unmet=4, distance=2, approach=1),
-    Ranking(crowding=14, unmet=4, distance=2, approach=1),
+    Ranking(share=2, census=10, pairs=20, unmet=8, distance=2, changes=1),
+    Ranking(depth=1, unmet=6, distance=3, approach=1, pairs=12),
+    Ranking(is_stack=True, census_visits=30, unmet=4, distance=1),
+    Ranking(estimate_visits=14, unmet=4, distance=2, approach=1, scatter=1),
+    Ranking(is_beam=True, unmet=8, distance=2, approach=1, scatter=3, census_visits=3),
 )
+ROW_LENGTH = Column.LINKS + len(RANKINGS)
 
-_BATCHES_TO_GROW = 256
+_BATCHES_TO_GROW = 1024
 """Short rounds follow a good lead soonest; long ones suit threads. So they grow with the search."""
-_MAX_BATCHES = 64
+_MAX_BATCHES = 32
 _NODES_A_THREAD = 2048
 """Fewer new nodes than this are not worth handing to another thread."""
 
 
 def new_frontier(problem: Problem, heuristic: Heuristic, budget: Budget, most_chosen: int) -> Frontier:
-    tables, watched = problem.program.tables, heuristic.watched
+    program, tables, watched = problem.program, problem.program.tables, heuristic.watched
     watch_of_plane = np.full(tables.plane_count, -1, np.int32)
     watch_of_plane[watched] = range(len(watched))
-    room = budget.memory_limit
+    player = program.definition.player.objects
+    classes = sorted(guess_look_alikes(program), key=lambda alike: not alike & player)
+    # Planes that are not objects, such as a checkpoint's, are each a class.
+    class_of_plane = np.arange(tables.plane_count, dtype=np.int32)
+    class_of_plane[: tables.object_planes] = -1
+    for number, alike in enumerate(classes):
+        class_of_plane[[program.planes.of_fact[thing] for thing in members(alike)]] = number
+    room, slots, queues = budget.memory_limit, tables.lasting_slots, len(RANKINGS)
     return Frontier(
         rankings=Table(RANKINGS),
-        heads=np.zeros(len(RANKINGS) * PRIORITIES, np.int32),
-        tails=np.zeros(len(RANKINGS) * PRIORITIES, np.int32),
-        lowest=np.full(len(RANKINGS), PRIORITIES, np.int32),
-        links=reserve_words(room // 2).view(np.int32),
-        is_taken=reserve_words(room // 16).view(np.uint8),
+        heads=np.zeros(queues * PRIORITIES, np.int32),
+        tails=np.zeros(queues * PRIORITIES, np.int32),
+        lowest=np.zeros(queues, np.int32),
+        highest=np.zeros(queues, np.int32),
+        beam_ages=np.zeros(queues, np.int32),
+        rows=reserve_words(room).view(np.int32),
         chosen=np.empty(most_chosen, np.int32),
         scores=np.empty(most_chosen * len(problem.keys) * len(Score), np.int32),
         origin=problem.origin.reshape(-1, tables.words)[watched].reshape(-1),
         stop=budget.stop_flag,
         span=tables.span,
         watch_of_plane=watch_of_plane,
-        board_bit=np.empty(tables.lasting_slots, np.int32),
-        sightings=np.zeros(1 << COUNTER_BITS, np.int32),
-        crowds=np.zeros(1 << COUNTER_BITS, np.int32),
+        class_of_plane=class_of_plane,
+        player_classes=sum(bool(alike & player) for alike in classes),
+        has_look_alikes=bool(tables.uses_chance) or len(classes) < tables.object_planes - 1,
+        board_bit=np.empty(slots, np.int32),
+        census_terms=np.empty(slots, np.int32),
+        signature_terms=np.empty(slots, np.int32),
+        matters=np.zeros(slots // 64, np.int64),
+        is_of_others=np.zeros(slots // 64, np.int64),
+        counts=np.zeros(3 << COUNTER_BITS, np.int32),
+        pair_counts=np.zeros(1 << PAIR_BITS, np.uint8),
+        signatures=np.zeros(1 << SIGNATURE_BITS, np.int32),
+        differences=np.empty(slots, np.int32),
     )
 
 
@@ -59,7 +91,7 @@ class BestFirst:
     def __init__(self, problem: Problem, budget: Budget) -> None:
         self.graph = Graph(problem, budget)
         self._admitted = 0
-        self._heuristics: list[Heuristic] = [new_heuristic(problem.program, problem.start)]
+        self._heuristics: list[Heuristic] = [new_heuristic(problem.program, problem.board, for_search=True)]
         self._frontier = new_frontier(problem, self._heuristics[0], budget, _MAX_BATCHES * MAX_LANES)
 
     def step(self) -> Finding:
@@ -80,15 +112,14 @@ class BestFirst:
         budget, first, end = graph.budget, self._admitted, len(graph)
         threads = max(1, min(budget.threads, (end - first) // _NODES_A_THREAD))
         heuristics += [
-            new_heuristic(graph.problem.program, graph.problem.start)
+            new_heuristic(graph.problem.program, graph.problem.board, for_search=True)
             for _ in range(threads - len(heuristics))
         ]
-        if end * len(RANKINGS) > len(frontier.links) or end > len(frontier.is_taken):
+        if end * ROW_LENGTH > len(frontier.rows):
             raise OutOfMemory
-        counters = frontier.sightings.nbytes + frontier.crowds.nbytes
-        budget.claim(self, end * (4 * len(RANKINGS) + 1) + counters + sum(map(heuristic_bytes, heuristics)))
-        commit(frontier.links, 4 * end * len(RANKINGS))
-        commit(frontier.is_taken, end)
+        tables = frontier.counts.nbytes + frontier.pair_counts.nbytes + frontier.signatures.nbytes
+        budget.claim(self, 4 * end * ROW_LENGTH + tables + sum(map(heuristic_bytes, heuristics)))
+        commit(frontier.rows, 4 * end * ROW_LENGTH)
         KERNELS.call("begin_admission", graph.nodes.store, frontier, first)
 
         def score(thread: int) -> None:

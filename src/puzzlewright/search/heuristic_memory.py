@@ -1,6 +1,5 @@
-"""The memory of the kernels that order a best-first search."""
+"""The memory of the kernels that estimate how far a board is from a win."""
 
-from enum import IntEnum
 from typing import NamedTuple
 
 from puzzlewright.engine.state import State
@@ -9,8 +8,6 @@ from puzzlewright.native.layout import Bytes, Constant, Int32s, Int64s, Lanes, S
 
 MAX_MAPPED_CELLS = 4096
 """In a larger level, distances ignore walls."""
-PRIORITIES = 1 << 14
-COUNTER_BITS = 19
 
 
 class GoalRow(NamedTuple):
@@ -22,6 +19,8 @@ class GoalRow(NamedTuple):
     """Or else it waits for the other."""
     player_travels: int
     terrain: int
+    waits: int
+    """Its distance counts only once the goals before it are met."""
 
 
 class Terrain(NamedTuple):
@@ -59,6 +58,8 @@ class Heuristic(Struct):
     """From the player to the nearest object that has to be dealt with."""
 
     selected: Int64s
+    open_cells: Int64s
+    """The bitboard of the cells that have yet to be cleared or filled, between margins of zeros."""
     travellers: Int32s
     places: Int32s
     players: Int32s
@@ -74,56 +75,3 @@ class LaneEstimates(Struct):
     lanes: Lanes = 0
     distances: Int64s
     """One for each lane."""
-
-
-class Ranking(NamedTuple):
-    """The weights by which one queue orders nodes, lowest first."""
-
-    depth: int = 0
-    unmet: int = 0
-    distance: int = 0
-    approach: int = 0
-    staleness: int = 0
-    """Novelty: how often a node's rarest difference from the start was seen, with as many cells unmet."""
-    crowding: int = 0
-    """How many nodes had the same score, with the player in the same place. Both count in doublings."""
-
-
-class Score(IntEnum):
-    """The columns of `Frontier.scores`."""
-
-    UNMET = 0
-    DISTANCE = 1
-    APPROACH = 2
-    PLAYER = 3
-
-
-class Frontier(Struct):
-    """The nodes not yet expanded, in a bucket queue for each ranking."""
-
-    rankings: Table[Ranking]
-    heads: Int32s
-    """By ranking and priority: the oldest node there plus one, or 0."""
-    tails: Int32s
-    lowest: Int32s
-    """By ranking: no bucket below this holds a node."""
-    links: Int32s
-    """By node and ranking: the next in its bucket plus one, or 0."""
-    is_taken: Bytes
-    chosen: Int32s
-
-    first_new: int = 0
-    scores: Int32s
-    """A row for each node from `first_new` on."""
-    origin: Int64s
-    """`Heuristic.board` for the root."""
-    stop: Int64s
-    span: Constant
-    watch_of_plane: Int32s
-    """An index of `Heuristic.watched`, or -1."""
-    board_bit: Int32s
-    """For each bit of the codebook, its bit in `Heuristic.board`; or -1."""
-    known_bits: int = 0
-    sightings: Int32s
-    crowds: Int32s
-    """The counts behind staleness and crowding. A collision only disturbs the order."""

@@ -19,6 +19,7 @@ from puzzlewright.search.limits import Limits
 from puzzlewright.search.memory import MAX_NODES
 from puzzlewright.search.options import Options, read_options
 from puzzlewright.search.portfolio import HEAD_START
+from puzzlewright.search.pruning.pruned import FEW_STATES
 from puzzlewright.search.results import Progress, Result
 from puzzlewright.search.shared_search import SharedSearch
 from puzzlewright.search.solver import solve
@@ -26,7 +27,7 @@ from puzzlewright.search.supervision import POLL_SECONDS, Publish, supervise
 
 _GROUP = 256
 """Boards in one search."""
-_MOST_STATES = 1 << 14
+_MOST_STATES = FEW_STATES
 """Past this, a board fills enough lanes alone."""
 _READ_AT_ONCE = 4 * _GROUP
 _MOST_AHEAD = 64 * _GROUP

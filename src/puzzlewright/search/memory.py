@@ -15,6 +15,7 @@ from enum import IntEnum
 
 from puzzlewright.engine.state import State
 from puzzlewright.native.layout import Bytes, Constant, Int32s, Int64s, LaneArray, Lanes, Struct
+from puzzlewright.search.pruning.memory import Deadlocks
 
 KEY_SHIFT, DEPTH_SHIFT = 32, 51
 MAX_DEPTH = (1 << 12) - 1
@@ -38,7 +39,7 @@ class Edge(IntEnum):
     """Where a key leads, if not to a node."""
 
     NOWHERE = -1
-    """It changes nothing, is not allowed, or starts a chain that never ends."""
+    """It changes nothing, is not allowed, starts a chain that never ends, or leads to a proved deadlock."""
     WIN = -2
     UNKNOWN = -3
 
@@ -141,6 +142,7 @@ class Workspace(Struct):
     """What one thread has to itself in a round."""
 
     state: State
+    deadlocks: Deadlocks
     parents: LaneArray
     parent_words: Int64s
     """The same memory as `parents`."""

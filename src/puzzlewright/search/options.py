@@ -38,6 +38,8 @@ class Options(SearchOptions, total=False):
     strategy: Literal["auto", "bfs"]
     limit: int
     """1,000, or 0 for no limit."""
+    prune: bool
+    """False switches off the proofs that let a search skip states. The answers are the same, but slower."""
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,7 @@ class Query:
     want: Want = "shortest"
     strategy: Literal["auto", "bfs"] = "auto"
     limit: int = 1000
+    prune: bool = True
     never: frozenset[int] = frozenset()
     without_keys: frozenset[Move] = frozenset()
 

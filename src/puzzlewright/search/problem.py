@@ -1,6 +1,7 @@
 """What is searched: a position, the keys to try, and the rules that play them."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from puzzlewright.engine.program import Program
 from puzzlewright.engine.state import State
 from puzzlewright.native.layout import MAX_LANES, Int64s
 from puzzlewright.search.options import Query
+from puzzlewright.search.pruning.memory import Deadlocks
 
 _MAX_BOARD_BYTES = 64 << 20
 """A huge level gets fewer lanes, so that all of them fit in this."""
@@ -26,6 +28,8 @@ class Problem:
     keys: tuple[Move, ...]
     never: frozenset[int] = frozenset()
     """A move in which a rule of these lines fires is not allowed."""
+    deadlocks: Deadlocks | None = None
+    """The boards that these prove dead are left out."""
 
     @classmethod
     def from_play(cls, play: Play, query: Query | None = None) -> "Problem":
@@ -33,6 +37,11 @@ class Problem:
         origin = _translate(position.bitboards, play.program, program)
         keys = query.keys(play.game, play.origin)
         return cls(program, play.origin, origin, position.generator, keys, query.never)
+
+    @cached_property
+    def board(self) -> Board:
+        """At the origin."""
+        return self.program.planes.to_board(self.origin)
 
     @property
     def slots(self) -> int:

@@ -41,6 +41,8 @@ class Result:
     solutions: tuple[str, ...] = ()
     note: str | None = None
     """What `shortest` leaves out of account, in a game where a move can leave the level."""
+    every_seed: bool = False
+    """In a game of chance, it is proved that no draw bears on a win, so the verdict holds for any seed."""
 
     @property
     def length(self) -> int | None:

@@ -9,6 +9,7 @@ from puzzlewright.native.layout import MAX_LANES, VECTOR_BYTES, VECTOR_WORDS, La
 from puzzlewright.search.budget import Budget, OutOfMemory
 from puzzlewright.search.memory import TILE, NodeStore, Round, RoundCounter, Workspace
 from puzzlewright.search.problem import Problem
+from puzzlewright.search.pruning.memory import NO_DEADLOCKS
 
 
 class RoundMemory:
@@ -76,6 +77,7 @@ class RoundMemory:
         like_nodes, like_candidates = likes.view(np.int32).reshape(2, -1)
         return Workspace(
             state=state,
+            deadlocks=self._problem.deadlocks.copy() if self._problem.deadlocks else NO_DEADLOCKS,
             parents=parents,
             parent_words=parents.memory.view(np.int64),
             grandparents=grandparents,

@@ -10,6 +10,7 @@ import threading
 import time
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
@@ -27,6 +28,7 @@ from puzzlewright.search.memory import MAX_NODES, RootEnd, Roots, StoreCounter
 from puzzlewright.search.nodes import Nodes
 from puzzlewright.search.options import Query
 from puzzlewright.search.problem import Problem
+from puzzlewright.search.pruning.pruned import without_idle_draws
 from puzzlewright.search.results import Result, Verdict
 from puzzlewright.search.rewinding import can_rewinding_help
 from puzzlewright.search.rounds import RoundMemory
@@ -48,8 +50,12 @@ class SharedSearch:
             program, blank, origin, seeded_generator(seed), query.keys(game, blank), query.never
         )
         self._seed = seed if game.uses_chance else None
-        self._proves_unsolvable = not can_rewinding_help(program, query)
         self._is_plain = is_plain(game, program, blank)
+        essential = without_idle_draws(program, query)
+        self._every_seed = game.uses_chance and not essential.tables.uses_chance
+        # Where `solve` leaves draws out of its states, it gets further within a limit on them.
+        self._meets_limits_alike = essential is program
+        self._proves_unsolvable = not can_rewinding_help(essential, query)
         self._budget, self._most_work, self._is_ready = budget, most_work, False
 
     def solve(
@@ -76,13 +82,15 @@ class SharedSearch:
                 results.append(Result(Verdict.SOLVED, moves, True, *cost, None, won, self._seed))
             elif end == RootEnd.OPEN and is_complete and self._proves_unsolvable:
                 results.append(Result(Verdict.UNSOLVABLE, None, False, *cost, None, depth + 2, self._seed))
-            elif end == RootEnd.AT_STATE_LIMIT:
+            elif end == RootEnd.AT_STATE_LIMIT and self._meets_limits_alike:
                 results.append(
                     Result(Verdict.UNKNOWN, None, False, *cost, STATE_LIMIT, depth + 2, self._seed)
                 )
             else:
                 results.append(None)
-        return results
+        return (
+            [found and replace(found, every_seed=True) for found in results] if self._every_seed else results
+        )
 
     def _search(self) -> bool:
         """Returns whether it went on until no root had a node left."""

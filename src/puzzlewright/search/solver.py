@@ -18,6 +18,7 @@ from puzzlewright.search.limits import Limits
 from puzzlewright.search.options import Options, Query, read_options
 from puzzlewright.search.portfolio import Portfolio
 from puzzlewright.search.problem import Problem
+from puzzlewright.search.pruning.pruned import FEW_STATES, pruned, without_idle_draws
 from puzzlewright.search.results import CUT, Result, Verdict
 from puzzlewright.search.rewinding import can_rewinding_help, solve_with_rewinding
 from puzzlewright.search.shared_search import solve_quickly
@@ -107,6 +108,9 @@ def _answer_from(play: Play, query: Query, budget: Budget, publish: Publish) -> 
                 result = Result(Verdict.SOLVED, "", shortest=True)
                 return replace(result, count=1, solutions=("",)) if wants_all else result
             problem = Problem.from_play(play, query)
+            essential = without_idle_draws(problem.program, query)
+            if budget.state_limit > FEW_STATES or essential is not problem.program:
+                problem = pruned(problem, query)
         if play.again or play.exit or not problem.keys:
             result = Result(Verdict.UNSOLVABLE)
         else:
@@ -115,10 +119,11 @@ def _answer_from(play: Play, query: Query, budget: Budget, publish: Publish) -> 
         return Result(Verdict.UNKNOWN, reason=str(limit))
     result = inputs.qualified(result, play, query.want)
     is_lost = result.verdict is Verdict.UNSOLVABLE and not play.moves
-    if is_lost and can_rewinding_help(problem.program, query, opening_is_endless=play.again):
+    if is_lost and can_rewinding_help(essential, query, opening_is_endless=play.again):
         result = _rewind(play, query, budget) or result
     count = 0 if wants_all and result.verdict is Verdict.UNSOLVABLE else result.count
-    return replace(result, count=count, generated=len(problem.keys) * budget.expanded)
+    every_seed = play.game.uses_chance and not essential.tables.uses_chance
+    return replace(result, count=count, generated=len(problem.keys) * budget.expanded, every_seed=every_seed)
 
 
 def _rewind(play: Play, query: Query, budget: Budget) -> Result | None:

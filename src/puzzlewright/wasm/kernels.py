@@ -8,7 +8,7 @@ from puzzlewright.engine.kernels.boards import load_board
 from puzzlewright.engine.kernels.chain import play_move
 from puzzlewright.native.kernel import kernel
 from puzzlewright.search.kernels.expansion import expand
-from puzzlewright.search.kernels.frontier import admit, begin_admission, choose_nodes, score_nodes
+from puzzlewright.search.kernels.frontier import admit, begin_admission, choose_nodes, node_row, score_nodes
 from puzzlewright.search.kernels.records import number_nodes, survey, widen, write_nodes
 from puzzlewright.search.kernels.visited import deduplicate
 from puzzlewright.search.memory import DEPTH_SHIFT, KEY_SHIFT, LOW_HALF, StoreCounter
@@ -63,7 +63,9 @@ def _trace_path(search: PageSearch, move: int) -> int:
 def _has_room(search: PageSearch, record_words: int) -> bool:
     store = search.store
     most = store.size + search.round.lanes * store.key_count
-    return most <= len(search.frontier.is_taken) and most * record_words <= len(store.records)
+    return node_row(search.frontier, most) <= len(search.frontier.rows) and most * record_words <= len(
+        store.records
+    )
 
 
 @kernel

@@ -4,7 +4,8 @@ from enum import IntEnum
 
 from puzzlewright.engine.state import State
 from puzzlewright.native.layout import Constant, Int32s, Int64s, Struct
-from puzzlewright.search.heuristic_memory import Frontier, Heuristic
+from puzzlewright.search.frontier_memory import Frontier
+from puzzlewright.search.heuristic_memory import Heuristic
 from puzzlewright.search.memory import NodeStore, Round, Workspace
 
 

@@ -5,10 +5,10 @@ import numpy as np
 from puzzlewright.engine import Board, Game
 from puzzlewright.engine.state import GENERATOR_BYTES, RUNS_PER_MATCH, Journal, State
 from puzzlewright.native.layout import MAX_LANES, VECTOR_BYTES, LaneArray
-from puzzlewright.search.best_first import new_frontier
+from puzzlewright.search.best_first import ROW_LENGTH, new_frontier
 from puzzlewright.search.budget import MEGABYTE, Budget, OutOfMemory
+from puzzlewright.search.frontier_memory import Frontier
 from puzzlewright.search.heuristic import new_heuristic
-from puzzlewright.search.heuristic_memory import Frontier
 from puzzlewright.search.limits import Limits
 from puzzlewright.search.memory import TILE, Codebook, NodeStore, Round, Workspace
 from puzzlewright.search.nodes import Nodes
@@ -17,7 +17,7 @@ from puzzlewright.search.rounds import RoundMemory
 from puzzlewright.wasm.image import Blobs, Image, write_image
 from puzzlewright.wasm.memory import PageSearch
 
-MAX_BYTES = 192 * MEGABYTE
+MAX_BYTES = 232 * MEGABYTE
 """In all. A level that would need more gets no search."""
 MAX_STATES = 2_500_000
 
@@ -58,12 +58,11 @@ def _new_search(problem: Problem) -> PageSearch:
     round, (workspace,) = memory.round, memory.workspaces
     _shrink(workspace.state)
 
-    heuristic = new_heuristic(problem.program, problem.start)
+    heuristic = new_heuristic(problem.program, problem.start, for_search=True)
     frontier = new_frontier(problem, heuristic, budget, most_chosen=lanes)
-    frontier.links = frontier.links[: MAX_STATES * len(frontier.rankings)]
-    frontier.is_taken = frontier.is_taken[:MAX_STATES]
+    frontier.rows = frontier.rows[: MAX_STATES * ROW_LENGTH]
     round.nodes, round.node_count, round.play_move = frontier.chosen, lanes, _PLAY_MOVE
-    for constant in (round.key_codes, frontier.watch_of_plane, frontier.lowest):
+    for constant in (round.key_codes, frontier.watch_of_plane, frontier.class_of_plane):
         constant.setflags(write=False)
     return PageSearch(
         state=workspace.state,

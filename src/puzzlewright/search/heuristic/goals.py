@@ -23,9 +23,10 @@ class Goal(NamedTuple):
     quantifier: Quantifier
     subject: Selector
     on: Selector | None
+    waits: bool = False
 
 
-class Roles:
+class ObjectRoles:
     """What the rules that can fire do to each object."""
 
     def __init__(self, program: Program, start: Board) -> None:
@@ -54,14 +55,28 @@ class Roles:
         """They seem to move only when something behind them does."""
         return bool(movers & self._pushed) and not movers & (self._moved_otherwise | self.player)
 
+    @property
+    def moved(self) -> ObjectSet:
+        """Given a direction by some rule."""
+        return self._pushed | self._moved_otherwise
+
+    def is_walk(self, goal: Goal) -> bool:
+        """The player has to get somewhere."""
+        is_meeting = goal.on is not None and goal.quantifier is not Quantifier.NO
+        return is_meeting and bool((goal.subject.objects | (goal.on or goal.subject).objects) & self.player)
+
+    def conditions(self) -> list[Goal]:
+        return [
+            Goal(Quantifier[quantifier.upper()], subject, on)
+            for quantifier, subject, on, _ in self._definition.win_conditions
+            if subject.objects & self.live and (on or quantifier != "all")
+        ]
+
     def goals(self) -> list[Goal]:
-        goals = []
-        flags = 0
-        for quantifier, subject, on, _ in self._definition.win_conditions:
-            goal = Goal(Quantifier[quantifier.upper()], subject, on)
-            if subject.objects & self.live and (on or goal.quantifier is not Quantifier.ALL):
-                goals.append(goal)
-                flags |= subject.objects if goal.quantifier is Quantifier.SOME and not on else 0
+        """Those of the environment's shaped reward, whose values must stay as they were released."""
+        goals, flags = self.conditions(), 0
+        for goal in goals:
+            flags |= goal.subject.objects if goal.quantifier is Quantifier.SOME and not goal.on else 0
         sources = [
             variant
             for variant in self._program.variants

@@ -8,7 +8,8 @@ from puzzlewright.engine.tables import Quantifier, SelectorRow
 from puzzlewright.language.definition import Selector
 from puzzlewright.language.rules import ObjectSet, members
 from puzzlewright.native.layout import Lanes, Table
-from puzzlewright.search.heuristic.goals import Goal, Roles
+from puzzlewright.search.heuristic.goals import Goal, ObjectRoles
+from puzzlewright.search.heuristic.subgoals import search_goals
 from puzzlewright.search.heuristic_memory import MAX_MAPPED_CELLS, GoalRow, Heuristic, LaneEstimates, Terrain
 from puzzlewright.search.library import KERNELS
 
@@ -17,7 +18,7 @@ class _Layout:
     def __init__(self, program: Program, start: Board) -> None:
         self.start = start
         self.program = program
-        self.roles = Roles(program, start)
+        self.roles = ObjectRoles(program, start)
         self.watched: dict[int, int] = {}
         self.planes: list[int] = []
         self.selectors: dict[Selector, int] = {}
@@ -56,14 +57,17 @@ class _Layout:
             subject_travels,
             goal.quantifier is not Quantifier.NO and bool(movers & roles.player),
             self.terrain(movers & roles.mobile or roles.player),
+            goal.waits,
         )
 
 
-def new_heuristic(program: Program, start: Board) -> Heuristic:
+def new_heuristic(program: Program, start: Board, *, for_search: bool = False) -> Heuristic:
+    """The shaped reward's; or with subgoals and an order among them, for a search."""
     layout, tables = _Layout(program, start), program.tables
     player = layout.selector(Selector(layout.roles.player))
     player_terrain = layout.terrain(layout.roles.player)
-    goals = [layout.goal(goal) for goal in layout.roles.goals()]
+    wanted = search_goals(program, start, layout.roles) if for_search else layout.roles.goals()
+    goals = [layout.goal(goal) for goal in wanted]
     cells = tables.width * tables.height
     maps = len(layout.terrains) * cells if cells <= MAX_MAPPED_CELLS else 0
     places = np.arange(cells, dtype=np.int32)
@@ -83,6 +87,7 @@ def new_heuristic(program: Program, start: Board) -> Heuristic:
         is_mapped=np.zeros(maps, np.uint8),
         board=np.zeros(len(layout.watched) * tables.words, np.int64),
         selected=np.zeros(len(layout.rows) * tables.words, np.int64),
+        open_cells=np.zeros(tables.words + 2 * (tables.height // 64 + 2), np.int64),
         travellers=np.zeros(cells, np.int32),
         places=np.zeros(cells, np.int32),
         players=np.zeros(cells, np.int32),

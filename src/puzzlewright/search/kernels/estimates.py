@@ -2,7 +2,7 @@
 
 from puzzlewright.engine.kernels.movement import step
 from puzzlewright.engine.tables import Quantifier
-from puzzlewright.native.kernel import count_bits, inlined, kernel, lowest_bit
+from puzzlewright.native.kernel import count_bits, funnel, inlined, kernel, lowest_bit
 from puzzlewright.native.layout import Int32s
 from puzzlewright.search.heuristic_memory import GoalRow, Heuristic
 
@@ -99,16 +99,20 @@ def _approach(heuristic: Heuristic, cells: Int32s, count: int) -> None:
 def _assess_goal(heuristic: Heuristic, goal: GoalRow) -> None:
     words = heuristic.tables.words
     travellers = places = together = 0
+    margin = (len(heuristic.open_cells) - words) >> 1
     for word in range(words):
         subject = heuristic.selected[goal.subject * words + word]
         on = heuristic.selected[goal.on * words + word] if goal.on >= 0 else subject
         together += count_bits(subject & on)
         if goal.quantifier == Quantifier.NO.value:
             travellers = _list_cells(heuristic.travellers, travellers, word, subject & on)
+            heuristic.open_cells[margin + word] |= subject & on
         else:
             moving, waiting = (subject, on) if goal.subject_travels else (on, subject)
             travellers = _list_cells(heuristic.travellers, travellers, word, moving & ~waiting)
             places = _list_cells(heuristic.places, places, word, waiting & ~moving)
+            if goal.quantifier == Quantifier.ALL.value and not goal.player_travels:
+                heuristic.open_cells[margin + word] |= waiting & ~moving
     if goal.quantifier == Quantifier.NO.value:
         heuristic.unmet += together
         _approach(heuristic, heuristic.travellers, travellers)
@@ -119,7 +123,11 @@ def _assess_goal(heuristic: Heuristic, goal: GoalRow) -> None:
         wanted = travellers if goal.subject_travels else places
     if not wanted:
         return
+    is_waiting = goal.waits and heuristic.unmet
     heuristic.unmet += wanted
+    if is_waiting:
+        heuristic.distance += _DETOUR
+        return
     if not goal.player_travels:
         if travellers:
             _approach(heuristic, heuristic.travellers, travellers)
@@ -169,7 +177,34 @@ def assess(heuristic: Heuristic) -> None:
         )
     heuristic.player_count = count
     heuristic.unmet, heuristic.distance, heuristic.approach = 0, 0, _UNREACHED
+    for word in range(len(heuristic.open_cells)):
+        heuristic.open_cells[word] = 0
     for index in range(len(heuristic.goals)):
         _assess_goal(heuristic, heuristic.goals[index])
     if heuristic.approach == _UNREACHED:
         heuristic.approach = 0 if count else 4 * _DETOUR
+
+
+@inlined
+def _beside(heuristic: Heuristic, margin: int, word: int, direction: int) -> int:
+    """The cells of a word whose neighbour in a direction is open."""
+    tables, cells = heuristic.tables, heuristic.open_cells
+    first = 64 * (margin + word) + step(tables, direction)
+    inside: int = tables.fits[direction * tables.words + word]
+    return inside & funnel(cells[first >> 6], cells[(first >> 6) + 1], first)
+
+
+@kernel
+def scatter(heuristic: Heuristic) -> int:
+    """How ragged the open cells of the board just assessed are: half their outline, and their loose ends."""
+    words = heuristic.tables.words
+    margin, total = (len(heuristic.open_cells) - words) >> 1, 0
+    for word in range(words):
+        cells = heuristic.open_cells[margin + word]
+        once = twice = 0
+        for direction in range(4 if cells else 0):
+            joined = cells & _beside(heuristic, margin, word, direction)
+            total += count_bits(cells ^ joined)
+            once, twice = once | joined, twice | once & joined
+        total += 2 * count_bits(cells ^ twice) + 4 * count_bits(cells ^ once)
+    return total >> 1

@@ -4,6 +4,7 @@ from puzzlewright.engine.kernels.selectors import press_key, release_keys
 from puzzlewright.engine.kernels.slots import differing, roll_back
 from puzzlewright.native.kernel import call, fetch_add, kernel, no_lanes, one_lane, word_of
 from puzzlewright.native.layout import Lanes
+from puzzlewright.search.kernels.deadlocks import not_deadlocked
 from puzzlewright.search.kernels.packing import not_stepping_back, note_grandparents, pack, unpack
 from puzzlewright.search.memory import LOW_HALF, Edge, Round, RoundCounter, Workspace
 
@@ -56,6 +57,7 @@ def _expand_batch(round: Round, workspace: Workspace, batch: int) -> int:
             allowed & state.won,
             allowed & changed & ~(state.won | state.pending | state.left | state.cut),
         )
+        kept = not_deadlocked(workspace.deadlocks, state, kept)
         block = batch * store.key_count + key
         round.kept[block], round.won[block] = kept, won
         round.endless[block], round.cut[block] = allowed & state.pending, state.cut

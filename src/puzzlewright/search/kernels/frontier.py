@@ -1,12 +1,32 @@
 """Ranks new nodes, and chooses the next to expand."""
 
-from puzzlewright.native.kernel import highest_bit, inlined, kernel, lowest_bit, shift_down
-from puzzlewright.search.heuristic_memory import COUNTER_BITS, PRIORITIES, Frontier, Heuristic, Score
-from puzzlewright.search.kernels.estimates import assess
-from puzzlewright.search.memory import DEPTH_SHIFT, NodeStore, StoreCounter
+from puzzlewright.native.kernel import highest_bit, inlined, kernel, lowest_bit, prefetch, shift_down
+from puzzlewright.search.frontier_memory import (
+    COUNTER_BITS,
+    PAIR_BITS,
+    PRIORITIES,
+    SIGNATURE_BITS,
+    Column,
+    Frontier,
+    Score,
+)
+from puzzlewright.search.heuristic_memory import Heuristic
+from puzzlewright.search.kernels.estimates import assess, scatter
+from puzzlewright.search.memory import DEPTH_SHIFT, LOW_HALF, NodeStore, StoreCounter
 
 _COLUMNS = len(Score)
-_SCATTER = 0x2545F4914F6CDD1D
+_SPREAD = 0x2545F4914F6CDD1D
+_HASH = (1 << 31) - 1
+_MOST_NEW_BITS = 6
+"""Of one move, for which pairs are counted."""
+_BEAM_ROUNDS = 400
+"""Where moves can be taken back, a beam never dies out. So it starts afresh after this many."""
+
+
+@inlined
+def _hash(value: int) -> int:
+    mixed = (value + 1) * _SPREAD
+    return shift_down((mixed ^ shift_down(mixed, 32)) * _SPREAD, 33)
 
 
 @kernel
@@ -14,8 +34,15 @@ def begin_admission(store: NodeStore, frontier: Frontier, first: int) -> None:
     span, bits = frontier.span, store.counters[StoreCounter.BITS.value]
     for bit in range(frontier.known_bits, bits):
         slot = store.codebook.slot_of_bit[bit]
-        watch = frontier.watch_of_plane[slot // span]
-        frontier.board_bit[bit] = watch * span + slot % span if watch >= 0 else -1
+        plane, cell = divmod(slot, span)
+        watch, kind = frontier.watch_of_plane[plane], frontier.class_of_plane[plane]
+        frontier.board_bit[bit] = watch * span + cell if watch >= 0 else -1
+        # A bit says that an object has come or, where the root has it, gone.
+        sign = 1 - 2 * (store.codebook.origin[slot >> 6] >> (slot & 63) & 1)
+        frontier.census_terms[bit] = sign * _hash(-2 - kind)
+        frontier.signature_terms[bit] = _hash(kind * span + cell)
+        frontier.matters[bit >> 6] |= int(kind >= 0) << (bit & 63)
+        frontier.is_of_others[bit >> 6] |= int(kind >= frontier.player_classes) << (bit & 63)
     frontier.known_bits, frontier.first_new = bits, first
 
 
@@ -24,102 +51,198 @@ def _first_word(store: NodeStore, node: int) -> int:
     return node * store.record_words + store.state_start + store.prefix_words
 
 
+@inlined
+def _word_count(store: NodeStore, frontier: Frontier) -> int:
+    return min(store.state_words - store.prefix_words, (frontier.known_bits + 63) >> 6)
+
+
 @kernel
 def score_nodes(store: NodeStore, frontier: Frontier, heuristic: Heuristic, first: int, end: int) -> None:
+    """The part of ranking that depends on no other node, so that threads can share it."""
     for node in range(first, end):
         if frontier.stop[0]:
             return
         for word in range(len(heuristic.board)):
             heuristic.board[word] = frontier.origin[word]
-        for word in range(store.state_words - store.prefix_words):
-            bits = store.records[_first_word(store, node) + word]
+        changes = census = signature = 0
+        for word in range(_word_count(store, frontier)):
+            bits = store.records[_first_word(store, node) + word] & frontier.matters[word]
             while bits:
-                bit = frontier.board_bit[64 * word + lowest_bit(bits)]
+                bit = 64 * word + lowest_bit(bits)
                 bits &= bits - 1
-                if bit >= 0:
-                    heuristic.board[bit >> 6] ^= 1 << (bit & 63)
+                changes += 1
+                census += frontier.census_terms[bit]
+                signature ^= frontier.signature_terms[bit]
+                if (on_board := frontier.board_bit[bit]) >= 0:
+                    heuristic.board[on_board >> 6] ^= 1 << (on_board & 63)
         assess(heuristic)
-        row = (node - frontier.first_new) * _COLUMNS
-        frontier.scores[row + Score.UNMET.value] = heuristic.unmet
-        frontier.scores[row + Score.DISTANCE.value] = min(heuristic.distance, PRIORITIES)
-        frontier.scores[row + Score.APPROACH.value] = heuristic.approach
-        frontier.scores[row + Score.PLAYER.value] = heuristic.players[0] if heuristic.player_count else -1
+        scores, row = frontier.scores, (node - frontier.first_new) * _COLUMNS
+        scores[row + Score.UNMET.value] = heuristic.unmet
+        scores[row + Score.DISTANCE.value] = min(heuristic.distance, PRIORITIES)
+        scores[row + Score.APPROACH.value] = heuristic.approach
+        scores[row + Score.SCATTER.value] = scatter(heuristic)
+        scores[row + Score.PLAYER.value] = heuristic.players[0] + 1 if heuristic.player_count else 0
+        scores[row + Score.CHANGES.value] = changes
+        scores[row + Score.CENSUS.value] = census + heuristic.unmet & _HASH
+        scores[row + Score.SIGNATURE.value] = signature
 
 
 @inlined
-def _counter_index(kind: int) -> int:
-    return shift_down(kind * _SCATTER, 64 - COUNTER_BITS)
+def node_row(frontier: Frontier, node: int) -> int:
+    return node * (Column.LINKS.value + len(frontier.rankings))
 
 
 @inlined
-def _staleness(store: NodeStore, frontier: Frontier, node: int, unmet: int) -> int:
-    rarest, first = 1 << 30, _counter_index(unmet)
-    for word in range(store.state_words - store.prefix_words):
-        bits = store.records[_first_word(store, node) + word]
+def _link(frontier: Frontier, node: int, ranking: int) -> int:
+    return node_row(frontier, node) + Column.LINKS.value + ranking
+
+
+@inlined
+def _count(frontier: Frontier, table: int, kind: int) -> int:
+    """Counts one more of a kind, and returns how often its count has doubled."""
+    index = table << COUNTER_BITS | shift_down(kind * _SPREAD, 64 - COUNTER_BITS)
+    frontier.counts[index] += 1
+    return highest_bit(frontier.counts[index])
+
+
+@inlined
+def _count_pairs(store: NodeStore, frontier: Frontier, node: int, parent: int, unmet: int) -> int:
+    """Counts the pairs that the last move made, and returns the doublings of the rarest."""
+    count, words = 0, _word_count(store, frontier)
+    for word in range(words):
+        bits = store.records[_first_word(store, node) + word] & frontier.matters[word]
         while bits:
-            place = first + 64 * word + lowest_bit(bits) & (1 << COUNTER_BITS) - 1
+            frontier.differences[count] = 64 * word + lowest_bit(bits)
             bits &= bits - 1
-            seen = min(frontier.sightings[place], 1 << 30)
-            frontier.sightings[place] = seen + 1
-            rarest = min(rarest, seen)
+            count += 1
+    rarest, left = 255, _MOST_NEW_BITS
+    for word in range(words):
+        bits = store.records[_first_word(store, node) + word] & frontier.matters[word]
+        bits &= ~store.records[_first_word(store, parent) + word]
+        while bits and left:
+            row = _hash(unmet << 32 | 64 * word + lowest_bit(bits))
+            bits &= bits - 1
+            left -= 1
+            for index in range(count):
+                place = row + frontier.differences[index] & (1 << PAIR_BITS) - 1
+                seen = frontier.pair_counts[place]
+                frontier.pair_counts[place] = min(seen + 1, 255)
+                rarest = min(rarest, seen)
     return highest_bit(rarest + 1)
 
 
 @inlined
-def _enqueue(frontier: Frontier, node: int, ranking: int, priority: int) -> None:
-    bucket, rankings = ranking * PRIORITIES + priority, len(frontier.rankings)
-    frontier.links[node * rankings + ranking] = 0
-    if frontier.heads[bucket]:
-        frontier.links[frontier.tails[bucket] * rankings + ranking] = node + 1
-    else:
+def _is_walk(store: NodeStore, frontier: Frontier, node: int, parent: int) -> bool:
+    changed = 0
+    for word in range(_word_count(store, frontier)):
+        before = store.records[_first_word(store, parent) + word]
+        changed |= (store.records[_first_word(store, node) + word] ^ before) & frontier.is_of_others[word]
+    return not changed
+
+
+@inlined
+def _is_repeat(frontier: Frontier, signature: int) -> bool:
+    """Whether a recent node seems to have differed from this one only in looks and draws."""
+    place = signature & (1 << SIGNATURE_BITS) - 1
+    is_repeat = bool(frontier.signatures[place] == ~signature)
+    frontier.signatures[place] = ~signature
+    return is_repeat
+
+
+@inlined
+def _enqueue(frontier: Frontier, node: int, ranking: int, priority: int, at_front: int) -> None:
+    bucket = ranking * PRIORITIES + priority
+    head = frontier.heads[bucket]
+    frontier.rows[_link(frontier, node, ranking)] = head if at_front else 0
+    if at_front or not head:
         frontier.heads[bucket] = node + 1
-    frontier.tails[bucket] = node
+    else:
+        frontier.rows[_link(frontier, frontier.tails[bucket], ranking)] = node + 1
+    if not at_front or not head:
+        frontier.tails[bucket] = node
     frontier.lowest[ranking] = min(frontier.lowest[ranking], priority)
+    frontier.highest[ranking] = max(frontier.highest[ranking], priority)
+
+
+@inlined
+def _admit_node(store: NodeStore, frontier: Frontier, node: int) -> None:
+    scores, row = frontier.scores, (node - frontier.first_new) * _COLUMNS
+    header = store.records[node * store.record_words]
+    parent, depth = header & LOW_HALF, shift_down(header, DEPTH_SHIFT)
+    chooser = frontier.rows[node_row(frontier, parent) + Column.CHOOSER.value]
+    census_rank = frontier.rows[node_row(frontier, parent) + Column.CENSUS.value]
+    if frontier.has_look_alikes and _is_repeat(frontier, scores[row + Score.SIGNATURE.value]):
+        _enqueue(frontier, node, 0, PRIORITIES - 1, False)
+        return
+    unmet, distance = scores[row + Score.UNMET.value], scores[row + Score.DISTANCE.value]
+    player, census = scores[row + Score.PLAYER.value], scores[row + Score.CENSUS.value]
+    pairs = _count_pairs(store, frontier, node, parent, unmet)
+    if not _is_walk(store, frontier, node, parent):
+        census_rank = _count(frontier, 0, census)
+    frontier.rows[node_row(frontier, node) + Column.CENSUS.value] = census_rank
+    census_visits = _count(frontier, 1, player << 32 | census)
+    estimate_visits = _count(frontier, 2, player << 40 ^ unmet << 20 ^ distance)
+    for ranking in range(len(frontier.rankings)):
+        weights = frontier.rankings[ranking]
+        if weights.is_beam and frontier.beam_ages[ranking] and chooser != ranking + 1:
+            continue
+        priority = (
+            weights.depth * depth
+            + weights.unmet * unmet
+            + weights.distance * distance
+            + weights.approach * scores[row + Score.APPROACH.value]
+            + weights.scatter * scores[row + Score.SCATTER.value]
+            + weights.changes * scores[row + Score.CHANGES.value]
+            + weights.pairs * pairs
+            + weights.census * census_rank
+            + weights.census_visits * census_visits
+            + weights.estimate_visits * estimate_visits
+        )
+        _enqueue(frontier, node, ranking, min(priority, PRIORITIES - 2), weights.is_stack)
 
 
 @kernel
 def admit(store: NodeStore, frontier: Frontier, end: int) -> None:
-    """Puts the nodes that have been scored in every queue."""
+    """Puts the nodes that have been scored in the queues. The first queue gets every one."""
     for node in range(frontier.first_new, end):
-        row = (node - frontier.first_new) * _COLUMNS
-        unmet, distance = (
-            frontier.scores[row + Score.UNMET.value],
-            frontier.scores[row + Score.DISTANCE.value],
-        )
-        approach, player = (
-            frontier.scores[row + Score.APPROACH.value],
-            frontier.scores[row + Score.PLAYER.value],
-        )
-        depth = shift_down(store.records[node * store.record_words], DEPTH_SHIFT)
-        staleness = _staleness(store, frontier, node, unmet)
-        crowd = _counter_index(player << 40 ^ unmet << 20 ^ distance)
-        frontier.crowds[crowd] += 1
-        crowding = highest_bit(frontier.crowds[crowd])
-        frontier.is_taken[node] = 0
-        for ranking in range(len(frontier.rankings)):
-            weights = frontier.rankings[ranking]
-            priority = weights.depth * depth + weights.unmet * unmet + weights.distance * distance
-            priority += (
-                weights.approach * approach + weights.staleness * staleness + weights.crowding * crowding
-            )
-            _enqueue(frontier, node, ranking, min(priority, PRIORITIES - 1))
+        if frontier.has_look_alikes:
+            ahead = (min(node + 8, end - 1) - frontier.first_new) * _COLUMNS + Score.SIGNATURE.value
+            prefetch(frontier.signatures, frontier.scores[ahead] & (1 << SIGNATURE_BITS) - 1)
+        _admit_node(store, frontier, node)
+
+
+@inlined
+def _take(frontier: Frontier, ranking: int, count: int, wanted: int, last: int) -> int:
+    """Adds a queue's best to the `count` that are chosen, until there are `wanted`."""
+    priority = frontier.lowest[ranking]
+    while count < wanted and priority <= min(last, frontier.highest[ranking]):
+        node = frontier.heads[ranking * PRIORITIES + priority] - 1
+        if node < 0:
+            priority += 1
+            continue
+        frontier.heads[ranking * PRIORITIES + priority] = frontier.rows[_link(frontier, node, ranking)]
+        if not frontier.rows[node_row(frontier, node) + Column.CHOOSER.value]:
+            frontier.rows[node_row(frontier, node) + Column.CHOOSER.value] = ranking + 1
+            frontier.chosen[count] = node
+            count += 1
+    frontier.lowest[ranking] = priority
+    return count
 
 
 @kernel
 def choose_nodes(frontier: Frontier, wanted: int) -> int:
-    """Fills `chosen` with an equal share from each queue. Returns how many, which is 0 only at the end."""
-    count, rankings = 0, len(frontier.rankings)
-    for index in range(rankings):
-        priority = frontier.lowest[index]
-        while count < wanted * (index + 1) // rankings and priority < PRIORITIES:
-            node = frontier.heads[index * PRIORITIES + priority] - 1
-            if node < 0:
-                priority += 1
-                continue
-            frontier.heads[index * PRIORITIES + priority] = frontier.links[node * rankings + index]
-            if not frontier.is_taken[node]:
-                frontier.is_taken[node] = 1
-                frontier.chosen[count] = node
-                count += 1
-        frontier.lowest[index] = priority
-    return count
+    """Fills `chosen` with a share from each queue. Returns how many, which is 0 only at the end."""
+    count = shares = given = 0
+    for ranking in range(len(frontier.rankings)):
+        shares += frontier.rankings[ranking].share
+    # The beams are listed last, and choose first, so that no other queue takes their nodes.
+    for ranking in range(len(frontier.rankings) - 1, -1, -1):
+        before, given = count, given + frontier.rankings[ranking].share
+        count = _take(frontier, ranking, count, wanted * given // shares, PRIORITIES - 2)
+        if frontier.rankings[ranking].is_beam:
+            frontier.beam_ages[ranking] = (frontier.beam_ages[ranking] + 1) % _BEAM_ROUNDS * (count > before)
+            for priority in range(frontier.lowest[ranking], frontier.highest[ranking] + 1):
+                frontier.heads[ranking * PRIORITIES + priority] = 0
+            frontier.lowest[ranking], frontier.highest[ranking] = PRIORITIES, 0
+    # Repeats wait until nothing else is left.
+    return count if count else _take(frontier, 0, 0, wanted, PRIORITIES - 1)

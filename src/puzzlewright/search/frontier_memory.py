@@ -1,0 +1,111 @@
+"""The memory of the kernels that choose which nodes a best-first search expands."""
+
+from enum import IntEnum
+from typing import NamedTuple
+
+from puzzlewright.native.layout import Bytes, Constant, Int32s, Int64s, Struct, Table
+
+PRIORITIES = 1 << 14
+COUNTER_BITS = 15
+PAIR_BITS = 19
+SIGNATURE_BITS = 17
+
+
+class Ranking(NamedTuple):
+    """The weights by which one queue orders nodes, lowest first. Counts are weighed in doublings."""
+
+    share: int = 1
+    """Of each round's nodes."""
+    is_beam: int = 0
+    """It holds only the successors of what it chose in the last round, or starts afresh if those are none."""
+    is_stack: int = 0
+    """Of equals, the newest comes first."""
+
+    depth: int = 0
+    unmet: int = 0
+    distance: int = 0
+    approach: int = 0
+    scatter: int = 0
+    changes: int = 0
+    """Differences from the root."""
+    pairs: int = 0
+    """Novelty: how often the rarest pair of a difference and one of this move's was seen, as much unmet."""
+    census: int = 0
+    """How many moves, other than walks, have led to this many of each object."""
+    census_visits: int = 0
+    """How many nodes had this many of each object, and the player in this cell."""
+    estimate_visits: int = 0
+    """How many nodes had this estimate, and the player in this cell."""
+
+
+class Score(IntEnum):
+    """The columns of `Frontier.scores`."""
+
+    UNMET = 0
+    DISTANCE = 1
+    APPROACH = 2
+    SCATTER = 3
+    PLAYER = 4
+    CHANGES = 5
+    CENSUS = 6
+    SIGNATURE = 7
+    """Both are hashes: of how many there are of each class of objects, and of where they are."""
+
+
+class Column(IntEnum):
+    """Of a node's row in `Frontier.rows`."""
+
+    CHOOSER = 0
+    """One more than the ranking that chose it, or 0."""
+    CENSUS = 1
+    """Its `Ranking.census`, which a walk takes over from its parent."""
+    LINKS = 2
+
+
+class Frontier(Struct):
+    """The nodes not yet expanded, in a bucket queue for each ranking."""
+
+    rankings: Table[Ranking]
+    heads: Int32s
+    """By ranking and priority: the first node there plus one, or 0."""
+    tails: Int32s
+    lowest: Int32s
+    highest: Int32s
+    """By ranking: no bucket outside these holds a node."""
+    beam_ages: Int32s
+    """By ranking: the rounds for which it has gone on."""
+    rows: Int32s
+    """The `Column`s of each node. It has a link for each ranking: the next in its bucket plus one, or 0."""
+    chosen: Int32s
+
+    first_new: int = 0
+    scores: Int32s
+    """A row for each node from `first_new` on."""
+    origin: Int64s
+    """`Heuristic.board` for the root."""
+    stop: Int64s
+    span: Constant
+    watch_of_plane: Int32s
+    """An index of `Heuristic.watched`, or -1."""
+    class_of_plane: Int32s
+    """A number that look-alikes share, or -1 for what seems not to matter. The player's come first."""
+    player_classes: Constant
+    has_look_alikes: Constant
+    """Or decoration, or draws: two nodes can have one signature."""
+
+    # For each bit of the codebook.
+    known_bits: int = 0
+    board_bit: Int32s
+    """Its bit in `Heuristic.board`, or -1."""
+    census_terms: Int32s
+    signature_terms: Int32s
+    matters: Int64s
+    is_of_others: Int64s
+    """These two are masks of a state: what seems to matter, and of that what is not the player."""
+
+    # Tables by hash. A collision only disturbs the order.
+    counts: Int32s
+    pair_counts: Bytes
+    signatures: Int32s
+    differences: Int32s
+    """Scratch space: the bits of one node."""
