@@ -8,6 +8,7 @@ from support.sources import source
 import puzzlewright as pw
 from puzzlewright.engine import count_moves
 from puzzlewright.engine.turn import Exit
+from puzzlewright.engine.why_not import why_not
 
 MOUSE = {"objects": "m; red\nn; red", "layers": "m\nn"}
 
@@ -144,3 +145,21 @@ def test_a_click_is_one_move():
 def test_a_malformed_click_is_refused(text):
     with pytest.raises(pw.InputError, match="is not a move"):
         pw.parse_moves(text)
+
+
+@pytest.mark.parametrize(
+    ("prelude", "rules", "outcome", "words"),
+    [
+        ("mouse_left m", "[m b] -> [c]", "missed", "`b` fails at 1,0"),
+        ("mouse_clicks", "[lclick a] -> [lclick a]", "unchanged", "at 1,0"),
+        ("mouse_clicks", "[b] -> gosub s\nsubroutine s\n[a] -> [c]", "unknown", "not tried then"),
+        ("mouse_clicks\nlocal_radius 0", "[a] -> [c]", "unknown", "outside the local radius"),
+    ],
+)
+def test_why_a_rule_did_not_fire(prelude, rules, outcome, words):
+    text = source(rules, prelude=f"//\n{prelude}", levels="pa", **MOUSE)
+    play = pw.loads(text).play(explain=True)
+    line = text.split("\n").index(rules.split("\n")[-1]) + 1
+    answer = why_not(line, play.press("(1,0)"), play.start, play.start)
+    assert answer.outcome == outcome
+    assert words in " ".join([answer.text, *(failure.text for failure in answer.failures)])

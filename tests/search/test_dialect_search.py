@@ -52,6 +52,8 @@ def test_many_lanes_play_as_one_does():
             continue
         found = pw.explore(invented, threads=1)
         assert (found.states, found.moves and len(pw.parse_moves(found.moves))) == expected, text
+        result = pw.solve(invented, threads=1, without_keys="ZS")
+        assert result.length == expected[1] or (result.length and not result.shortest), text
         compared += 1
     assert compared > 20
 

@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from puzzlewright.engine import Board, Move
+from puzzlewright.engine.moves import Click, MouseEvent
 from puzzlewright.engine.trace import Fired, Moved, TraceEvent
 from puzzlewright.language.definition import Definition
 from puzzlewright.language.rules import Bracket, Movement, MovementSet, ObjectSet, Pattern, Variant, members
@@ -54,6 +55,19 @@ class MidTurn:
             here = objects & player.objects
             for thing in members(0 if player.needs_all and here != player.objects else here):
                 self.movements[cell] |= Movement(pressed or 0).on(self.definition.objects[thing].layer)
+        if move and move.click:
+            self._use_mouse(move.click)
+
+    def _use_mouse(self, click: Click) -> None:
+        button, cell = self.definition.mouse[click.button], click.x * self.height + click.y
+        goes_down = click.event in (MouseEvent.CLICK, MouseEvent.DOWN) and (button.down or button.clicks)
+        self.objects[cell] |= (
+            button.down if goes_down else button.drag if click.event is MouseEvent.DRAG else button.up
+        )
+        for thing in members(self.objects[cell] if goes_down and button.clicks else 0):
+            self.movements[cell] |= Movement(Movement.LCLICK + click.button).on(
+                self.definition.objects[thing].layer
+            )
 
     def apply(self, event: TraceEvent) -> None:
         if isinstance(event, Moved):

@@ -113,12 +113,16 @@ class _RuleOrder:
         self.groups = _groups_by_line(phase)
         self.group = phase.groups[self.groups[line]]
         self.variants = [variant for variant in self.group.variants if variant.line == line]
+        self.is_open = bool(phase.subroutines) or any(variant.is_once for variant in self.group.variants)
+        """The trace does not tell when the line ran, so every board of its phase is judged."""
 
     def shares_group(self, line: int | None) -> bool:
         return line is not None and self.groups.get(line) == self.groups[self.line]
 
     def is_tried_between(self, earlier: int | None, later: int | None) -> bool:
         """Whether the line is sure to run between changes by two lines. None is an end of the phase."""
+        if self.is_open:
+            return True
         groups, line, own = self.phase.groups, self.line, self.groups[self.line]
         first = -1 if earlier is None else self.groups[earlier]
         last = len(groups) if later is None else self.groups[later]
@@ -235,8 +239,12 @@ def _judged(order: _RuleOrder, match: NearMatch, run: _RulesPass) -> WhyNot:
     rivals = (
         event for event in run.last_attempt if isinstance(event, Fired) and order.shares_group(event.line)
     )
+    is_local = run.start.definition.prelude.local_radius is not None
     if match.failures:
         outcome, text = RuleOutcome.MISSED, f"It did not match. The nearest miss is {where}."
+    elif order.is_open or (is_local and not order.variants[0].is_global):
+        why = "it was not tried then" if order.is_open else "that is outside the local radius"
+        outcome, text = RuleOutcome.UNKNOWN, f"It fits {where}, but {why}, or it changed nothing."
     elif order.group.is_random and (rival := next(rivals, None)):
         outcome, text = (
             RuleOutcome.NOT_CHOSEN,

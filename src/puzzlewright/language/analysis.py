@@ -75,6 +75,8 @@ def _analyse(game: Definition) -> _Findings:
 def _levels_without_player(game: Definition, reach: Reach, levels_by_start: list[list[int]]) -> _Findings:
     if not game.player.objects:
         return  # The compiler has said so.
+    if any(button.is_used for button in game.mouse):
+        return
     levels, with_player = game.levels, reach.could_hold(game.player)
     for bit, indexes in enumerate(levels_by_start):
         if not with_player >> bit & 1:

@@ -59,7 +59,8 @@ def explore(
 def fatal_placements(game: Game, level: int | Board, limits: Limits, seed: str = "1") -> Board | None:
     """Each object in each cell where some reachable state has it, and no state that can be won does.
 
-    None if a limit came first. Nothing is placed if the level cannot be won at all.
+    None if a limit came first, or a player has other moves than a search. Nothing is placed if the level
+    cannot be won at all.
     """
     prepare()
     budget = Budget(limits)
@@ -68,6 +69,8 @@ def fatal_placements(game: Game, level: int | Board, limits: Limits, seed: str =
         with interruptible(budget.check):
             play = game.play(level, seed)
             problem = Problem.from_play(play)
+        if not inputs.is_plain(game, problem.program, play.origin):
+            return None
         fatal = np.zeros_like(problem.origin)
         if not play.won and not play.again and problem.keys:
             search = BreadthFirst(problem, budget, keeps_edges=True)
