@@ -37,7 +37,7 @@ def first_proved(
     for name in names:
         game = pw.load(corpus / "games" / name)
         for level in by_game[name]:
-            result = pw.solve(game, level, strategy="bfs", threads=1, state_limit=MOST_STATES)
+            result = pw.solve(game, level, strategy="bfs", prune=False, threads=1, state_limit=MOST_STATES)
             if result.shortest and result.length in LENGTHS:
                 yield name, game, level
                 return

@@ -21,7 +21,7 @@ from typing import NamedTuple, TypeAlias
 
 from puzzlewright.design.changes import RandomChanges
 from puzzlewright.design.deadline import Deadline
-from puzzlewright.design.judging import Brief, Judge, solve_breadth_first
+from puzzlewright.design.judging import BREADTH_FIRST, Brief, Judge, solve_breadth_first
 from puzzlewright.design.needs import lines_of
 from puzzlewright.design.population import Candidate, Population, Selection, Variation
 from puzzlewright.design.reduction import Reduction, is_writable
@@ -247,6 +247,7 @@ class Evolution:
                 deadline=deadline,
                 state_limit=_GROWTH * max(_FEWEST_STATES, _GROWTH * candidate.result.expanded),
                 seed=self._brief.seed,
+                search=BREADTH_FIRST,
             )
             if deadline.left > 2 * self._reducing_cost(candidate):
                 reduction.restore_walls(self._given)

@@ -12,10 +12,14 @@ from puzzlewright.design.population import Candidate, Variation
 from puzzlewright.design.replay import replay
 from puzzlewright.design.roles import CellRoles, union
 from puzzlewright.engine import Board, Game
-from puzzlewright.search import Limits, Result, Verdict, solve_many
+from puzzlewright.search import Limits, Options, Result, Verdict, solve_many
 
 Rank: TypeAlias = Literal["effort", "length"] | Callable[[Variation], float]
 Solved: TypeAlias = tuple[Board, Result]
+
+BREADTH_FIRST: Options = {"strategy": "bfs", "prune": False, "without_keys": "ZS"}
+"""Effort rests on the states expanded, so every board is searched in the same plain way. One that only
+undo or restart could win is of no use here."""
 
 _MOST_MEASURED = 6
 """Of one brood. To measure a child takes a replay, which costs as much as to solve several."""
@@ -42,8 +46,7 @@ class Brief:
 
 
 def solve_breadth_first(game: Game, boards: Sequence[Board], limits: Limits, seed: str) -> list[Result]:
-    """A board that only undo or restart could win is of no use here, so that is not looked into."""
-    return [*solve_many(game, boards, limits=limits, seed=seed, strategy="bfs", without_keys="ZS")]
+    return [*solve_many(game, boards, limits=limits, seed=seed, **BREADTH_FIRST)]
 
 
 class Judge:

@@ -14,7 +14,7 @@ from puzzlewright.design.replay import replay
 from puzzlewright.design.roles import CellRoles, Edit, edited, holds, union
 from puzzlewright.engine import Board, Game
 from puzzlewright.errors import InputError
-from puzzlewright.search import Limits, Result, Verdict, solve_many
+from puzzlewright.search import Limits, Options, Result, Verdict, solve_many
 
 
 def is_writable(game: Game, board: Board) -> bool:
@@ -40,12 +40,14 @@ class Reduction:
         deadline: Deadline,
         state_limit: int,
         seed: str,
+        search: Options,
     ) -> None:
         self.board, self.result = board, result
         self.is_complete = True
         """No edit was turned down for want of a proof."""
         self._game, self._roles, self._needs, self._locked = game, roles, needs, locked | roles.outside
         self._deadline, self._state_limit, self._seed = deadline, state_limit, seed
+        self._search = search
         self._must_be_writable = is_writable(game, board)
 
     def remove_pieces(self) -> bool:
@@ -169,7 +171,7 @@ class Reduction:
             return {}
         passed = {}
         for number, result in enumerate(
-            solve_many(game, boards, limits=self._limits(), seed=seed, without_keys="ZS")
+            solve_many(game, boards, limits=self._limits(), seed=seed, **self._search)
         ):
             if result.shortest and result.length == self.result.length:
                 if not self._must_be_writable or is_writable(game, boards[number]):

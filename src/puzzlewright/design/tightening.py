@@ -101,6 +101,7 @@ def tighten(
         deadline=deadline,
         state_limit=(limits and limits.state_limit) or max(_FEWEST_STATES, _GROWTH * result.expanded),
         seed=seed,
+        search={"without_keys": "ZS"},
     )
     tell("filling floor", 0.1)
     reduction.fill_unused_floor()
