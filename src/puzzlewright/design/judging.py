@@ -46,7 +46,8 @@ class Brief:
 
 
 def solve_breadth_first(game: Game, boards: Sequence[Board], limits: Limits, seed: str) -> list[Result]:
-    return [*solve_many(game, boards, limits=limits, seed=seed, **BREADTH_FIRST)]
+    options: Options = {**BREADTH_FIRST, "limits": limits}
+    return [*solve_many(game, boards, seed=seed, **options)]
 
 
 class Judge:

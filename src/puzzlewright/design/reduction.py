@@ -169,10 +169,9 @@ class Reduction:
         if boards and self._deadline.is_set():
             self.is_complete = False
             return {}
+        options: Options = {**self._search, "limits": self._limits()}
         passed = {}
-        for number, result in enumerate(
-            solve_many(game, boards, limits=self._limits(), seed=seed, **self._search)
-        ):
+        for number, result in enumerate(solve_many(game, boards, seed=seed, **options)):
             if result.shortest and result.length == self.result.length:
                 if not self._must_be_writable or is_writable(game, boards[number]):
                     passed[number] = result
