@@ -1,5 +1,6 @@
 import os
 import stat
+import threading
 
 import pytest
 
@@ -49,6 +50,17 @@ def test_a_game_that_cannot_be_had_from_its_file_says_why(data, words, tmp_path)
         read_source(tmp_path / "game")
 
 
+def test_a_file_that_another_is_reading_is_replaced(tmp_path):
+    path = tmp_path / "file"
+    path.write_bytes(b"old")
+    closing = threading.Timer(0.1, path.open("rb").close)
+    closing.start()
+    replace_file(path, b"new")
+    closing.join()
+    assert path.read_bytes() == b"new"
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs POSIX links and modes")
 def test_a_replaced_file_keeps_its_links_and_permissions(tmp_path):
     real, link = tmp_path / "real", tmp_path / "link"
     replace_file(real, b"old")

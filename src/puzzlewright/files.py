@@ -4,12 +4,15 @@ import codecs
 import contextlib
 import os
 import shutil
+import time
 from pathlib import Path
 from typing import NamedTuple
 
 from puzzlewright.errors import InputError
 
 _MARKS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
+# Windows replaces no file that is open, as it briefly is for a reader, an indexer or a virus scanner.
+_TRIES = 40 if os.name == "nt" else 1
 
 
 class DecodedText(NamedTuple):
@@ -75,9 +78,16 @@ def replace_file(path: str | os.PathLike[str], content: bytes, *, expected: byte
             file.write(content)
             file.flush()
             os.fsync(file.fileno())
-        if expected is not None and target.read_bytes() != expected:
-            raise FileChangedError(path)
-        draft.replace(target)
+        for tries_left in reversed(range(_TRIES)):
+            if expected is not None and target.read_bytes() != expected:
+                raise FileChangedError(path)
+            try:
+                draft.replace(target)
+                return
+            except PermissionError:
+                if not tries_left:
+                    raise
+                time.sleep(0.05)
     except OSError as error:
         raise InputError(f"cannot write {path}: {error.strerror}") from error
     finally:

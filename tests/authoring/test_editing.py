@@ -76,7 +76,7 @@ def test_only_the_rows_change(path, level, rows, old, new):
 
 
 def test_the_comment_of_a_row_that_goes_is_kept(path):
-    path.write_text(HEAD + "P*O\n... (spare)\n### (opens\ncloses)\n")
+    path.write_text(HEAD + "P*O\n... (spare)\n### (opens\ncloses)\n", newline="")
     edit(path, "replace", 1, "P*O/.../###/...")
     assert levels_of(path) == "P*O\n... (spare)\n### (opens\ncloses)\n...\n"
     edit(path, "replace", 1, "P*O")
@@ -91,7 +91,9 @@ def test_a_cell_without_a_glyph_gets_one_legend_line(path):
 
 
 def test_a_new_glyph_takes_no_name_that_is_in_use(path):
-    path.write_text(HEAD.replace("* = Crate", "* = Crate\nc = Crate or Wall\nT = Wall") + "P*O\n\nP*A\n")
+    path.write_text(
+        HEAD.replace("* = Crate", "* = Crate\nc = Crate or Wall\nT = Wall") + "P*O\n\nP*A\n", newline=""
+    )
     assert edit(path, "replace", 1, "P*O", target=(1, 0)).legend == ("B = Target and Crate",)
 
 
@@ -138,7 +140,7 @@ def test_a_level_moves_with_its_comments_and_messages_stay(path):
 def test_deleting_keeps_comments_and_leaves_no_gap(path):
     edit(path, "delete", 1)
     assert levels_of(path) == LEVELS.replace("  p*o  (a short one)\n  ...", "  (a short one)")
-    path.write_text(HEAD + "P*O\n\nP*.O\n\nP*..O\n")
+    path.write_text(HEAD + "P*O\n\nP*.O\n\nP*..O\n", newline="")
     edit(path, "delete", 2)
     edit(path, "delete", 2)
     assert levels_of(path) == "P*O\n"
@@ -189,7 +191,7 @@ def test_rows_that_would_read_as_something_else_are_refused(path):
         ).replace("F = Flag", "")
         + "P*O\n"
     )
-    path.write_text(text)
+    path.write_text(text, newline="")
     with pytest.raises(InputError, match="left alone"):
         edit(path, "replace", 1, "P*O..../MESSAGE")
     assert path.read_text() == text
@@ -210,6 +212,6 @@ def test_rows_that_would_read_as_something_else_are_refused(path):
 def test_a_file_that_is_not_the_authors_text_is_refused(tmp_path, name, text, reason):
     path = tmp_path / name if name else games.locate("add-man")
     if text:
-        path.write_text(text)
+        path.write_text(text, newline="")
     with pytest.raises(InputError, match=reason):
         LevelEditor(path, load(path).definition)

@@ -1,3 +1,4 @@
+import os
 from pathlib import Path
 
 import pytest
@@ -138,6 +139,7 @@ def test_a_failed_write_leaves_the_old_file_and_no_litter(tmp_path, monkeypatch)
     assert path.read_text() == FORMAT_1
 
 
+@pytest.mark.skipif(os.name == "nt", reason="needs POSIX links and modes")
 def test_writing_keeps_a_link_and_the_permissions(tmp_path):
     real, link = tmp_path / "real", tmp_path / "link"
     real.write_text(FORMAT_1)

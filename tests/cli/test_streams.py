@@ -1,3 +1,4 @@
+import os
 import signal
 import subprocess
 import sys
@@ -22,6 +23,7 @@ def test_a_full_disk_is_a_message(arguments):
     assert (run.returncode, run.stderr) == (2, "Error: cannot write the output: No space left on device\n")
 
 
+@pytest.mark.skipif(os.name == "nt", reason="no name there holds a control character")
 @pytest.mark.parametrize("arguments", [["replay", "{}"], ["games", "{}"], ["check", "{}/a"]])
 def test_a_file_name_cannot_steer_the_terminal(arguments, tmp_path):
     folder = tmp_path / "a\x1b]0;title\x07b"
@@ -30,7 +32,7 @@ def test_a_file_name_cannot_steer_the_terminal(arguments, tmp_path):
     assert "title" in result.output and "\x1b]" not in result.output and "\x07" not in result.output
 
 
-@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGHUP"])
+@pytest.mark.parametrize("name", sorted({"SIGINT", "SIGTERM", "SIGHUP"} & vars(signal).keys()))
 def test_a_signal_asks_to_stop_unless_it_was_ignored(name):
     number = getattr(signal, name)
     before = signal.getsignal(number)
