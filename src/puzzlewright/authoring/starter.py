@@ -3,7 +3,7 @@
 import os
 import re
 import shlex
-from importlib import metadata, resources
+from importlib import resources
 from pathlib import Path
 
 from puzzlewright.authoring.regressions import record_solution
@@ -16,6 +16,7 @@ _NAME = re.compile(r"\w[\w .'-]{0,80}")
 _INTENT = (("RR", ()), ("RRRURD", ("slide",)))
 """The solution and the needs of each level of starter.txt."""
 
+# It does not install by name: puzzlewright is on no package index, where the name could be anyone's.
 _WORKFLOW = """\
 name: Levels
 on: [push, pull_request]
@@ -29,8 +30,11 @@ jobs:
       - uses: actions/setup-python@v5
         with:
           python-version: "3.12"
-      # If you install puzzlewright from a repository or a wheel, give its address here.
-      - run: pip install "puzzlewright=={version}"
+      # Set this repository variable to what pip should install: git+ and a clone's address, or a wheel.
+      - name: Install puzzlewright
+        env:
+          PUZZLEWRIGHT_SOURCE: ${{{{ vars.PUZZLEWRIGHT_SOURCE }}}}
+        run: pip install "${{PUZZLEWRIGHT_SOURCE:?set this repository variable to where puzzlewright is}}"
       - name: Test the levels
         run: |
           puzzlewright check {game}
@@ -54,7 +58,7 @@ def start_game(name: str) -> tuple[Path, ...]:
     title = " ".join(word[:1].upper() + word[1:] for word in re.split(r"[ _-]+", stem))
     source = resources.files(__package__).joinpath("starter.txt").read_text(encoding="utf-8")
     source = source.replace("Untitled", title.strip() or stem)
-    workflow = _WORKFLOW.format(version=metadata.version("puzzlewright"), game=shlex.quote(game.name))
+    workflow = _WORKFLOW.format(game=shlex.quote(game.name))
     try:
         paths[2].parent.mkdir(parents=True, exist_ok=True)
     except OSError as error:

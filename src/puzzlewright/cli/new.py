@@ -19,4 +19,7 @@ def command(name: str) -> None:
     paths, console = start_game(name), results()
     for path in paths:
         console.print(f"Wrote {plain(str(path))}")
+    console.print(
+        "On GitHub, set the repository variable PUZZLEWRIGHT_SOURCE to where pip finds puzzlewright."
+    )
     console.print(f"Play it and paint its levels: puzzlewright play {plain(shlex.quote(str(paths[0])))}")
