@@ -10,6 +10,7 @@ from puzzlewright.engine.why_not import why_not
 from puzzlewright.errors import InputError
 
 MARK = " (this one)"
+WALL = "[ Wall ] -> [ Wall ]" + MARK
 
 
 def with_line(level, rules, prelude=""):
@@ -98,16 +99,16 @@ def test_a_late_rule_is_judged_after_the_movement():
 @pytest.mark.parametrize(
     ("rules", "outcome"),
     [
-        (["[ Wall ] -> [ Wall ]" + MARK, "[ Crate ] -> [ Wall ]"], "missed"),
-        (["[ Wall ] -> [ Wall ]" + MARK, "+ [ Crate ] -> [ Wall ]"], "unchanged"),
-        (["startloop", "[ Wall ] -> [ Wall ]" + MARK, "[ Crate ] -> [ Wall ]", "endloop"], "unchanged"),
-        (["[ Wall ] -> [ Wall ]" + MARK, "+ [ Crate ] -> [ Wall ]", "+ [ Wall ] -> [ Flag ]"], "missed"),
+        ([WALL, "[ Crate ] -> [ Wall ]"], "missed"),
+        ([WALL, "+ [ Crate ] -> [ Wall ]"], "unchanged"),
+        (["startloop", WALL, "[ Crate ] -> [ Wall ]", "endloop"], "unchanged"),
+        ([WALL, "+ [ Crate ] -> [ Wall ]", "+ [ Wall ] -> [ Flag ]"], "missed"),
         (["[ Wall ] -> [ Flag ]", "+ [ Crate ] -> [ Wall ]", "+ [ Wall ] -> [ Wall ]" + MARK], "unchanged"),
         (
             [
                 "startloop",
                 "[ Wall ] -> [ Flag ]",
-                "[ Wall ] -> [ Wall ]" + MARK,
+                WALL,
                 "[ Crate ] -> [ Wall ]",
                 "endloop",
             ],
@@ -116,7 +117,7 @@ def test_a_late_rule_is_judged_after_the_movement():
         (
             [
                 "startloop",
-                "[ Wall ] -> [ Wall ]" + MARK,
+                WALL,
                 "[ Wall ] -> [ Flag ]",
                 "[ Crate ] -> [ Wall ]",
                 "endloop",
@@ -148,6 +149,41 @@ def test_the_rules_that_run_after_a_restart_see_the_restarted_board():
     rules = ["[ Crate ] -> [ Crate ]" + MARK, "[ Crate ] -> [ Wall ]"]
     assert ask("P*", "S", *rules, prelude="run_rules_on_level_start").outcome == "unchanged"
     assert ask("P*", "S", *rules).text == "No rule ran."
+
+
+@pytest.mark.parametrize(
+    ("rules", "outcome"),
+    [
+        ([PUSH, "subroutine later", WALL], "not_run"),
+        (["[ Player ] -> gosub later", "[ Crate ] -> [ Wall ]", "subroutine later", WALL], "missed"),
+        (
+            [
+                "[ Crate ] -> [ Wall ]",
+                "[ Player ] -> gosub later",
+                "[ Wall ] -> [ ]",
+                "subroutine later",
+                WALL,
+            ],
+            "unchanged",
+        ),
+        ([WALL, "[ Player ] -> gosub later", "subroutine later", "[ Crate ] -> [ Wall ]"], "missed"),
+        (["[ Player ] -> gosub later", WALL, "subroutine later", "[ Crate ] -> [ Wall ]"], "unchanged"),
+        ([WALL, "+ once [ Crate ] -> [ Wall ]"], "missed"),
+    ],
+)
+def test_subroutines_and_once_decide_it_too(rules, outcome):
+    assert ask("P*", "R", *rules, prelude="sprite_size 5").outcome == outcome
+
+
+def test_a_match_beyond_the_local_radius_is_not_called_idle():
+    assert "local_radius" in ask("P...*", "L", "[ Crate ] -> [ Wall ]" + MARK, prelude="local_radius 1").text
+
+
+def test_a_click_is_part_of_the_board_that_a_rule_sees():
+    answer = ask("P*#", "(1,0)", "[ Flag Wall ] -> [ ]" + MARK, prelude="mouse_left Flag")
+    assert failures(answer) == ["`Wall` fails at 1,0: the cell holds background, flag and crate."]
+    answer = ask("P*#", "(1,0)", "[ rclick Crate ] -> [ ]" + MARK, prelude="mouse_clicks")
+    assert failures(answer)[0].endswith("crate is clicked, and the rule needs it right-clicked.")
 
 
 def test_a_line_without_a_rule_is_refused():

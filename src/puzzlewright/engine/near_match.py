@@ -16,7 +16,16 @@ from puzzlewright.engine import Board, Move
 from puzzlewright.engine.moves import Click, MouseEvent
 from puzzlewright.engine.trace import Fired, Moved, TraceEvent
 from puzzlewright.language.definition import Definition
-from puzzlewright.language.rules import Bracket, Movement, MovementSet, ObjectSet, Pattern, Variant, members
+from puzzlewright.language.rules import (
+    Bracket,
+    Movement,
+    MovementSet,
+    ObjectSet,
+    Pattern,
+    Variant,
+    Write,
+    members,
+)
 
 Place: TypeAlias = tuple[int, int]
 Grid: TypeAlias = NDArray[np.int64]
@@ -40,6 +49,8 @@ class NearMatch(NamedTuple):
     cells: tuple[Place, ...]
     failures: tuple[FailedTerm, ...]
     """Empty if the rule matches."""
+    has_effect: bool
+    """It matches, and it would change something there or has a command."""
 
 
 class MidTurn:
@@ -56,18 +67,26 @@ class MidTurn:
             for thing in members(0 if player.needs_all and here != player.objects else here):
                 self.movements[cell] |= Movement(pressed or 0).on(self.definition.objects[thing].layer)
         if move and move.click:
-            self._use_mouse(move.click)
+            self._click(move.click)
 
-    def _use_mouse(self, click: Click) -> None:
+    def _click(self, click: Click) -> None:
         button, cell = self.definition.mouse[click.button], click.x * self.height + click.y
-        goes_down = click.event in (MouseEvent.CLICK, MouseEvent.DOWN) and (button.down or button.clicks)
-        self.objects[cell] |= (
-            button.down if goes_down else button.drag if click.event is MouseEvent.DRAG else button.up
+        event = click.event or (MouseEvent.DOWN if button.down or button.clicks else MouseEvent.UP)
+        self.objects[cell] |= {MouseEvent.DOWN: button.down, MouseEvent.DRAG: button.drag}.get(
+            event, button.up
         )
-        for thing in members(self.objects[cell] if goes_down and button.clicks else 0):
-            self.movements[cell] |= Movement(Movement.LCLICK + click.button).on(
-                self.definition.objects[thing].layer
-            )
+        if event == MouseEvent.DOWN and not button.down:
+            for thing in members(self.objects[cell]):
+                layer = self.definition.objects[thing].layer
+                self.movements[cell] |= Movement(Movement.LCLICK + click.button).on(layer)
+
+    def is_changed_by(self, write: Write | None, place: Place) -> bool:
+        """Chance aside."""
+        if write is None or write.random_objects or write.random_directions:
+            return False
+        cell = place[0] * self.height + place[1]
+        objects, moving = self.objects[cell], self.movements[cell]
+        return (objects & ~write.clear | write.place, moving & ~write.stop | write.move) != (objects, moving)
 
     def apply(self, event: TraceEvent) -> None:
         if isinstance(event, Moved):
@@ -125,7 +144,9 @@ def nearest_match(variants: Sequence[Variant], board: MidTurn) -> NearMatch:
         for pattern, place, own in zip(patterns, places, terms, strict=True):
             failures += _failures(board, pattern, place, own)
     cells = tuple(place for _, places in brackets for place in places)
-    return NearMatch(sum(cost for cost, _ in brackets), cells, tuple(dict.fromkeys(failures)))
+    writes = (cell.write for bracket in variant.brackets for run in bracket for cell in run)
+    has_effect = not failures and (bool(variant.commands) or any(map(board.is_changed_by, writes, cells)))
+    return NearMatch(sum(cost for cost, _ in brackets), cells, tuple(dict.fromkeys(failures)), has_effect)
 
 
 class _Costs:
@@ -261,11 +282,6 @@ def _failures(
 
 
 def _doing(moving: MovementSet, layer: int) -> str:
-    names = [movement.name.lower() for movement in Movement if moving & movement.on(layer)]
-    return (
-        "is still"
-        if not names
-        else "is acting"
-        if names == ["action"]
-        else f"is moving {' and '.join(names)}"
-    )
+    words = {Movement.ACTION: "acting", Movement.LCLICK: "clicked", Movement.RCLICK: "right-clicked"}
+    doing = [words.get(own, f"moving {own.name.lower()}") for own in Movement if moving & own.on(layer)]
+    return f"is {' and '.join(doing) or 'still'}"

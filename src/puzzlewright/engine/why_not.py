@@ -1,10 +1,8 @@
 """Why a rule did not fire in a move.
 
 A rule does not see the board at the turn's start, but as the input and the rules before it have left
-it. So the turn's trace is applied to the board, change by change. Between two changes the rule was tried
-if its place lies between those of the two rules that made them, in the order of groups and loops. Where
-that order leaves it open, the moment is left out: every board judged here is one that the rule saw.
-`near_match` then finds where on those boards it came closest.
+it. So the turn's trace is applied to the board, change by change. `rule_order` says at which of those
+moments the rule was tried, and `near_match` finds where on those boards it came closest.
 """
 
 from collections.abc import Iterator, Sequence
@@ -14,10 +12,10 @@ from typing import NamedTuple
 
 from puzzlewright.engine import Board, Move, Turn
 from puzzlewright.engine.near_match import FailedTerm, MidTurn, NearMatch, nearest_match
-from puzzlewright.engine.trace import Fired, Moved, Note, RolledBack, TraceEvent
+from puzzlewright.engine.rule_order import RuleOrder, groups_by_line
+from puzzlewright.engine.trace import Fired, Note, RolledBack, TraceEvent
 from puzzlewright.errors import InputError
 from puzzlewright.language.definition import Definition
-from puzzlewright.language.rules import Phase
 
 MAX_WORK = 5_000
 """Variants times boards. Past it, the later boards of a long move are not judged."""
@@ -54,7 +52,7 @@ class WhyNot(NamedTuple):
 
 def rule_lines(definition: Definition) -> list[int]:
     phases = definition.rules, definition.late_rules
-    return sorted({line for phase in phases for line in _groups_by_line(phase)})
+    return sorted({line for phase in phases for line in groups_by_line(phase)})
 
 
 def why_not(line: int, turns: Sequence[Turn], before: Board, restart: Board) -> WhyNot:
@@ -64,10 +62,9 @@ def why_not(line: int, turns: Sequence[Turn], before: Board, restart: Board) -> 
     InputError if the line holds no rule.
     """
     definition = before.definition
-    phase = next((p for p in (definition.rules, definition.late_rules) if line in _groups_by_line(p)), None)
-    if phase is None:
+    if line not in rule_lines(definition):
         return _without_variants(definition, line)
-    order = _RuleOrder(phase, line)
+    order = RuleOrder(definition, line)
     passes = list(_passes(turns, before, restart))
     if not passes:
         return WhyNot(line, RuleOutcome.NOT_RUN, "No rule ran.")
@@ -84,8 +81,10 @@ def why_not(line: int, turns: Sequence[Turn], before: Board, restart: Board) -> 
         for run, board in islice(seen, max(2, MAX_WORK // len(order.variants)))
     )
     best = min(matches, key=lambda found: found[0].cost, default=None)
+    if best is None and not any(order.is_reached(run.last_attempt) for run in passes):
+        return WhyNot(line, RuleOutcome.NOT_RUN, "No rule called its subroutine.")
     if best is None:
-        return WhyNot(line, RuleOutcome.NOT_RUN, "The turn never reached it.")
+        return WhyNot(line, RuleOutcome.UNKNOWN, "The trace does not show that the turn reached it.")
     return _judged(order, *best)
 
 
@@ -98,46 +97,6 @@ def _without_variants(definition: Definition, line: int) -> WhyNot:
     raise InputError(
         f"line {line} holds no rule" + (f"; the nearest is on line {nearest}" if nearest else "")
     )
-
-
-def _groups_by_line(phase: Phase) -> dict[int, int]:
-    return {variant.line: index for index, group in enumerate(phase.groups) for variant in group.variants}
-
-
-class _RuleOrder:
-    """Where one line stands among the rules of its phase."""
-
-    def __init__(self, phase: Phase, line: int) -> None:
-        self.phase = phase
-        self.line = line
-        self.groups = _groups_by_line(phase)
-        self.group = phase.groups[self.groups[line]]
-        self.variants = [variant for variant in self.group.variants if variant.line == line]
-        self.is_open = bool(phase.subroutines) or any(variant.is_once for variant in self.group.variants)
-        """The trace does not tell when the line ran, so every board of its phase is judged."""
-
-    def shares_group(self, line: int | None) -> bool:
-        return line is not None and self.groups.get(line) == self.groups[self.line]
-
-    def is_tried_between(self, earlier: int | None, later: int | None) -> bool:
-        """Whether the line is sure to run between changes by two lines. None is an end of the phase."""
-        if self.is_open:
-            return True
-        groups, line, own = self.phase.groups, self.line, self.groups[self.line]
-        first = -1 if earlier is None else self.groups[earlier]
-        last = len(groups) if later is None else self.groups[later]
-        if earlier and later and first == last and not groups[first].is_random:
-            wraps = later < earlier and (line > earlier or line < later)
-            return own == first and (wraps or earlier < line < later)
-        if own == last and later and (self.group.is_random or line < later):
-            return True
-        if own == first:
-            # A group ends with a pass that changes nothing.
-            return not self.group.is_random
-        for loop in self.phase.loops:
-            if loop.first <= first <= loop.last and loop.first <= own <= loop.last:
-                return last > loop.last or first < own < last or (last <= first and not last <= own <= first)
-        return first < own < last
 
 
 class _RulesPass(NamedTuple):
@@ -165,22 +124,13 @@ class _RulesPass(NamedTuple):
             board.apply(event)
         return self.end is None or tuple(board.objects) == self.end.cells
 
-    def boards_seen(self, order: _RuleOrder) -> Iterator[MidTurn]:
+    def boards_seen(self, order: RuleOrder) -> Iterator[MidTurn]:
         """The same board each time, changed in between."""
-        definition = self.start.definition
-        late = _groups_by_line(definition.late_rules)
-        board, earlier = MidTurn(self.start, self.move), None
-        for event in self.last_attempt:
-            is_own_phase = isinstance(event, Fired) and event.line in order.groups
-            if isinstance(event, Fired) and is_own_phase and event.changes:
-                if order.is_tried_between(earlier, event.line):
-                    yield board
-                earlier = event.line
-            is_past = isinstance(event, Moved) or (isinstance(event, Fired) and event.line in late)
-            if is_past and order.line not in late:
-                break
-            board.apply(event)
-        if order.is_tried_between(earlier, None):
+        board, events, applied = MidTurn(self.start, self.move), self.last_attempt, 0
+        for moment in order.moments(events):
+            for event in events[applied:moment]:
+                board.apply(event)
+            applied = moment
             yield board
 
 
@@ -205,7 +155,7 @@ def _places(cells: Sequence[tuple[int, int]]) -> str:
     return " ".join(f"{x},{y}" for x, y in cells)
 
 
-def _fired(order: _RuleOrder, passes: Sequence[_RulesPass]) -> WhyNot | None:
+def _fired(order: RuleOrder, passes: Sequence[_RulesPass]) -> WhyNot | None:
     def own(events: Sequence[TraceEvent]) -> Fired | None:
         return next(
             (event for event in events if isinstance(event, Fired) and event.line == order.line), None
@@ -234,17 +184,13 @@ def _fired(order: _RuleOrder, passes: Sequence[_RulesPass]) -> WhyNot | None:
     return None
 
 
-def _judged(order: _RuleOrder, match: NearMatch, run: _RulesPass) -> WhyNot:
+def _judged(order: RuleOrder, match: NearMatch, run: _RulesPass) -> WhyNot:
     where = f"at {_places(match.cells)}{_when(run.number)}"
     rivals = (
         event for event in run.last_attempt if isinstance(event, Fired) and order.shares_group(event.line)
     )
-    is_local = run.start.definition.prelude.local_radius is not None
     if match.failures:
         outcome, text = RuleOutcome.MISSED, f"It did not match. The nearest miss is {where}."
-    elif order.is_open or (is_local and not order.variants[0].is_global):
-        why = "it was not tried then" if order.is_open else "that is outside the local radius"
-        outcome, text = RuleOutcome.UNKNOWN, f"It fits {where}, but {why}, or it changed nothing."
     elif order.group.is_random and (rival := next(rivals, None)):
         outcome, text = (
             RuleOutcome.NOT_CHOSEN,
@@ -254,6 +200,12 @@ def _judged(order: _RuleOrder, match: NearMatch, run: _RulesPass) -> WhyNot:
         outcome, text = (
             RuleOutcome.NOT_CHOSEN,
             f"It matched {where}, but its group drew a match that changed nothing.",
+        )
+    elif match.has_effect and not order.group.is_random:
+        is_local = run.start.definition.prelude.local_radius is not None
+        outcome = RuleOutcome.NOT_RUN if is_local else RuleOutcome.UNKNOWN
+        text = f"It matches {where}, but " + (
+            "that is outside the local_radius." if is_local else "was not applied."
         )
     else:
         outcome, text = RuleOutcome.UNCHANGED, f"It matched {where}, and changed nothing."
