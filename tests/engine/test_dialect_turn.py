@@ -152,8 +152,8 @@ def test_a_malformed_click_is_refused(text):
     [
         ("mouse_left m", "[m b] -> [c]", "missed", "`b` fails at 1,0"),
         ("mouse_clicks", "[lclick a] -> [lclick a]", "unchanged", "at 1,0"),
-        ("mouse_clicks", "[b] -> gosub s\nsubroutine s\n[a] -> [c]", "unknown", "not tried then"),
-        ("mouse_clicks\nlocal_radius 0", "[a] -> [c]", "unknown", "outside the local radius"),
+        ("mouse_clicks", "[b] -> gosub s\nsubroutine s\n[a] -> [c]", "not_run", "No rule called"),
+        ("mouse_clicks\nlocal_radius 0", "[a] -> [c]", "not_run", "outside the local_radius"),
     ],
 )
 def test_why_a_rule_did_not_fire(prelude, rules, outcome, words):
