@@ -58,7 +58,6 @@ export class Painter extends Emitter {
       this.#draw();
     });
     player.on("game", () => this.#draw());
-    player.on("screen", () => this.#onScreen());
     connection.on("open", () => this.#draw());
     connection.on("solutions", () => this.level && this.#rejudge());
     addEventListener("keydown", (event) => this.level && this.#onKey(event), { capture: true });
@@ -200,12 +199,6 @@ export class Painter extends Emitter {
     byId("stage").focus({ preventScroll: true });
     this.#player.suspend(isPainting);
     this.emit("change");
-  }
-
-  /** The level picker works in the painter too. Unlike a save, it leaves the player for a moment with no board. */
-  #onScreen() {
-    const { level, attempt } = this.#player;
-    if (this.level && level && !attempt && level !== this.level) this.open(level);
   }
 
   #onKey(event) {
