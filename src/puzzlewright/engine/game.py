@@ -13,11 +13,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from puzzlewright.engine.assembly import assemble
 from puzzlewright.engine.board import Board
 from puzzlewright.engine.legend import Legend
 from puzzlewright.engine.moves import COORDINATE_BITS, Click, Move
 from puzzlewright.engine.play import Play
-from puzzlewright.engine.program import Program, assemble
+from puzzlewright.engine.program import Program
 from puzzlewright.errors import InputError, LimitError
 from puzzlewright.games import locate
 from puzzlewright.language import compile_game, read_source

@@ -20,8 +20,9 @@ from typing import NamedTuple
 import numpy as np
 
 from puzzlewright.engine import Board
+from puzzlewright.engine.assembly import assemble
 from puzzlewright.engine.game import count_objects
-from puzzlewright.engine.program import Program, assemble
+from puzzlewright.engine.program import Program
 from puzzlewright.language.definition import Dialect
 from puzzlewright.language.facts import Facts
 from puzzlewright.language.layer_effects import layers_of
