@@ -11,6 +11,7 @@ from puzzlewright.engine import Game, parse_moves
 from puzzlewright.engine.moves import count_moves
 from puzzlewright.errors import InputError
 from puzzlewright.search import Limits, solve
+from puzzlewright.search.inputs import is_at_hand
 from puzzlewright.web.page import standalone
 
 PROOF_SECONDS = 0.5
@@ -28,13 +29,14 @@ class Shipped(NamedTuple):
 
 
 def _winning_part(game: Game, level: int, recorded: str) -> str | None:
+    """None unless a player of the page could win by it."""
     try:
         play = game.play(level)
         for move in parse_moves(recorded):
             play.press(move)
+        return play.moves if play.won and is_at_hand(game.play(level), play.moves) else None
     except InputError:
         return None
-    return play.moves if play.won else None
 
 
 def _solution(game: Game, level: int, recorded: str | None, limits: Limits) -> Shipped:

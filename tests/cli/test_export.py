@@ -32,6 +32,12 @@ def test_the_search_stands_in_for_a_record_that_is_missing_or_does_not_win():
     assert "does not win" in failed.remark
 
 
+@pytest.mark.parametrize(("prelude", "record"), [("noaction", "XR"), ("", "TR")])
+def test_a_record_with_a_key_that_players_lack_is_not_shipped(prelude, record):
+    (found,) = shipped(crates("p*o", prelude=prelude), f"level 1: {record}")
+    assert found.moves == "R"
+
+
 def test_it_names_the_levels_with_no_known_solution(export):
     result = export(crates("p*o", "*po"))
     assert (result.exit_code, result.stderr) == (0, "level 2: no known solution (it is unsolvable)\n")

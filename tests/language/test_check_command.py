@@ -9,6 +9,7 @@ from support.sources import source
 from puzzlewright.cli import main
 
 ALL_OBJECTS = "pabcxy"
+OFFICIAL = " (read as PuzzleScript)"
 
 
 @pytest.fixture
@@ -24,7 +25,7 @@ def check(tmp_path, monkeypatch):
 
 def test_a_clean_game(check):
     result = check(source(levels=ALL_OBJECTS))
-    assert (result.exit_code, result.stdout) == (0, "game.txt: no problems\n")
+    assert (result.exit_code, result.stdout) == (0, f"game.txt: no problems{OFFICIAL}\n")
 
 
 def test_an_error_is_shown_with_its_place_and_line(check):
@@ -34,14 +35,14 @@ def test_an_error_is_shown_with_its_place_and_line(check):
         "game.txt:39:3: error: `playr` is not defined, so it is skipped. Did you mean `player`?",
         "   39 | [ Playr a ] -> [ b ]",
         "      |   ^^^^^",
-        "game.txt: 1 error; the game runs all the same",
+        f"game.txt: 1 error; the game runs all the same{OFFICIAL}",
     ]
 
 
 def test_a_fatal_error_is_a_no(check):
     result = check(source("[a|b] -> [a]"))
     assert result.exit_code == 1
-    assert result.stdout.endswith("the game cannot run\n")
+    assert result.stdout.endswith(f"the game cannot run{OFFICIAL}\n")
 
 
 def test_warnings_alone_are_a_yes_and_json_has_a_row_for_each(check):
@@ -58,7 +59,7 @@ def test_warnings_alone_are_a_yes_and_json_has_a_row_for_each(check):
 def test_an_unusable_file_does_not_stop_the_others(check):
     result = check(source(levels=ALL_OBJECTS), "missing.txt", "-", "add-man", input="")
     assert result.exit_code == 2
-    assert result.stdout == "add-man: no problems\ngame.txt: no problems\n"
+    assert result.stdout == f"add-man: no problems{OFFICIAL}\ngame.txt: no problems{OFFICIAL}\n"
     assert "missing.txt" in result.stderr
     assert "The file is empty" in result.stderr
 
@@ -87,9 +88,22 @@ def test_checking_loads_no_engine():
         "print(sorted({'numpy', 'numba', 'rich'} & set(sys.modules)))"
     )
     output = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
-    assert output.splitlines() == ["add-man: no problems", "[]"]
+    assert output.splitlines() == [f"add-man: no problems{OFFICIAL}", "[]"]
 
 
 def test_it_says_when_it_read_the_dialect(check):
     result = check(source(prelude="title Big\nsprite_size 8", levels=ALL_OBJECTS))
     assert result.stdout == "game.txt: no problems (read as PuzzleScript Next, for `sprite_size` on line 2)\n"
+
+
+def test_json_names_the_dialect_in_each_row_and_a_summary_has_a_row_for_each_game(check):
+    text = source("[c] -> [a]", prelude="sprite_size 8", levels="pabxy")
+    rows = [json.loads(line) for line in check(text, "--json").stdout.splitlines()]
+    assert [row["dialect"] for row in rows] == ["PuzzleScript Next"] * 2
+    result = check(text, "--json", "--summary", "add-man", "missing.txt")
+    assert [json.loads(line) for line in result.stdout.splitlines()] == [
+        {"game": "add-man", "dialect": "PuzzleScript", "runs": True, "errors": 0, "warnings": 0},
+        {"game": "missing.txt", "dialect": None, "runs": False, "errors": 1, "warnings": 0},
+        {"game": "game.txt", "dialect": "PuzzleScript Next", "runs": True, "errors": 0, "warnings": 2},
+    ]
+    assert check(text, "--summary").stdout.startswith("game.txt: 2 warnings (read as")

@@ -5,6 +5,7 @@ from support.dialect_games import invent_dialect_game
 from support.sources import source
 
 import puzzlewright as pw
+from puzzlewright import design
 from puzzlewright.search import inputs
 
 
@@ -69,6 +70,12 @@ def test_clicks_are_moves():
     boards = [clicking.parse_board(rows) for rows in ("pa", "ap", "pp")]
     assert [found.moves for found in pw.solve_many(clicking, boards)] == ["[1,0]", "[0,0]", "U"]
     assert pw.solve(game("[rclick b] -> []", "pab", "mouse_clicks")).verdict == "unsolvable"
+
+
+@pytest.mark.parametrize("tool", [design.vary, design.tighten])
+def test_a_tool_that_needs_a_proved_length_says_that_drags_rule_it_out(tool):
+    with pytest.raises(design.UnprovedError, match="can drag"):
+        tool(game("[m a] -> []\n[m] -> []", "pa", "mouse_left m\nmouse_drag n"))
 
 
 def test_nothing_is_proved_where_a_player_can_drag():

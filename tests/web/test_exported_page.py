@@ -12,7 +12,7 @@ pytestmark = pytest.mark.slow
 ROOM = "...../P*.../...O."
 
 
-def test_progress_is_kept_for_each_game_and_survives_a_new_export(publish, visit):
+def test_progress_survives_a_new_export(publish, visit):
     page = start(visit(publish(game_text("P*O", ROOM)), offline=True))
     expect(page.get_by_role("button", name="Hint")).to_have_count(0)
     press(page, "R")
@@ -22,22 +22,51 @@ def test_progress_is_kept_for_each_game_and_survives_a_new_export(publish, visit
     page.reload()
     expect_board(page, "...../.P*../...O.")
     expect_cards(page, ["1", "21 move", "3begun"])
-    publish(game_text("P*O", ROOM, prelude="title Another"))
-    page.reload()
-    expect(page.locator(".menu button")).to_have_text(["Start game"])
-    expect_cards(page, ["1", "2"])
+
+
+def test_a_game_is_known_by_two_of_its_name_its_address_and_its_levels(publish, visit):
+    def move(name, *levels, title="Crates"):
+        path = publish(game_text(*levels, prelude=f"title {title}"))
+        return path.rename(path.with_name(name))
+
+    page = start(visit(move("one.html", "P*O", ROOM)))
+    press(page, "R")
+    expect_board(page, ROOM)
+    for name, levels, title, cards in [
+        ("two.html", ["O*P", "P*.O"], "Crates", ["1", "2"]),
+        ("three.html", ["P*O", ROOM], "Another", ["1", "2"]),
+        ("one.html", ["P*O", ROOM], "Crates 2", ["11 move", "2"]),
+        ("moved.html", ["P*..O", "P*O", "P.*O"], "Crates 2", ["1", "21 move", "3"]),
+        ("moved.html", ["P*...O", "P*O."], "Crates 2", ["1won before an edit", "2"]),
+    ]:
+        page.goto(move(name, *levels, title=title).as_uri())
+        expect_cards(page, cards)
+
+
+def test_a_tab_that_is_left_behind_does_not_take_the_position_back(publish, visit):
+    old = start(visit(path := publish(game_text("P...*O"))))
+    press(old, "R")
+    old.wait_for_function("() => Object.values(localStorage).join().includes('steps')")
+    new = old.context.new_page()
+    new.goto(path.as_uri())
+    press(start(new), "RR")
+    new.keyboard.press("Escape")
+    old.wait_for_function("() => Object.values(localStorage).join().includes('RRR')")
+    old.keyboard.press("Escape")
+    expect_board(start(old), "...P*O")
 
 
 @pytest.mark.parametrize(("text", "reason"), [('{"version": 3}', "newer"), ('{"version": 2, "en', "damaged")])
 def test_storage_that_cannot_be_read_is_reported_and_left_alone(publish, visit, text, reason):
     page = visit(publish(game_text("P*O", ROOM)))
     expect_screen(page, "title")
-    page.evaluate("(text) => localStorage.setItem(localStorage.key(0), text)", text)
+    key = page.evaluate("Object.keys(localStorage).find((key) => key.includes('progress'))")
+    page.evaluate("([key, text]) => localStorage.setItem(key, text)", [key, text])
     page.reload()
     expect(page.locator("#fault")).to_contain_text(reason)
     press(start(page), "R")
     expect_board(page, ROOM)
-    assert page.evaluate("Object.values(localStorage)") == [text]
+    assert page.evaluate("(key) => localStorage.getItem(key)", key) == text
 
 
 def test_help_needs_no_server(publish, visit):

@@ -91,6 +91,18 @@ def test_goto_quit_the_status_line_and_twiddles(publish, visit):
     expect_board(page, ".P*.O")
 
 
+def test_a_saved_checkpoint_keeps_its_twiddles(publish, visit):
+    rules = "late [ Player Flag ] -> noundo on\nlate [ Player Flag ] -> [ Player ] checkpoint"
+    text = next_text("PF.*O", rules=rules, prelude="runtime_metadata_twiddling")
+    page = start(visit(publish(text)))
+    press(page, "RR")
+    page.keyboard.press("Escape")
+    publish(text.replace("RULES", "RULES\n[ up Player ] -> noundo wipe"))
+    page.reload()
+    expect_board(start(page), ".P.*O")
+    expect(page.get_by_role("button", name="Undo")).to_be_hidden()
+
+
 def test_clicks_are_moves_with_hints(publish, visit):
     rules = "[ lclick Background no Player ] -> [ Background Crate ]\n[ rclick Crate ] -> [ ]"
     page = start(visit(publish(next_text("P..O", "P*.O", rules=rules, prelude="mouse_clicks"), solutions={})))

@@ -9,7 +9,7 @@ from puzzlewright.cli.terminal import counted, json_option, plain, print_json_ro
 from puzzlewright.errors import InputError
 from puzzlewright.folders import games_named
 from puzzlewright.games import locate
-from puzzlewright.language import CompileError, Diagnostic, Severity, compile_game, read_source
+from puzzlewright.language import CompileError, Severity, compile_game, read_source
 from puzzlewright.language.analysis import check_game
 from puzzlewright.language.definition import Dialect
 from puzzlewright.language.diagnostics import GameTooLargeError, NotAGameError, sole_error
@@ -25,10 +25,11 @@ class CheckStatus(IntEnum):
 
 @click.command()
 @click.argument("games", metavar="GAME...", nargs=-1, required=True)
+@click.option("--summary", "is_brief", is_flag=True, help="One row for each game, not for each finding.")
 @json_option
 @click.pass_context
-def command(context: click.Context, games: tuple[str, ...], as_json: bool) -> None:
-    """Report each game's errors and warnings, with what to do about them.
+def command(context: click.Context, games: tuple[str, ...], is_brief: bool, as_json: bool) -> None:
+    """Report each game's errors and warnings, with what to do about them, and the dialect that was read.
 
     GAME may be a folder. Beyond what the compiler finds, it warns of rules that can fire in no level,
     objects that can never appear, levels without a player, and a win that a message would swallow.
@@ -36,51 +37,42 @@ def command(context: click.Context, games: tuple[str, ...], as_json: bool) -> No
     Exits with 0 if there are no errors, 1 if there are, and 2 if a file could not be checked.
     """
     names = [name for argument in games for name in games_named(argument)]
-    context.exit(max([_check(name, as_json) for name in names]))
+    context.exit(max([_check(name, is_brief, as_json) for name in names]))
 
 
-def _check(game: str, as_json: bool) -> CheckStatus:
-    source = ""
+def _check(game: str, is_brief: bool, as_json: bool) -> CheckStatus:
+    source, runs, is_usable = "", False, True
     try:
         source = read_source(locate(game))
         definition = compile_game(source)
         diagnostics, runs = check_game(definition), bool(definition.levels)
-    except (NotAGameError, GameTooLargeError) as refusal:
-        return _refuse(game, source, refusal.diagnostics, as_json)
+        source_read = definition.source
     except CompileError as refusal:
-        diagnostics, runs = refusal.diagnostics, False
+        diagnostics, source_read = refusal.diagnostics, source
+        is_usable = not isinstance(refusal, NotAGameError | GameTooLargeError)
     except InputError as refusal:
-        return _refuse(game, source, sole_error(str(refusal)), as_json)
+        diagnostics, is_usable = sole_error(str(refusal)), False
 
+    mark = first_mark(source_read) if is_usable else None
+    dialect = (Dialect.NEXT if mark else Dialect.OFFICIAL) if is_usable else None
     errors = sum(found.severity is Severity.ERROR for found in diagnostics)
-    if as_json:
-        _print_rows(game, diagnostics)
-    else:
-        show_diagnostics(game, source, diagnostics, err=False)
-        click.echo(
-            f"{plain(game)}: {_summary(errors, len(diagnostics) - errors, runs)}{_dialect_note(source)}"
-        )
-    return CheckStatus.HAS_ERRORS if errors else CheckStatus.CLEAN
-
-
-def _refuse(game: str, source: str, diagnostics: tuple[Diagnostic, ...], as_json: bool) -> CheckStatus:
-    show_diagnostics(game, source, diagnostics)
-    if as_json:
-        _print_rows(game, diagnostics)
-    return CheckStatus.UNUSABLE
-
-
-def _print_rows(game: str, diagnostics: tuple[Diagnostic, ...]) -> None:
-    for found in diagnostics:
-        place = {"line": found.line, "column": found.column}
+    warnings = len(diagnostics) - errors
+    if not is_usable or not (is_brief or as_json):
+        show_diagnostics(game, source, diagnostics, err=not is_usable)
+    if as_json and is_brief:
         print_json_row(
-            {"game": game, "severity": found.severity, **place, "message": found.message, "code": found.code}
+            {"game": game, "dialect": dialect, "runs": runs, "errors": errors, "warnings": warnings}
         )
-
-
-def _dialect_note(source: str) -> str:
-    mark = first_mark(source)
-    return f" (read as {Dialect.NEXT}, for {quote(mark)} on line {mark.line})" if mark else ""
+    elif as_json:
+        for found in diagnostics:
+            fields = {
+                name: getattr(found, name) for name in ("severity", "line", "column", "message", "code")
+            }
+            print_json_row({"game": game, **fields, "dialect": dialect})
+    elif is_usable:
+        reason = f", for {quote(mark)} on line {mark.line}" if mark else ""
+        click.echo(f"{plain(game)}: {_summary(errors, warnings, runs)} (read as {dialect}{reason})")
+    return CheckStatus.UNUSABLE if not is_usable else CheckStatus.HAS_ERRORS if errors else CheckStatus.CLEAN
 
 
 def _summary(errors: int, warnings: int, runs: bool) -> str:

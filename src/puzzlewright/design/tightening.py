@@ -12,13 +12,22 @@ from puzzlewright.engine import Board, Game
 from puzzlewright.engine.legend import Legend
 from puzzlewright.errors import InputError
 from puzzlewright.search import Limits, Verdict, solve
+from puzzlewright.search.inputs import has_gestures
 
 _GROWTH, _FEWEST_STATES = 20, 200_000
 """How many states a trial may take: so many times the level's own, and at least so many."""
 
 
 class UnprovedError(InputError):
-    """A level cannot be tightened, since what it has to keep is not known."""
+    """A level cannot be tightened or varied, since its length or its needs are not known."""
+
+
+def require_proofs(game: Game) -> None:
+    """Raises UnprovedError for a game in which no search, however long, proves a length."""
+    if has_gestures(game):
+        raise UnprovedError(
+            "a player of this game can drag, which no search tries, so no length can be proved"
+        )
 
 
 @dataclass(frozen=True)
@@ -78,6 +87,7 @@ def tighten(
     """
     deadline, board = Deadline(limits or Limits()), game.board(start)
     fixed, needs = indexes(board, locked), known_needs(game, needs)
+    require_proofs(game)
     tell = progress or (lambda activity, done: None)
     tell("solving", 0.0)
     result = solve(game, board, limits=deadline.limits(), seed=seed)

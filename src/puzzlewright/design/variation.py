@@ -8,6 +8,7 @@ from puzzlewright.design.judging import Brief, Rank
 from puzzlewright.design.needs import known_needs
 from puzzlewright.design.population import Variation
 from puzzlewright.design.roles import Point, indexes
+from puzzlewright.design.tightening import require_proofs
 from puzzlewright.engine import Board, Game
 from puzzlewright.errors import InputError
 from puzzlewright.search import Limits, prepare
@@ -34,6 +35,7 @@ def vary(
     The time limit is for the whole run. `limits.stop` and Ctrl-C end it early, with the best so far.
     A level grows by three pieces, or by a third, unless `max_pieces` says otherwise.
     `rank` may be a function that scores a variation, and `change` one that makes a board from another.
+    Raises UnprovedError in a game with drags.
     """
     if not callable(rank) and rank not in ("effort", "length"):
         raise InputError(f"`rank` is 'effort', 'length' or a function, not {rank!r}.")
@@ -52,6 +54,7 @@ def vary(
         rank,
         str(seed),
     )
+    require_proofs(game)
     prepare()
     search = Evolution(game, board, limits or Limits(), brief, change, top)
     search.run(progress or (lambda _: None))

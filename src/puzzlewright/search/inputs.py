@@ -52,7 +52,8 @@ def is_at_hand(play: Play, moves: str) -> bool:
     twin, view = play.copy(), None
     for move in parse_moves(moves):
         view = follow(twin.board, view, twin.prelude)
-        if not _is_shown(move, view) or (move is Move.TICK and not twin.prelude.realtime_interval):
+        is_off = {Move.TICK: not twin.prelude.realtime_interval, Move.ACTION: twin.prelude.noaction}.get(move)
+        if is_off or not _is_shown(move, view):
             return False
         for turn in twin.press(move, frames=True):
             view = follow(turn.board or twin.board, view, twin.prelude)

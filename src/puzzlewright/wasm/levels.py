@@ -16,6 +16,7 @@ from puzzlewright.engine import Board, Game
 from puzzlewright.engine.machine import new_state
 from puzzlewright.engine.state import Journal, Logging, State
 from puzzlewright.language.definition import SmoothScreen
+from puzzlewright.language.vocabulary import TWIDDLES
 from puzzlewright.search.inputs import has_gestures, may_lack_moves
 from puzzlewright.search.memory import NodeStore
 from puzzlewright.search.options import Query
@@ -71,6 +72,7 @@ def pack_levels(game: Game, levels: Iterable[int | Board], *, hints: bool = True
                 {"down": bool(button.down or button.clicks), "drag": bool(button.drag), "up": bool(button.up)}
                 for button in definition.mouse
             ],
+            "twiddles": TWIDDLES,
             "usesChance": game.uses_chance,
             "structs": field_offsets(State, NodeStore, PageSearch),
         },

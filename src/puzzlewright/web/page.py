@@ -28,18 +28,15 @@ _START = 'import { startExported } from "./game/exported.js";\n'
 
 def standalone(game: Game, *, solutions: Mapping[int, tuple[str, bool]] | None) -> str:
     """`solutions` has, for some levels, moves and whether they are shortest. With None there are no hints."""
-    prelude = game.definition.prelude
-    # Pages on one host, or on disk, share their storage. An edit to a game seldom changes what it is called.
-    view = game_view(Edition(game), digest((prelude.title or game.name, prelude.author)))
+    edition = Edition(game)
+    view = game_view(edition, digest((game.title, edition.revision)))
     numbers = range(1, len(game.levels) + 1)
     known = {
         level: {"moves": moves, "shortest": is_shortest}
         for level, (moves, is_shortest) in (solutions or {}).items()
     }
-    parts = {
-        "game": to_json({"game": view, "solutions": [known.get(n) for n in numbers]}, inf_nan_mode="null"),
-        "engine": engine_module(),
-    }
+    content = {"game": view, "identity": _identity(edition), "solutions": [known.get(n) for n in numbers]}
+    parts = {"game": to_json(content, inf_nan_mode="null"), "engine": engine_module()}
     if solutions is None:
         player = script(_START + "startExported();")
     else:
@@ -68,6 +65,16 @@ def standalone(game: Game, *, solutions: Mapping[int, tuple[str, bool]] | None) 
         "</body>\n</html>\n",
     ]
     return "\n".join(lines)
+
+
+def _identity(edition: Edition) -> Mapping[str, object]:
+    """What `static/game/identity.js` knows a game by. Levels go by their text, which outlasts a renaming."""
+    rows = (
+        [edition.lines[span.line - 1].strip().lower() for span in level.row_spans]
+        for level in edition.game.levels
+    )
+    name = digest((edition.game.title, edition.definition.prelude.author))
+    return {"name": name, "levels": [digest(level)[:8] for level in rows]}
 
 
 def _static(name: str) -> str:

@@ -5,7 +5,7 @@ gives them their meaning, and keeps them in the browser in the same format:
 
     bookmark             where Continue leads: a level, its layout, and an offset for the messages around it
     position LAYOUT      where play stands on the way from a level's start
-    checkpoint LAYOUT    a level's latest checkpoint, with its objects by name
+    checkpoint LAYOUT    a level's latest checkpoint, with its objects and its twiddled settings by name
     beyond LAYOUT        where play stands past that checkpoint
     win PUZZLE COUNT     a best win, with its steps, so that they can be tried again after an edit
 

@@ -10,6 +10,13 @@ function guarded(area) {
         return null;
       }
     },
+    keys() {
+      try {
+        return Object.keys(window[area]);
+      } catch {
+        return [];
+      }
+    },
     /** Says whether the text was stored. */
     set(key, text) {
       try {

@@ -2,7 +2,8 @@
 
 import { AGAIN, splitSteps } from "./play.js";
 
-const movesOf = (play) => play.steps.replaceAll(AGAIN, "");
+/** A button that went down and came up on one cell made a click, which is how a plan has it. */
+const movesOf = (play) => play.steps.replaceAll(AGAIN, "").replace(/([([]\d+,\d+):down([)\]])\1:up\2/g, "$1$2");
 
 export class Hints {
   #modules;

@@ -28,6 +28,16 @@ function seededGenerator(seed) {
   return bytes;
 }
 
+/** A twiddle is the cue of the rule that last changed a setting, or 0. */
+function settingsOf(level, twiddles) {
+  return Object.fromEntries(twiddles.filter(Boolean).map((cue) => [level.cues[cue][0], level.cues[cue][2]]));
+}
+
+/** 0 if no rule gives the setting that value, as may be after an edit. */
+function cueOf(level, name, value) {
+  return Math.max(0, level.cues.findIndex(([kind, , own]) => kind === name && JSON.stringify(own) === JSON.stringify(value)));
+}
+
 export class Play {
   #machine;
   #state;
@@ -48,7 +58,8 @@ export class Play {
     const saved = checkpoint && checkpointBoard(level, checkpoint);
     this.#machine = machine;
     this.#state = machine.struct("State");
-    const twiddles = new Array(this.#state.array("settings", Int32Array).length / SETTINGS_PARTS).fill(0);
+    const names = level.game.twiddles.slice(0, this.#state.array("settings", Int32Array).length / SETTINGS_PARTS);
+    const twiddles = names.map((name) => cueOf(level, name, saved ? checkpoint.settings?.[name] : undefined));
     const moment = { board: saved || startBoard(level), count: saved ? checkpoint.count : 0, line: "", twiddles };
     this.level = level;
     this.seed = seed;
@@ -116,13 +127,12 @@ export class Play {
 
   /** The fields of the prelude that rules have changed. */
   get settings() {
-    const cues = this.#now.moment.twiddles.filter(Boolean).map((cue) => this.level.cues[cue]);
-    return Object.fromEntries(cues.map(([name, , value]) => [name, value]));
+    return settingsOf(this.level, this.#now.moment.twiddles);
   }
 
   get checkpoint() {
-    const { hasCheckpoint, restartPoint } = this.#now;
-    return hasCheckpoint ? checkpointOf(this.level, restartPoint.board, restartPoint.count) : null;
+    const { board, count, twiddles } = this.#now.restartPoint;
+    return this.#now.hasCheckpoint ? { ...checkpointOf(this.level, board, count), settings: settingsOf(this.level, twiddles) } : null;
   }
 
   /** Plays a move's first turn. Null if the move is discarded. */

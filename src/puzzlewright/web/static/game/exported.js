@@ -3,6 +3,7 @@
 import { byId, element } from "../common/dom.js";
 import { inflate, unpackLevels } from "../engine/levels.js";
 import { drawTile } from "./board.js";
+import { claimKey } from "./identity.js";
 import { startPage } from "./page.js";
 import { findLevel } from "./position.js";
 import { showFault } from "./status.js";
@@ -35,7 +36,7 @@ function dress(game) {
 }
 
 async function start(Hints) {
-  const { game, solutions } = JSON.parse(await embeddedText("game"));
+  const { game, identity, solutions } = JSON.parse(await embeddedText("game"));
   const [engine, levels] = await Promise.all([compile("engine"), unpackLevels(embedded("levels"))]);
   const host = { engine, solutions, level: (_, level) => levels[level - 1], follow: findLevel };
   if (Hints) {
@@ -46,6 +47,7 @@ async function start(Hints) {
     let hints;
     host.hints = () => (hints ??= makeHints());
   }
+  game.key = claimKey(identity, game.key);
   const store = new Store(game.key);
   store.on("change", () => showFault(store.fault));
   showFault(store.fault);

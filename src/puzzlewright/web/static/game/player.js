@@ -45,6 +45,8 @@ export class Player extends Emitter {
   #movesBookmark = false;
   /** Whether the attempt has had a key. Until then it must not replace what is stored of its level. */
   #isTouched = false;
+  /** Whether it has had a turn since it was stored. Without one it must not replace what another tab has stored. */
+  #isUnsaved = false;
   #keepTimer = null;
 
   constructor(host, speaker) {
@@ -193,7 +195,8 @@ export class Player extends Emitter {
     clearTimeout(this.#keepTimer);
     this.#keepTimer = null;
     const { attempt } = this;
-    if (attempt?.game !== this.game || !this.#isTouched || attempt.origin.draft || attempt.play.won) return;
+    if (attempt?.game !== this.game || !this.#isTouched || !this.#isUnsaved || attempt.origin.draft || attempt.play.won) return;
+    this.#isUnsaved = false;
     this.progress.keep(attempt.position, attempt.play.checkpoint);
   }
 
@@ -284,6 +287,7 @@ export class Player extends Emitter {
   #onTurn(turn, step) {
     const { won, again, exit } = this.attempt.play;
     for (const { seed } of turn.sounds) this.#speaker.play(seed);
+    this.#isUnsaved = true;
     if (step && step !== AGAIN && step !== TICK) this.#onKey();
     if (won && !this.isDraft) this.#onWin();
     else if (turn.checkpoint) this.keep();

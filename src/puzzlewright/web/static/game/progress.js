@@ -75,7 +75,9 @@ export class Progress {
   /** Stores a position, with the checkpoint that it has reached, if any. */
   keep(position, checkpoint) {
     const { level, steps } = position;
-    const kept = steps.length > MOST_STEPS ? null : position;
+    // Steps that are too many to replay give way to the moves that stand, or else to the checkpoint.
+    const brief = position.line.length > MOST_STEPS ? null : { ...position, steps: "", revision: null, puzzle: null };
+    const kept = steps.length > MOST_STEPS ? brief : position;
     // A checkpoint that took no moves is only the level's start, and must not replace one that did.
     if (!checkpoint?.count) return this.#store.set(this.#name("position", level), kept);
     this.#store.set(this.#name("checkpoint", level), checkpoint);
