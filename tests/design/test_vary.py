@@ -120,6 +120,77 @@ def test_roles_are_read_from_the_game():
     assert (len(roles.pairs), len(roles.outside)) == (1, 6)
 
 
+def test_walls_of_several_looks_are_known_by_their_common_name():
+    source = crates(
+        "....... .#####. .|p*o|. .#####. .......",
+        rules=f"{PUSH}\n[ > Player | Wall ] -> cancel\n[ > Crate | Post ] -> cancel",
+    )
+    source = source.replace("Wall\n#330000", "Beam\n#330000\n\nPost\n#660000")
+    source = source.replace("# = Wall", "# = Beam\n| = Post\nWall = Beam or Post")
+    game = pw.loads(
+        source.replace("Player, Wall,", "Wall\nPlayer,").replace("| =", "i =").replace("|p*o|", "ip*oi")
+    )
+    roles = CellRoles(game, game.board(1), replay(game, 1, "R"))
+    assert [roles.name(piece) for _, piece in roles.placed(game.board(1))] == ["player", "crate", "target"]
+
+
+def test_a_bound_is_not_met_by_taking_the_goals_away():
+    game, stop = pw.loads(crates("###### #p*.o# #....# ######")), threading.Event()
+
+    def watch(progress):
+        if progress.judged > 200:
+            stop.set()
+
+    def no_target(board, rng):
+        return game.parse_board(game.format_board(board).replace("o", "."))
+
+    assert design.vary(game, 1, pw.Limits(stop=stop), max_pieces=1, change=no_target, progress=watch) == []
+
+
+def test_short_of_time_it_still_takes_away_what_the_solution_can_do_without(monkeypatch):
+    monkeypatch.setattr(design.evolution, "_THOROUGH_SHARE", 0)
+    game = pw.loads(crates("####### #*....# #.p*.o# #...*.# #*....# #######", win="some Crate on Target"))
+    for variation in varied(game):
+        text = "\n".join(variation.rows)
+        for at in (at for at, glyph in enumerate(text) if glyph in "*o"):
+            board = game.parse_board(f"{text[:at]}.{text[at + 1 :]}")
+            still_wins = replay(game, board, variation.moves).won
+            assert not still_wins or pw.solve(game, board).length < variation.length
+
+
+def test_a_game_with_drags_is_varied_and_nothing_is_called_shortest():
+    source = crates(
+        "##### #p*o# #...# #...# #####",
+        prelude="mouse_left Tap\nmouse_drag Crate",
+        rules=f"{PUSH}\n[ Tap ] -> [ ]",
+    )
+    source = source.replace("OBJECTS\n", "OBJECTS\n\nTap\nred\n").replace(
+        "\nTarget\nPlayer", "\nTap\nTarget\nPlayer"
+    )
+    game = pw.loads(source)
+    found = varied(game, judged=30)
+    assert {
+        (variation.shortest, replay(game, variation.board, variation.moves).won) for variation in found
+    } == {(False, True)}
+
+
+@pytest.mark.parametrize(
+    ("name", "source"),
+    [
+        ("plain.txt", crates("p*.o")),
+        ("next.txt", crates("p*.o", prelude="// Its comments are written so.\nlevel_select")),
+        ("set.xsb", "######\n#@$ .#\n######\n"),
+    ],
+    ids=["parentheses", "slashes", "sokoban"],
+)
+def test_a_printed_level_can_be_pasted_into_its_file(tmp_path, name, source):
+    (path := tmp_path / name).write_text(source)
+    path.write_text(f"{source}\n{run('tighten', path).stdout}")
+    game = pw.load(path)
+    assert not [found for found in game.diagnostics if found.severity == "error"]
+    assert [pw.solve(game, level + 1).length for level in range(len(game.levels))] == [2, 2]
+
+
 def test_the_command(tmp_path):
     (path := tmp_path / "game.txt").write_text(source := crates(ROOM, "p*o"))
     result = run("vary", path, "--time-limit", 1, "--threads", 1, "--top", 2, "--json")

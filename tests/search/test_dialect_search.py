@@ -75,7 +75,7 @@ def test_clicks_are_moves():
 @pytest.mark.parametrize("tool", [design.vary, design.tighten])
 def test_a_tool_that_needs_a_proved_length_says_that_drags_rule_it_out(tool):
     with pytest.raises(design.UnprovedError, match="can drag"):
-        tool(game("[m a] -> []\n[m] -> []", "pa", "mouse_left m\nmouse_drag n"))
+        tool(game("[n a] -> []\n[m] -> []", "pa", "mouse_left m\nmouse_drag n"))
 
 
 def test_nothing_is_proved_where_a_player_can_drag():

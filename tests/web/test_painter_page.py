@@ -143,6 +143,11 @@ def test_offers_are_previewed_and_adopted(serve, visit):
     keys(page, "z")
     expect(verdict).to_have_text("1 move")
 
+    page.locator(".offer").first.focus()
+    keys(page, "Enter", "Enter")
+    expect(page.locator("#save")).to_be_enabled()
+    expect(page.locator("#stage")).to_be_focused()
+
 
 def test_a_bypass_is_shown_with_moves_to_watch(serve, visit):
     server = serve(game_text("F.P*...O", rules=PUSH + " (label: push)\nlate [ Player Flag ] -> win"))

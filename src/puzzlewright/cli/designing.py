@@ -2,10 +2,14 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
 
 import click
 
 from puzzlewright.cli.terminal import plain, results
+
+if TYPE_CHECKING:
+    from puzzlewright.engine import Game
 
 _NUMBER = r"\s*([0-9]{1,6})\s*"
 _CELLS = re.compile(rf"{_NUMBER},{_NUMBER}(?:(?:-|–|\.\.){_NUMBER},{_NUMBER})?")
@@ -38,9 +42,13 @@ lock_option = click.option(
 )
 
 
-def print_level(comment: str, rows: Iterable[str]) -> None:
-    """As it can be pasted under LEVELS."""
+def print_level(game: "Game", comment: str, rows: Iterable[str]) -> None:
+    """As it can be pasted into the game's file."""
+    from puzzlewright.language.dialects import read_sections
+
+    _, grammar, _ = read_sections(game.definition.source)
+    form = "; {}" if game.definition.translated_from else "// {}" if grammar.slash_comments else "({})"
     console = results()
-    console.print(f"({plain(comment)})", style="bold")
+    console.print(form.format(plain(comment)), style="bold")
     for row in rows:
         console.print(plain(row))

@@ -62,7 +62,7 @@ def command(
         print_json_row({"rows": tight.rows, "moves": tight.moves, **spare})
         return
     needed = f", needs {', '.join(map(describe_need, tight.needs))}" if tight.needs else ""
-    print_level(f"{counted(count_moves(tight.moves), 'move')}{needed}: {tight.moves}", tight.rows)
+    print_level(game, f"{counted(count_moves(tight.moves), 'move')}{needed}: {tight.moves}", tight.rows)
     notices().print(f"Spare: {plain('; '.join(spare_words(tight.spare))) or 'nothing'}.")
     if not tight.complete:
         notices().print("A limit left some parts untried.")

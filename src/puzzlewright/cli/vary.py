@@ -112,7 +112,7 @@ def command(
                 }
                 print_json_row({"rows": variation.rows, **measures})
             else:
-                print_level(f"{_measures(variation)}: {variation.moves}", variation.rows)
+                print_level(game, f"{_measures(variation)}: {variation.moves}", variation.rows)
                 results().print()
     _summarise(level, latest[0], rank)
     if not found:
@@ -120,7 +120,8 @@ def command(
 
 
 def _measures(variation: Variation) -> str:
-    return f"{counted(variation.length, 'move')}, effort {variation.effort:.0f}"
+    bound = "" if variation.shortest else "at most "
+    return f"{bound}{counted(variation.length, 'move')}, effort {variation.effort:.0f}"
 
 
 def _summarise(level: int, progress: VaryProgress, rank: str) -> None:
@@ -128,8 +129,9 @@ def _summarise(level: int, progress: VaryProgress, rank: str) -> None:
     words += (
         f"Level {level} has {_measures(progress.start)}."
         if progress.start
-        else f"Level {level} was not solved."
+        else f"No shortest solution was found for level {level} itself."
     )
     if not progress.best:
-        words += f" None that fits was proved to have more {rank}. Give it more time, or fewer demands."
+        lack = f"was proved to have more {rank}" if progress.start else "was solved"
+        words += f" None that fits {lack}. Give it more time, or fewer demands."
     notices().print(words)

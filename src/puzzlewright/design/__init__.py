@@ -5,7 +5,7 @@ from puzzlewright.design.evolution import VaryProgress
 from puzzlewright.design.needs import NeedCheck, check_needs
 from puzzlewright.design.population import Variation
 from puzzlewright.design.roles import Piece
-from puzzlewright.design.tightening import Spare, Tightened, UnprovedError, spare_cells, tighten
+from puzzlewright.design.tightening import Spare, Tightened, UnprovedError, tighten
 from puzzlewright.design.variation import vary
 
 __all__ = [
@@ -18,7 +18,6 @@ __all__ = [
     "VaryProgress",
     "check_needs",
     "dead_cells",
-    "spare_cells",
     "tighten",
     "vary",
 ]

@@ -5,7 +5,7 @@ import threading
 import time
 from dataclasses import replace
 
-from puzzlewright.search import Limits
+from puzzlewright.search import Limits, Result
 
 
 class Deadline(threading.Event):
@@ -32,6 +32,10 @@ class Deadline(threading.Event):
 
     def __exit__(self, *failure: object) -> None:
         self.set()
+
+    def reason(self, result: Result) -> str | None:
+        """A search takes the end of this time for an interruption."""
+        return "time limit" if self.left <= 0 else result.reason
 
     def limits(self, share: float = 1.0) -> Limits:
         """For searches that end by the deadline, and each within a share of the time that is left."""

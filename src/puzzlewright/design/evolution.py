@@ -24,12 +24,14 @@ from puzzlewright.design.deadline import Deadline
 from puzzlewright.design.judging import BREADTH_FIRST, Brief, Judge, solve_breadth_first
 from puzzlewright.design.needs import lines_of
 from puzzlewright.design.population import Candidate, Population, Selection, Variation
-from puzzlewright.design.reduction import Reduction, is_writable
+from puzzlewright.design.reduction import Reduction, is_fewest
 from puzzlewright.design.replay import replay
 from puzzlewright.design.roles import CellRoles
+from puzzlewright.design.tightening import UnprovedError
 from puzzlewright.engine import Board, Game
 from puzzlewright.resources import default_memory_limit, default_threads
 from puzzlewright.search import Limits, Result
+from puzzlewright.search.inputs import has_gestures
 
 BoardChange: TypeAlias = Callable[[Board, Random], Board | None]
 
@@ -45,6 +47,8 @@ _FEWEST_CANDIDATES = 300
 _BROOD_SECONDS, _FEWEST_CHILDREN, _MOST_CHILDREN = 0.03, 4, 256
 _START_SHARE, _REDUCING_SHARE = 0.3, 0.15
 """Of the time: for solving the given level, and for reducing while the search goes on."""
+_THOROUGH_SHARE = 0.05
+"""A reduction that would take more of the time tries only the pieces that the solution can do without."""
 _GRACE_SECONDS = 1.0
 """For reducing the latest finds after a stop."""
 _POLL_SECONDS = 0.1
@@ -80,9 +84,10 @@ class Evolution:
     ) -> None:
         self._game, self._given, self._limits, self._brief, self._change = game, given, limits, brief, change
         self._deadline, self._rng = Deadline(limits), Random(brief.seed)
+        self._seconds = min(limits.time_limit or math.inf, 600)
+        """The time that it plans for."""
         self._population = Population(max(_POPULATION, top), Candidate.is_relative)
         self._shown, self._seen = Selection(top), {hash(given)}
-        self._must_be_writable = is_writable(game, given)
         self._start: Candidate | None = None
         self._judged = self._expanded = self._idle_rounds = 0
         self._searching_seconds = self._reducing_seconds = 0.0
@@ -123,6 +128,10 @@ class Evolution:
         limits = self._deadline.limits(_START_SHARE)
         limits = replace(limits, time_limit=min(limits.time_limit or 60, 60))
         (result,) = solve_breadth_first(game, [given], limits, brief.seed)
+        if has_gestures(game) and not is_fewest(result):
+            raise UnprovedError(
+                "keys and clicks did not solve the level, and no search tries what a player can drag"
+            )
         self._count([result], result.seconds)
         self._roles = roles = CellRoles(game, given, replay(game, given, result.moves or "", brief.seed))
         self._judge = Judge(game, given, roles, brief)
@@ -131,7 +140,7 @@ class Evolution:
         lacks = any(lines and not lines & live for lines in (lines_of(game, need) for need in brief.needs))
         extra = roles.foreign_pieces() if lacks else []
         self._changes = RandomChanges(roles, given, brief.locked, extra, self._rng)
-        if result.shortest:
+        if is_fewest(result):
             self._start = self._judge.measure(given, result)
             self._admit([self._start], self._start, self._deadline)
 
@@ -185,8 +194,10 @@ class Evolution:
         member, parent, boards = brood
         self._count(results, seconds)
         self._seconds_a_child = max(seconds / len(results), 1e-6)
+        # A level with no goals is won by any one move.
+        pairs = zip(boards, results, strict=True)
         solved = [
-            child for child in zip(boards, results, strict=True) if child[1].shortest and child[1].moves
+            (board, result) for board, result in pairs if is_fewest(result) and (result.length or 0) > 1
         ]
         if member and parent:
             least = -member.shortfall, member.score - _SLACK * abs(member.score)
@@ -201,7 +212,7 @@ class Evolution:
         limits = replace(deadline.limits(), state_limit=_GROWTH * self._state_limit(parent))
         self._judge.prove_needs(candidates, limits)
         for candidate in candidates:
-            if not self._must_be_writable or is_writable(self._game, candidate.variation.board):
+            if self._roles.can_write(candidate.variation.board):
                 self._population.offer(candidate)
 
     def _count(self, results: Sequence[Result], seconds: float) -> None:
@@ -214,8 +225,7 @@ class Evolution:
         return max(1, self._expanded) / max(self._searching_seconds, 0.001)
 
     def _state_limit(self, parent: Candidate | None) -> int:
-        seconds = min(self._limits.time_limit or math.inf, 600) * self._threads
-        affordable = self._states_a_second * seconds / _FEWEST_CANDIDATES
+        affordable = self._states_a_second * self._seconds * self._threads / _FEWEST_CANDIDATES
         if parent:
             own = parent.result.expanded
             affordable = min(_GROWTH * own, max(affordable, 1.2 * own))
@@ -249,7 +259,9 @@ class Evolution:
                 seed=self._brief.seed,
                 search=BREADTH_FIRST,
             )
-            if deadline.left > 2 * self._reducing_cost(candidate):
+            cost = self._reducing_cost(candidate)
+            reduction.keeps_solution = cost > min(deadline.left / 2, _THOROUGH_SHARE * self._seconds)
+            if deadline.left > 2 * cost:
                 reduction.restore_walls(self._given)
             while reduction.remove_pieces():
                 pass

@@ -113,7 +113,7 @@ def check_needs(
             continue
         (result,) = solve_without(game, [board], need, deadline.limits(1 / (len(wanted) - done)), seed)
         if result.verdict == Verdict.UNKNOWN:
-            checks.append(NeedCheck(need, None, reason="time limit" if deadline.left <= 0 else result.reason))
+            checks.append(NeedCheck(need, None, reason=deadline.reason(result)))
         else:
             checks.append(NeedCheck(need, result.moves is None, result.moves))
     return tuple(checks)

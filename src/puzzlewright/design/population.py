@@ -6,7 +6,7 @@ from functools import cached_property
 from operator import xor
 
 from puzzlewright.design.roles import union
-from puzzlewright.design.tightening import written_rows
+from puzzlewright.design.tightening import legend_rows
 from puzzlewright.engine import Board, count_moves, parse_moves
 from puzzlewright.search import Result
 
@@ -30,7 +30,7 @@ class Variation:
 
     @property
     def rows(self) -> tuple[str, ...]:
-        return written_rows(self.board)
+        return legend_rows(self.board)
 
 
 @dataclass(eq=False)

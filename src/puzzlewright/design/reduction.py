@@ -6,23 +6,23 @@ shortest length and the same needs. So parts that can each go, but not together,
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import product
+from itertools import filterfalse, product
 
 from puzzlewright.design.deadline import Deadline
 from puzzlewright.design.needs import solve_without, uses
 from puzzlewright.design.replay import replay
 from puzzlewright.design.roles import CellRoles, Edit, edited, holds, union
 from puzzlewright.engine import Board, Game
-from puzzlewright.errors import InputError
 from puzzlewright.search import Limits, Options, Result, Verdict, solve_many
+from puzzlewright.search.inputs import GESTURES
+
+_FEW_PIECES = 8
+"""So many are tried sooner one by one than by halves."""
 
 
-def is_writable(game: Game, board: Board) -> bool:
-    try:
-        game.format_board(board)
-    except InputError:
-        return False
-    return True
+def is_fewest(result: Result) -> bool:
+    """Proved shortest or, in a game with drags, which no search tries, shortest of the keys and clicks."""
+    return result.shortest or (result.moves is not None and result.reason == GESTURES)
 
 
 class Reduction:
@@ -45,19 +45,26 @@ class Reduction:
         self.board, self.result = board, result
         self.is_complete = True
         """No edit was turned down for want of a proof."""
+        self.keeps_solution = False
+        """Only edits that the same moves still win are tried. A replay then saves most of the searches."""
         self._game, self._roles, self._needs, self._locked = game, roles, needs, locked | roles.outside
         self._deadline, self._state_limit, self._seed = deadline, state_limit, seed
         self._search = search
-        self._must_be_writable = is_writable(game, board)
 
     def remove_pieces(self) -> bool:
         """Like the other steps, it says whether anything went."""
+        touched, goals = self._touched(), self._roles.goals
+
+        def has_goal(edit: Edit) -> bool:
+            return any(self.board.cells[index] & goals for index in edit)
+
+        untouched = (edit for edit in self._piece_removals() if not any(touched >> at & 1 for at in edit))
+        went = self._try_together([*filterfalse(has_goal, untouched)], _FEW_PIECES)
         edits = [*self._pair_removals(), *self._piece_removals()]
         if (self.result.length or 0) <= 1:
             # With its goals gone a level is won by any move, which is no shorter.
-            cells, goals = self.board.cells, self._roles.goals
-            edits = [edit for edit in edits if not any(cells[index] & goals for index in edit)]
-        return self._try_each(edits)
+            edits = [*filterfalse(has_goal, edits)]
+        return self._try_each(edits) or went
 
     def remove_inner_walls(self) -> bool:
         roles, outer = self._roles, self._outer_wall()
@@ -86,8 +93,7 @@ class Reduction:
 
     def fill_unused_floor(self) -> bool:
         """What the solution does not touch can mostly go all at once."""
-        roles, cells, outer = self._roles, self.board.cells, self._outer_wall()
-        touched = union(replay(self._game, self.board, self.result.moves or "", self._seed).changes())
+        roles, cells, outer, touched = self._roles, self.board.cells, self._outer_wall(), self._touched()
 
         def is_unused(index: int) -> bool:
             return index in outer or (roles.is_floor(cells[index]) and not touched >> index & 1)
@@ -98,6 +104,10 @@ class Reduction:
         """From the outer wall inwards: to fill the middle of a room would only add an inner wall."""
         beside = {other for index in self._outer_wall() for other in self._roles.neighbours(index)}
         return self._try_each(self._fills(sorted(beside | self._roles.edge)))
+
+    def _touched(self) -> int:
+        """A bitboard of the cells that change along the solution."""
+        return union(replay(self._game, self.board, self.result.moves or "", self._seed).changes())
 
     def _outer_wall(self) -> set[int]:
         roles, cells = self._roles, self.board.cells
@@ -151,30 +161,31 @@ class Reduction:
         self._try_together(rest)
         return True
 
-    def _try_together(self, edits: Sequence[Edit]) -> bool:
+    def _try_together(self, edits: Sequence[Edit], fewest: int = 1) -> bool:
         """All at once, or else each half in turn."""
         edits = [edit for edit in edits if self._locked.isdisjoint(edit)]
-        if not edits:
+        if len(edits) < fewest:
             return False
         board = edited(self.board, {index: cell for edit in edits for index, cell in edit.items()})
         if passed := self._passing([board]):
             self.board, self.result = board, passed[0]
             return True
         half = len(edits) // 2
-        return half > 0 and any([self._try_together(edits[:half]), self._try_together(edits[half:])])
+        return half > 0 and self._try_together(edits[:half], fewest) | self._try_together(
+            edits[half:], fewest
+        )
 
     def _passing(self, boards: Sequence[Board]) -> dict[int, Result]:
         """By their place in the list, the boards that are proved to be as long and to have the same needs."""
         game, seed = self._game, self._seed
-        if boards and self._deadline.is_set():
-            self.is_complete = False
-            return {}
+        hopeful = {number: board for number, board in enumerate(boards) if self._is_worth_a_search(board)}
         options: Options = {**self._search, "limits": self._limits()}
         passed = {}
-        for number, result in enumerate(solve_many(game, boards, seed=seed, **options)):
-            if result.shortest and result.length == self.result.length:
-                if not self._must_be_writable or is_writable(game, boards[number]):
-                    passed[number] = result
+        for number, result in zip(
+            hopeful, solve_many(game, hopeful.values(), seed=seed, **options), strict=True
+        ):
+            if is_fewest(result) and result.length == self.result.length:
+                passed[number] = result
             elif result.reason and result.at_least <= (self.result.length or 0):
                 self.is_complete = False
         for need, is_needed in self._needs.items():
@@ -190,6 +201,16 @@ class Reduction:
                 if result.verdict != (Verdict.UNSOLVABLE if is_needed else Verdict.SOLVED):
                     del passed[number]
         return passed
+
+    def _is_worth_a_search(self, board: Board) -> bool:
+        if self._deadline.is_set():
+            self.is_complete = False
+            return False
+        if self.keeps_solution:
+            same = replay(self._game, board, self.result.moves or "", self._seed)
+            if not same.won or same.moves != self.result.moves:
+                return False
+        return self._roles.can_write(board)
 
     def _limits(self) -> Limits:
         return replace(self._deadline.limits(), state_limit=self._state_limit)

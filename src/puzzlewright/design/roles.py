@@ -13,7 +13,6 @@ from typing import TypeAlias
 
 from puzzlewright.design.replay import Replay
 from puzzlewright.engine import Board, Game
-from puzzlewright.engine.legend import Legend
 from puzzlewright.errors import InputError
 from puzzlewright.language.definition import Definition, Selector
 from puzzlewright.language.facts import cells_of, variants_of
@@ -26,6 +25,7 @@ Edit: TypeAlias = Mapping[int, ObjectSet]
 """The new contents of some cells."""
 
 _LEVELS_SAMPLED = 60
+_WALL_NAMES = ("wall", "walls")
 
 
 @dataclass(frozen=True)
@@ -87,7 +87,9 @@ class CellRoles:
         self.player = definition.player.objects
         self.goals = goal_objects(definition) & ~self.player
         self._read_rules()
-        ground = Legend(definition).background_layer
+        self._legend = game.legend
+        self._has_glyphs = self._is_written(board)
+        ground = game.legend.background_layer
         fill = board.cells[0] & ground
         drawn = {cell if cell & ground else cell | fill for cell in definition.glyphs.values()}
         self._writable = drawn | set(board.cells)
@@ -97,7 +99,9 @@ class CellRoles:
         changes = solution.changes()
         visited = union(changes[thing] | board.bitboards[thing] for thing in members(self.player))
         self.floor = self._find_floor(board, visited)
-        self.wall = self._find_wall(board, visited, changes)
+        called = union(things for name, things in definition.names.items() if name.lower() in _WALL_NAMES)
+        self._called_wall = union(1 << thing for thing in members(called & ~self.floor) if not changes[thing])
+        self.wall = self._find_wall(board, visited)
         self.is_wall = cache(self._is_wall)
         self.pieces = cache(self._pieces)
         in_levels = union(piece for cell in {*self.in_game, *board.cells} for piece in self.pieces(cell))
@@ -172,6 +176,17 @@ class CellRoles:
     def name(self, piece: ObjectSet) -> str:
         return " and ".join(self._definition.objects[thing].name for thing in members(piece))
 
+    def can_write(self, board: Board) -> bool:
+        """In the game's legend. That is not asked of the boards made from one that lacks glyphs itself."""
+        return not self._has_glyphs or self._is_written(board)
+
+    def _is_written(self, board: Board) -> bool:
+        try:
+            self._legend.format(board)
+        except InputError:
+            return False
+        return True
+
     def _layers_of(self, objects: ObjectSet) -> ObjectSet:
         return union(layer for layer in self._definition.layers if layer & objects)
 
@@ -211,16 +226,14 @@ class CellRoles:
         counts = trodden if cells else Counter(board.cells)
         return min(cells or counts, key=lambda cell: (cell.bit_count(), -counts[cell], cell))
 
-    def _find_wall(self, board: Board, visited: int, changes: list[int]) -> ObjectSet | None:
+    def _find_wall(self, board: Board, visited: int) -> ObjectSet | None:
         """The commonest cell that is called a wall, or blocks the player, or lines the level unentered."""
         entered = {board.cells[index] for index in members(visited)} | {self.floor}
         here = Counter(cell for cell in board.cells if not cell & (self.player | self.goals))
         rim = Counter(cell for index, cell in enumerate(board.cells) if len(self.neighbours(index)) < 4)
         solid = [cell for cell in sorted(self._writable) if cell & self._blocking and cell not in entered]
-        objects = enumerate(self._definition.objects)
-        named = union(1 << at for at, thing in objects if thing.name.lower() == "wall" and not changes[at])
         choices = (
-            [cell for cell in here if cell & named & ~self.floor]
+            [cell for cell in here if cell & self._called_wall]
             or [cell for cell in solid if here[cell] > 2]
             or [cell for cell in here if cell not in entered and 3 * rim[cell] >= rim.total()]
             or [cell for cell in solid if not cell & (self.player | self.goals)]
@@ -238,7 +251,8 @@ class CellRoles:
         body = self.wall & ~self.floor
         if cell & (self.player | self.goals):
             return False
-        is_covered = bool(body) and cell & body == body and not cell & ~self.wall & self.changing
+        is_alike = (bool(body) and cell & body == body) or bool(cell & self._called_wall)
+        is_covered = is_alike and not cell & ~self.wall & self.changing
         return is_covered or (bool(cell & self._blocking) and readers(cell) <= readers(self.wall))
 
     def _pieces(self, cell: ObjectSet) -> tuple[ObjectSet, ...]:

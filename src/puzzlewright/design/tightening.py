@@ -22,14 +22,6 @@ class UnprovedError(InputError):
     """A level cannot be tightened or varied, since its length or its needs are not known."""
 
 
-def require_proofs(game: Game) -> None:
-    """Raises UnprovedError for a game in which no search, however long, proves a length."""
-    if has_gestures(game):
-        raise UnprovedError(
-            "a player of this game can drag, which no search tries, so no length can be proved"
-        )
-
-
 @dataclass(frozen=True)
 class Spare:
     """What a level can do without, all at once."""
@@ -62,11 +54,11 @@ class Tightened:
 
     @property
     def rows(self) -> tuple[str, ...]:
-        return written_rows(self.board)
+        return legend_rows(self.board)
 
 
-def written_rows(board: Board) -> tuple[str, ...]:
-    """In the game's legend. Raises InputError if a cell has no glyph."""
+def legend_rows(board: Board) -> tuple[str, ...]:
+    """Raises InputError if a cell has no glyph."""
     return tuple(Legend(board.definition).format(board).split("\n"))
 
 
@@ -87,16 +79,16 @@ def tighten(
     """
     deadline, board = Deadline(limits or Limits()), game.board(start)
     fixed, needs = indexes(board, locked), known_needs(game, needs)
-    require_proofs(game)
+    if has_gestures(game):
+        raise UnprovedError("a player can drag, which no search tries, so there is no proved length to keep")
     tell = progress or (lambda activity, done: None)
     tell("solving", 0.0)
     result = solve(game, board, limits=deadline.limits(), seed=seed)
     if result.verdict == Verdict.UNSOLVABLE:
         raise UnprovedError("the level has no solution, so there is no length to keep")
     if result.moves is None or not result.shortest:
-        raise UnprovedError(
-            "no solution was proved shortest within the limits, so there is no length to keep"
-        )
+        reason = deadline.reason(result)
+        raise UnprovedError(f"no solution was proved shortest ({reason}), so there is no length to keep")
     checks = check_needs(game, board, needs, deadline.limits(), moves=result.moves, seed=seed)
     if unproved := [describe_need(check.need) for check in checks if check.needed is None]:
         raise UnprovedError(f"whether the level needs {unproved[0]} was not proved within the limits")
@@ -134,10 +126,6 @@ def tighten(
         _difference(roles, board, reduction.board),
         reduction.is_complete,
     )
-
-
-def spare_cells(game: Game, start: int | Board, limits: Limits | None = None, *, seed: str = "1") -> Spare:
-    return tighten(game, start, limits, seed=seed).spare
 
 
 def _difference(roles: CellRoles, before: Board, after: Board) -> Spare:

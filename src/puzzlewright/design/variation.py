@@ -8,7 +8,6 @@ from puzzlewright.design.judging import Brief, Rank
 from puzzlewright.design.needs import known_needs
 from puzzlewright.design.population import Variation
 from puzzlewright.design.roles import Point, indexes
-from puzzlewright.design.tightening import require_proofs
 from puzzlewright.engine import Board, Game
 from puzzlewright.errors import InputError
 from puzzlewright.search import Limits, prepare
@@ -35,7 +34,7 @@ def vary(
     The time limit is for the whole run. `limits.stop` and Ctrl-C end it early, with the best so far.
     A level grows by three pieces, or by a third, unless `max_pieces` says otherwise.
     `rank` may be a function that scores a variation, and `change` one that makes a board from another.
-    Raises UnprovedError in a game with drags.
+    In a game with drags, raises UnprovedError unless keys and clicks solve the given level.
     """
     if not callable(rank) and rank not in ("effort", "length"):
         raise InputError(f"`rank` is 'effort', 'length' or a function, not {rank!r}.")
@@ -54,7 +53,6 @@ def vary(
         rank,
         str(seed),
     )
-    require_proofs(game)
     prepare()
     search = Evolution(game, board, limits or Limits(), brief, change, top)
     search.run(progress or (lambda _: None))

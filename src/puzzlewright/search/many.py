@@ -20,7 +20,7 @@ from puzzlewright.search.memory import MAX_NODES
 from puzzlewright.search.options import Options, read_options
 from puzzlewright.search.portfolio import HEAD_START
 from puzzlewright.search.pruning.pruned import FEW_STATES
-from puzzlewright.search.results import Progress, Result
+from puzzlewright.search.results import Progress, Result, Verdict
 from puzzlewright.search.shared_search import SharedSearch
 from puzzlewright.search.solver import solve
 from puzzlewright.search.supervision import POLL_SECONDS, Publish, supervise
@@ -114,6 +114,10 @@ class _Stream:
     def _start_tasks(self, pool: ThreadPoolExecutor) -> None:
         while self._waiting and len(self._running) < self._width:
             places = heapq.heappop(self._waiting)
+            if self._share.stop and self._share.stop.is_set():
+                # Even to set up a search for each of a thousand large boards would take seconds.
+                self._results |= dict.fromkeys(places, Result(Verdict.UNKNOWN, reason="interrupted"))
+                continue
             work = self._solve_together if len(places) > 1 else self._solve_alone
             self._running[pool.submit(work, [self._boards[place] for place in places])] = places
 

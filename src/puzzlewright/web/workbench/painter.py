@@ -72,7 +72,7 @@ def _judge(
         return
     report({"dead": sorted(design.dead_cells(game, board, within(OVERLAY_SECONDS)))})
     try:
-        spare = design.spare_cells(game, board, within(OVERLAY_SECONDS))
+        spare = design.tighten(game, board, within(OVERLAY_SECONDS)).spare
     except design.UnprovedError as error:
         report({"remark": sentence(error)})
     else:

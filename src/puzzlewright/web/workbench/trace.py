@@ -144,7 +144,8 @@ def _caption(event: TraceEvent, edition: Edition) -> _Caption:
             return _Caption("fired", rule_text(edition, event.line), event.line)
         case Moved() | Blocked():
             kind = "moved" if isinstance(event, Moved) else "blocked"
-            return _Caption(kind, f"{', '.join(event.objects)} {kind} {event.direction.name.lower()}")
+            deed = f"{kind} {event.direction.name.lower()}".replace("moved action", "acted")
+            return _Caption(kind, f"{', '.join(event.objects)} {deed}")
         case RolledBack():
             return _Caption(
                 "note", "a rigid movement failed, so the turn starts again without it", event.line

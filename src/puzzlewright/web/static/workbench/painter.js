@@ -124,6 +124,7 @@ export class Painter extends Emitter {
     adopt: () => {
       const { draft } = this.#offer;
       this.#edit((sheet) => sheet.change(draft));
+      byId("stage").focus({ preventScroll: true });
     },
     dismiss: () => this.suggestions.choose(null),
     redraw: () => this.#draw(),
@@ -218,7 +219,7 @@ export class Painter extends Emitter {
       o: () => this.controls.toggleOverlay(),
       p: play,
       escape: this.#offer ? dismiss : play,
-      ...(this.#offer && isOnStage && { enter: adopt }),
+      ...(this.#offer && (isOnStage || target === this.#offer.card) && { enter: adopt }),
     };
     const action = event.ctrlKey || event.metaKey ? commands[key] : !isTyping && plain[key];
     const isStroke = !event.ctrlKey && !event.metaKey && isOnStage && !this.#offer && this.#strokes.press(event);
