@@ -24,10 +24,8 @@ def test_a_crate_that_starts_on_its_target_goes_with_it():
 
 def test_scenery_goes_by_halves_and_the_piece_that_matters_stays():
     # The crate beside the player is what makes the way long.
-    rows = tightened(
-        "p*o" + "*" * 20 + " " + "..." + "*" * 20, win="all Player on Target", rules="[ action Crate ] -> [ ]"
-    )
-    assert rows == "p*o" + "#" * 20 + " " + "..." + "#" * 20
+    rows = tightened("p*o******# ...******#", win="all Player on Target", rules="[ action Crate ] -> [ ]")
+    assert rows == "p*o####### ...#######"
 
 
 def test_parts_that_can_each_go_do_not_all_go():
