@@ -1,10 +1,19 @@
 """The solver against levels that were searched on the official engine."""
 
 import json
+from dataclasses import replace
+from functools import lru_cache
 
+import numpy as np
 import pytest
 
 import puzzlewright as pw
+from puzzlewright.search.budget import Budget
+from puzzlewright.search.graph import Graph
+from puzzlewright.search.memory import Edge
+from puzzlewright.search.options import Query
+from puzzlewright.search.problem import Problem
+from puzzlewright.search.pruning.pruned import pruned
 
 
 @pytest.mark.slow
@@ -25,3 +34,29 @@ def test_explored_levels(shared):
         if found != expected:
             wrong.append((case["file"], level, found, expected))
     assert not wrong
+
+
+def known_solutions(shared):
+    for index in ("games", "bench"):
+        for case in map(json.loads, (shared / f"corpus/{index}.jsonl").read_text().splitlines()):
+            traces = case.get("traces") or [case | {"seed": "1", "moves": case.get("known"), "won": True}]
+            wins = [trace for trace in traces if trace["won"] and trace.get("moves")]
+            yield from ((case["file"], trace) for trace in wins if not set(trace["moves"]) & set("ZS"))
+
+
+@pytest.mark.slow
+def test_no_proof_cuts_a_recorded_win(shared):
+    load, checked = lru_cache(maxsize=1)(pw.load), 0
+    for file, trace in known_solutions(shared):
+        play = load(shared / "corpus/games" / file).play(trace["level"], trace["seed"])
+        whole = replace(Problem.from_play(play), keys=tuple(map(pw.Move, "UDLRXT")))
+        problem = pruned(whole, Query())
+        if problem.deadlocks or problem.program is not whole.program:
+            graph, node = Graph(problem, Budget(pw.Limits(threads=1)), keeps_edges=True), 0
+            for move in trace["moves"]:
+                graph.expand(np.array([node], np.int32))
+                target = graph.nodes.edges[node, problem.keys.index(move)]
+                node = node if target == Edge.NOWHERE else target
+            assert node == Edge.WIN, (file, trace["level"])
+            checked += 1
+    assert checked > 100

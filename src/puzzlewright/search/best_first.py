@@ -7,11 +7,13 @@ from puzzlewright.native.layout import MAX_LANES, Table
 from puzzlewright.native.memory import commit
 from puzzlewright.search.budget import Budget, OutOfMemory
 from puzzlewright.search.frontier_memory import (
+    BANDS,
+    CHUNK,
     COUNTER_BITS,
     PAIR_BITS,
     PRIORITIES,
     SIGNATURE_BITS,
-    Column,
+    Buckets,
     Frontier,
     Ranking,
     Score,
@@ -30,13 +32,14 @@ RANKINGS = (
     Ranking(depth=1, unmet=6, distance=3, approach=1, pairs=12),
     Ranking(is_stack=True, census_visits=30, unmet=4, distance=1),
     Ranking(estimate_visits=14, unmet=4, distance=2, approach=1, scatter=1),
-    Ranking(is_beam=True, unmet=8, distance=2, approach=1, scatter=3, census_visits=3),
+    Ranking(is_cyclic=True, pairs=10, distance=2, approach=1, scatter=2),
+    Ranking(is_cyclic=True, is_stack=True, estimate_visits=4, distance=1, approach=1, scatter=4),
 )
-ROW_LENGTH = Column.LINKS + len(RANKINGS)
 
 _BATCHES_TO_GROW = 1024
 """Short rounds follow a good lead soonest; long ones suit threads. So they grow with the search."""
 _MAX_BATCHES = 32
+_MOST_ENTRY_BYTES = 4 * ((1 << 31) - CHUNK)
 _NODES_A_THREAD = 2048
 """Fewer new nodes than this are not worth handing to another thread."""
 
@@ -55,12 +58,16 @@ def new_frontier(problem: Problem, heuristic: Heuristic, budget: Budget, most_ch
     room, slots, queues = budget.memory_limit, tables.lasting_slots, len(RANKINGS)
     return Frontier(
         rankings=Table(RANKINGS),
-        heads=np.zeros(queues * PRIORITIES, np.int32),
-        tails=np.zeros(queues * PRIORITIES, np.int32),
-        lowest=np.zeros(queues, np.int32),
-        highest=np.zeros(queues, np.int32),
-        beam_ages=np.zeros(queues, np.int32),
-        rows=reserve_words(room).view(np.int32),
+        buckets=Buckets(
+            entries=reserve_words(min(room, _MOST_ENTRY_BYTES)).view(np.int32),
+            heads=np.zeros(queues * PRIORITIES, np.int32),
+            tails=np.zeros(queues * PRIORITIES, np.int32),
+            lowest=np.full(queues * BANDS, PRIORITIES, np.int32),
+            highest=np.zeros(queues * BANDS, np.int32),
+        ),
+        last_band=np.zeros(queues, np.int32),
+        is_taken=reserve_words(room // 32).view(np.uint8),
+        census_ranks=reserve_words(room // 32).view(np.uint8),
         chosen=np.empty(most_chosen, np.int32),
         scores=np.empty(most_chosen * len(problem.keys) * len(Score), np.int32),
         origin=problem.origin.reshape(-1, tables.words)[watched].reshape(-1),
@@ -115,11 +122,14 @@ class BestFirst:
             new_heuristic(graph.problem.program, graph.problem.board, for_search=True)
             for _ in range(threads - len(heuristics))
         ]
-        if end * ROW_LENGTH > len(frontier.rows):
+        entries = KERNELS.call("entries_needed", frontier, end - first)
+        if entries > len(frontier.buckets.entries) or end > len(frontier.is_taken):
             raise OutOfMemory
         tables = frontier.counts.nbytes + frontier.pair_counts.nbytes + frontier.signatures.nbytes
-        budget.claim(self, 4 * end * ROW_LENGTH + tables + sum(map(heuristic_bytes, heuristics)))
-        commit(frontier.rows, 4 * end * ROW_LENGTH)
+        budget.claim(self, 4 * entries + 2 * end + tables + sum(map(heuristic_bytes, heuristics)))
+        commit(frontier.buckets.entries, 4 * entries)
+        commit(frontier.is_taken, end)
+        commit(frontier.census_ranks, end)
         KERNELS.call("begin_admission", graph.nodes.store, frontier, first)
 
         def score(thread: int) -> None:

@@ -5,7 +5,10 @@ from typing import NamedTuple
 
 from puzzlewright.native.layout import Bytes, Constant, Int32s, Int64s, Struct, Table
 
-PRIORITIES = 1 << 14
+PRIORITIES = 1 << 15
+BANDS = 64
+BAND_WIDTH = PRIORITIES // BANDS
+CHUNK = 16
 COUNTER_BITS = 15
 PAIR_BITS = 19
 SIGNATURE_BITS = 17
@@ -16,8 +19,8 @@ class Ranking(NamedTuple):
 
     share: int = 1
     """Of each round's nodes."""
-    is_beam: int = 0
-    """It holds only the successors of what it chose in the last round, or starts afresh if those are none."""
+    is_cyclic: int = 0
+    """It has a band of priorities for each number of unmet cells, and takes from the bands in turn."""
     is_stack: int = 0
     """Of equals, the newest comes first."""
 
@@ -52,30 +55,32 @@ class Score(IntEnum):
     """Both are hashes: of how many there are of each class of objects, and of where they are."""
 
 
-class Column(IntEnum):
-    """Of a node's row in `Frontier.rows`."""
+class Buckets(Struct):
+    """`kernels/buckets.py` has the layout."""
 
-    CHOOSER = 0
-    """One more than the ranking that chose it, or 0."""
-    CENSUS = 1
-    """Its `Ranking.census`, which a walk takes over from its parent."""
-    LINKS = 2
+    entries: Int32s
+    used: int = CHUNK
+    """Of `entries`. No list begins at 0."""
+    free: int = 0
+    """A chunk that links to the next free one, or 0."""
+    heads: Int32s
+    tails: Int32s
+    """By ranking and priority: places in `entries`. A tail is past the last node, or 0 if there is none."""
+    lowest: Int32s
+    highest: Int32s
+    """By ranking and band: no list outside these holds a node."""
 
 
 class Frontier(Struct):
     """The nodes not yet expanded, in a bucket queue for each ranking."""
 
     rankings: Table[Ranking]
-    heads: Int32s
-    """By ranking and priority: the first node there plus one, or 0."""
-    tails: Int32s
-    lowest: Int32s
-    highest: Int32s
-    """By ranking: no bucket outside these holds a node."""
-    beam_ages: Int32s
-    """By ranking: the rounds for which it has gone on."""
-    rows: Int32s
-    """The `Column`s of each node. It has a link for each ranking: the next in its bucket plus one, or 0."""
+    buckets: Buckets
+    last_band: Int32s
+    """By ranking: the band that a cyclic one last took from."""
+    is_taken: Bytes
+    census_ranks: Bytes
+    """By node: its `Ranking.census`, which a walk takes over from its parent."""
     chosen: Int32s
 
     first_new: int = 0

@@ -164,10 +164,12 @@ class Nodes:
         store.table_bits += 1
 
         def move(wave: list[Int64s], threads: int, thread: int) -> None:
+            old = OldShard(entries=wave[0], filled=np.empty(2 * len(wave[0]) // VECTOR_WORDS, np.uint8))
             for shard in wave[thread::threads]:
-                budget.check()
-                filled = np.zeros(2 * len(shard) // VECTOR_WORDS, np.uint8)
-                KERNELS.call("rehash", store, OldShard(entries=shard, filled=filled))
+                if slots > _SHARED_TABLE:
+                    budget.check()
+                old.entries = shard
+                KERNELS.call("rehash", store, old)
 
         for bits in range(SHARD_BITS, -1, -1):
             wave = shards[1 << bits >> 1 : 1 << bits]

@@ -8,7 +8,13 @@ from puzzlewright.engine.kernels.boards import load_board
 from puzzlewright.engine.kernels.chain import play_move
 from puzzlewright.native.kernel import kernel
 from puzzlewright.search.kernels.expansion import expand
-from puzzlewright.search.kernels.frontier import admit, begin_admission, choose_nodes, node_row, score_nodes
+from puzzlewright.search.kernels.frontier import (
+    admit,
+    begin_admission,
+    choose_nodes,
+    entries_needed,
+    score_nodes,
+)
 from puzzlewright.search.kernels.records import number_nodes, survey, widen, write_nodes
 from puzzlewright.search.kernels.visited import deduplicate
 from puzzlewright.search.memory import DEPTH_SHIFT, KEY_SHIFT, LOW_HALF, StoreCounter
@@ -61,11 +67,11 @@ def _trace_path(search: PageSearch, move: int) -> int:
 
 @kernel
 def _has_room(search: PageSearch, record_words: int) -> bool:
-    store = search.store
+    store, frontier = search.store, search.frontier
     most = store.size + search.round.lanes * store.key_count
-    return node_row(search.frontier, most) <= len(search.frontier.rows) and most * record_words <= len(
-        store.records
-    )
+    entries = 0 if search.is_breadth_first else entries_needed(frontier, store.size - search.next_node)
+    has_queue_room = most <= len(frontier.is_taken) and entries <= len(frontier.buckets.entries)
+    return has_queue_room and most * record_words <= len(store.records)
 
 
 @kernel

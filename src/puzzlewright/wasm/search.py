@@ -5,9 +5,9 @@ import numpy as np
 from puzzlewright.engine import Board, Game
 from puzzlewright.engine.state import GENERATOR_BYTES, RUNS_PER_MATCH, Journal, State
 from puzzlewright.native.layout import MAX_LANES, VECTOR_BYTES, LaneArray
-from puzzlewright.search.best_first import ROW_LENGTH, new_frontier
+from puzzlewright.search.best_first import new_frontier
 from puzzlewright.search.budget import MEGABYTE, Budget, OutOfMemory
-from puzzlewright.search.frontier_memory import Frontier
+from puzzlewright.search.frontier_memory import Buckets, Frontier
 from puzzlewright.search.heuristic import new_heuristic
 from puzzlewright.search.limits import Limits
 from puzzlewright.search.memory import TILE, Codebook, NodeStore, Round, Workspace
@@ -17,18 +17,19 @@ from puzzlewright.search.rounds import RoundMemory
 from puzzlewright.wasm.image import Blobs, Image, write_image
 from puzzlewright.wasm.memory import PageSearch
 
-MAX_BYTES = 232 * MEGABYTE
+MAX_BYTES = 220 * MEGABYTE
 """In all. A level that would need more gets no search."""
 MAX_STATES = 2_500_000
 
 _TABLE_BITS = 22
 _RECORD_BYTES = 64 * MEGABYTE
+_QUEUE_BYTES = 50 * MEGABYTE
 _BOARD_BYTES = _MATCH_BYTES = _TILE_BYTES = 8 * MEGABYTE
 _MAX_DRAWS = 1 << 18
 _MAX_MOVES = 1 << 16
 _PLAY_MOVE = 1
 """Its index in the table of functions, where `machine.js` puts it."""
-_BLANK = (State, Journal, NodeStore, Codebook, Round, Workspace, Frontier, PageSearch)
+_BLANK = (State, Journal, NodeStore, Codebook, Round, Workspace, Frontier, Buckets, PageSearch)
 
 
 def _shrink(state: State) -> None:
@@ -60,9 +61,15 @@ def _new_search(problem: Problem) -> PageSearch:
 
     heuristic = new_heuristic(problem.program, problem.start, for_search=True)
     frontier = new_frontier(problem, heuristic, budget, most_chosen=lanes)
-    frontier.rows = frontier.rows[: MAX_STATES * ROW_LENGTH]
+    frontier.buckets.entries = frontier.buckets.entries[: _QUEUE_BYTES // 4]
+    frontier.is_taken, frontier.census_ranks = np.empty((2, MAX_STATES), np.uint8)
     round.nodes, round.node_count, round.play_move = frontier.chosen, lanes, _PLAY_MOVE
-    for constant in (round.key_codes, frontier.watch_of_plane, frontier.class_of_plane):
+    for constant in (
+        round.key_codes,
+        frontier.watch_of_plane,
+        frontier.class_of_plane,
+        frontier.buckets.lowest,
+    ):
         constant.setflags(write=False)
     return PageSearch(
         state=workspace.state,

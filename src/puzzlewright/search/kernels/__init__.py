@@ -10,7 +10,13 @@ are compared whole; a hash only says where to look. The one lock is a spin lock 
 """
 
 from puzzlewright.search.kernels.expansion import expand
-from puzzlewright.search.kernels.frontier import admit, begin_admission, choose_nodes, score_nodes
+from puzzlewright.search.kernels.frontier import (
+    admit,
+    begin_admission,
+    choose_nodes,
+    entries_needed,
+    score_nodes,
+)
 from puzzlewright.search.kernels.lane_estimates import estimate_lanes
 from puzzlewright.search.kernels.paths import find_nearest_win, spread_wins
 from puzzlewright.search.kernels.playback import replay
@@ -33,6 +39,7 @@ ENTRY_POINTS = (
     find_nearest_win,
     begin_admission,
     score_nodes,
+    entries_needed,
     admit,
     choose_nodes,
     estimate_lanes,

@@ -2,15 +2,18 @@
 
 from puzzlewright.native.kernel import highest_bit, inlined, kernel, lowest_bit, prefetch, shift_down
 from puzzlewright.search.frontier_memory import (
+    BAND_WIDTH,
+    BANDS,
+    CHUNK,
     COUNTER_BITS,
     PAIR_BITS,
     PRIORITIES,
     SIGNATURE_BITS,
-    Column,
     Frontier,
     Score,
 )
 from puzzlewright.search.heuristic_memory import Heuristic
+from puzzlewright.search.kernels.buckets import pop, push
 from puzzlewright.search.kernels.estimates import assess, scatter
 from puzzlewright.search.memory import DEPTH_SHIFT, LOW_HALF, NodeStore, StoreCounter
 
@@ -19,8 +22,6 @@ _SPREAD = 0x2545F4914F6CDD1D
 _HASH = (1 << 31) - 1
 _MOST_NEW_BITS = 6
 """Of one move, for which pairs are counted."""
-_BEAM_ROUNDS = 400
-"""Where moves can be taken back, a beam never dies out. So it starts afresh after this many."""
 
 
 @inlined
@@ -88,16 +89,6 @@ def score_nodes(store: NodeStore, frontier: Frontier, heuristic: Heuristic, firs
 
 
 @inlined
-def node_row(frontier: Frontier, node: int) -> int:
-    return node * (Column.LINKS.value + len(frontier.rankings))
-
-
-@inlined
-def _link(frontier: Frontier, node: int, ranking: int) -> int:
-    return node_row(frontier, node) + Column.LINKS.value + ranking
-
-
-@inlined
 def _count(frontier: Frontier, table: int, kind: int) -> int:
     """Counts one more of a kind, and returns how often its count has doubled."""
     index = table << COUNTER_BITS | shift_down(kind * _SPREAD, 64 - COUNTER_BITS)
@@ -150,42 +141,24 @@ def _is_repeat(frontier: Frontier, signature: int) -> bool:
 
 
 @inlined
-def _enqueue(frontier: Frontier, node: int, ranking: int, priority: int, at_front: int) -> None:
-    bucket = ranking * PRIORITIES + priority
-    head = frontier.heads[bucket]
-    frontier.rows[_link(frontier, node, ranking)] = head if at_front else 0
-    if at_front or not head:
-        frontier.heads[bucket] = node + 1
-    else:
-        frontier.rows[_link(frontier, frontier.tails[bucket], ranking)] = node + 1
-    if not at_front or not head:
-        frontier.tails[bucket] = node
-    frontier.lowest[ranking] = min(frontier.lowest[ranking], priority)
-    frontier.highest[ranking] = max(frontier.highest[ranking], priority)
-
-
-@inlined
 def _admit_node(store: NodeStore, frontier: Frontier, node: int) -> None:
     scores, row = frontier.scores, (node - frontier.first_new) * _COLUMNS
     header = store.records[node * store.record_words]
     parent, depth = header & LOW_HALF, shift_down(header, DEPTH_SHIFT)
-    chooser = frontier.rows[node_row(frontier, parent) + Column.CHOOSER.value]
-    census_rank = frontier.rows[node_row(frontier, parent) + Column.CENSUS.value]
+    census_rank = frontier.census_ranks[parent]
     if frontier.has_look_alikes and _is_repeat(frontier, scores[row + Score.SIGNATURE.value]):
-        _enqueue(frontier, node, 0, PRIORITIES - 1, False)
+        push(frontier.buckets, 0, 0, PRIORITIES - 1, node, frontier.rankings[0].is_stack)
         return
     unmet, distance = scores[row + Score.UNMET.value], scores[row + Score.DISTANCE.value]
     player, census = scores[row + Score.PLAYER.value], scores[row + Score.CENSUS.value]
     pairs = _count_pairs(store, frontier, node, parent, unmet)
     if not _is_walk(store, frontier, node, parent):
         census_rank = _count(frontier, 0, census)
-    frontier.rows[node_row(frontier, node) + Column.CENSUS.value] = census_rank
+    frontier.census_ranks[node] = census_rank
     census_visits = _count(frontier, 1, player << 32 | census)
     estimate_visits = _count(frontier, 2, player << 40 ^ unmet << 20 ^ distance)
     for ranking in range(len(frontier.rankings)):
         weights = frontier.rankings[ranking]
-        if weights.is_beam and frontier.beam_ages[ranking] and chooser != ranking + 1:
-            continue
         priority = (
             weights.depth * depth
             + weights.unmet * unmet
@@ -198,12 +171,22 @@ def _admit_node(store: NodeStore, frontier: Frontier, node: int) -> None:
             + weights.census_visits * census_visits
             + weights.estimate_visits * estimate_visits
         )
-        _enqueue(frontier, node, ranking, min(priority, PRIORITIES - 2), weights.is_stack)
+        band = unmet % BANDS if weights.is_cyclic else 0
+        if weights.is_cyclic:
+            priority = band * BAND_WIDTH + min(priority, BAND_WIDTH - 1)
+        push(frontier.buckets, ranking, band, min(priority, PRIORITIES - 2), node, weights.is_stack)
+
+
+@kernel
+def entries_needed(frontier: Frontier, nodes: int) -> int:
+    """The most of `Buckets.entries` that can be in use once this many more nodes are admitted."""
+    new_lists = min(nodes, PRIORITIES)
+    return frontier.buckets.used + len(frontier.rankings) * CHUNK * (new_lists + nodes // (CHUNK - 1) + 1)
 
 
 @kernel
 def admit(store: NodeStore, frontier: Frontier, end: int) -> None:
-    """Puts the nodes that have been scored in the queues. The first queue gets every one."""
+    """Puts the nodes that have been scored in every queue. A repeat goes only to the back of the first."""
     for node in range(frontier.first_new, end):
         if frontier.has_look_alikes:
             ahead = (min(node + 8, end - 1) - frontier.first_new) * _COLUMNS + Score.SIGNATURE.value
@@ -212,20 +195,29 @@ def admit(store: NodeStore, frontier: Frontier, end: int) -> None:
 
 
 @inlined
-def _take(frontier: Frontier, ranking: int, count: int, wanted: int, last: int) -> int:
+def _take(frontier: Frontier, ranking: int, band: int, count: int, wanted: int, last: int) -> int:
     """Adds a queue's best to the `count` that are chosen, until there are `wanted`."""
-    priority = frontier.lowest[ranking]
-    while count < wanted and priority <= min(last, frontier.highest[ranking]):
-        node = frontier.heads[ranking * PRIORITIES + priority] - 1
+    buckets, is_stack = frontier.buckets, frontier.rankings[ranking].is_stack
+    priority = buckets.lowest[ranking * BANDS + band]
+    while count < wanted and priority <= min(last, buckets.highest[ranking * BANDS + band]):
+        node = pop(buckets, ranking, priority, is_stack)
         if node < 0:
             priority += 1
-            continue
-        frontier.heads[ranking * PRIORITIES + priority] = frontier.rows[_link(frontier, node, ranking)]
-        if not frontier.rows[node_row(frontier, node) + Column.CHOOSER.value]:
-            frontier.rows[node_row(frontier, node) + Column.CHOOSER.value] = ranking + 1
-            frontier.chosen[count] = node
+        elif not frontier.is_taken[node]:
+            frontier.is_taken[node], frontier.chosen[count] = 1, node
             count += 1
-    frontier.lowest[ranking] = priority
+    buckets.lowest[ranking * BANDS + band] = priority
+    return count
+
+
+@inlined
+def _take_in_turn(frontier: Frontier, ranking: int, count: int, wanted: int) -> int:
+    band, idle = frontier.last_band[ranking], 0
+    while count < wanted and idle < BANDS:
+        before, band = count, (band + 1) % BANDS
+        count = _take(frontier, ranking, band, count, count + 1, PRIORITIES)
+        idle = 0 if count > before else idle + 1
+    frontier.last_band[ranking] = band
     return count
 
 
@@ -235,14 +227,12 @@ def choose_nodes(frontier: Frontier, wanted: int) -> int:
     count = shares = given = 0
     for ranking in range(len(frontier.rankings)):
         shares += frontier.rankings[ranking].share
-    # The beams are listed last, and choose first, so that no other queue takes their nodes.
+    # What a queue cannot fill passes on to the first, which is sure to hold every node.
     for ranking in range(len(frontier.rankings) - 1, -1, -1):
-        before, given = count, given + frontier.rankings[ranking].share
-        count = _take(frontier, ranking, count, wanted * given // shares, PRIORITIES - 2)
-        if frontier.rankings[ranking].is_beam:
-            frontier.beam_ages[ranking] = (frontier.beam_ages[ranking] + 1) % _BEAM_ROUNDS * (count > before)
-            for priority in range(frontier.lowest[ranking], frontier.highest[ranking] + 1):
-                frontier.heads[ranking * PRIORITIES + priority] = 0
-            frontier.lowest[ranking], frontier.highest[ranking] = PRIORITIES, 0
+        given += frontier.rankings[ranking].share
+        if frontier.rankings[ranking].is_cyclic:
+            count = _take_in_turn(frontier, ranking, count, wanted * given // shares)
+        else:
+            count = _take(frontier, ranking, 0, count, wanted * given // shares, PRIORITIES - 2)
     # Repeats wait until nothing else is left.
-    return count if count else _take(frontier, 0, 0, wanted, PRIORITIES - 1)
+    return count if count else _take(frontier, 0, 0, 0, wanted, PRIORITIES - 1)

@@ -173,6 +173,8 @@ def deduplicate(round: Round, workspace: Workspace, thread: int, threads: int) -
 @kernel
 def rehash(store: NodeStore, old: OldShard) -> None:
     """Empties a shard into a table of twice the size. Both are walked in the order of the hashes."""
+    for bucket in range(len(old.filled)):
+        old.filled[bucket] = 0
     for first in range(0, len(old.entries), VECTOR_WORDS):
         empty = zero_words(vector_at(old.entries, first))
         for index in range(first, first + VECTOR_WORDS - count_bits(empty)):
