@@ -91,15 +91,15 @@ def test_an_unknown_count_is_said(monkeypatch):
     assert "unknown" in calc("1;-9;20;;;3;add_2;mul_3;ext_1").stdout
 
 
-def test_an_endless_list_ends_quietly_with_its_reader_and_loads_no_engine():
+def test_an_endless_list_ends_quietly_with_its_reader_and_loads_no_engine(tmp_path):
     level = "0;3;50;;;3;add_1;add_0;mul_1"
     command = [sys.executable, "-X", "importtime", "-m", "puzzlewright", "calc", "--limit", "0", level]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
-        assert process.stdout.readline() == "+1 (1)  +1 (2)  +1 (3)\n"
-        process.stdout.close()
-        errors = process.stderr.read()
-    assert "Traceback" not in errors
-    assert "numba" not in errors
+    log = tmp_path / "errors"  # The list of imports would fill a pipe on Windows.
+    with log.open("w") as file, subprocess.Popen(command, stdout=subprocess.PIPE, stderr=file) as process:
+        assert process.stdout.readline().rstrip() == b"+1 (1)  +1 (2)  +1 (3)"
+    errors = log.read_text()
+    assert "Traceback" not in errors and "Error:" not in errors
+    assert "llvmlite" not in errors
     assert "puzzlewright.language" not in errors
 
 

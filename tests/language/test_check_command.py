@@ -85,7 +85,7 @@ def test_a_long_line_is_cut_around_the_mark(check):
 def test_checking_loads_no_engine():
     script = (
         "import sys; from puzzlewright.cli import main; main(['check', 'add-man'], standalone_mode=False);"
-        "print(sorted({'numpy', 'numba', 'rich'} & set(sys.modules)))"
+        "print(sorted({'numpy', 'llvmlite', 'rich'} & set(sys.modules)))"
     )
     output = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
     assert output.splitlines() == [f"add-man: no problems{OFFICIAL}", "[]"]
