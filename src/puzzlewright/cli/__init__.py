@@ -1,6 +1,7 @@
 """The command line. Each command lives in the module of its name, as `command`."""
 
 import contextlib
+import errno
 import importlib
 import io
 import os
@@ -64,12 +65,15 @@ class Commands(click.Group):
         except OSError as error:
             # Errors of named files are reported where they happen, so this is mostly a full standard output.
             subject = "cannot write the output" if error.filename is None else f"cannot use {error.filename}"
-            with contextlib.suppress(OSError):
-                Unusable(plain(f"{subject}: {error.strerror or error}")).show()
+            # Click ends quietly, with 1, when a pipe's reader has gone. Windows reports that differently.
+            reader_left = os.name == "nt" and (error.errno, error.filename) == (errno.EINVAL, None)
+            if not reader_left:
+                with contextlib.suppress(OSError):
+                    Unusable(plain(f"{subject}: {error.strerror or error}")).show()
             # Python would try again to write what is left as it exits, and complain.
             for descriptor in (1, 2):
                 os.dup2(os.open(os.devnull, os.O_WRONLY), descriptor)
-            sys.exit(Unusable.exit_code)
+            sys.exit(1 if reader_left else Unusable.exit_code)
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
