@@ -1,5 +1,8 @@
 """The failures that are the input's fault, and so deserve a message instead of a traceback."""
 
+import reprlib
+from types import UnionType
+
 
 class InputError(ValueError):
     """A file, a level or an argument cannot be used. The message says why."""
@@ -7,3 +10,8 @@ class InputError(ValueError):
 
 class LimitError(InputError):
     """The input is past one of the documented limits."""
+
+
+def check_argument(name: str, value: object, kind: type | UnionType, wanted: str) -> None:
+    if not isinstance(value, kind):
+        raise InputError(f"`{name}` must be {wanted}, not {reprlib.repr(value)}.")

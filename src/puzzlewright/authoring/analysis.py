@@ -12,7 +12,7 @@ from puzzlewright.design.replay import replay
 from puzzlewright.engine import Board, Game, count_moves
 from puzzlewright.engine.legend import Legend
 from puzzlewright.resources import default_memory_limit
-from puzzlewright.search import Exploration, Limits, explore, solve
+from puzzlewright.search import Exploration, Limits, checked_limits, explore, solve
 
 DEFAULT_MEGABYTES = 1600
 """Keeps a report within 2 GB. Many a level has more states than any memory holds, and would fill it all."""
@@ -103,7 +103,7 @@ def analyze(
     The time limit holds for each stage: the exploration, a search for any solution if that found
     none, the needs, all the removals together, and the tightening.
     """
-    limits, board = limits or Limits(), game.board(level)
+    limits, board = checked_limits(game, limits), game.board(level)
     if limits.memory_limit is None:
         limits = replace(limits, memory_limit=min(DEFAULT_MEGABYTES, default_memory_limit()))
     found = explore(

@@ -14,7 +14,7 @@ from puzzlewright.engine import Board, Game, Move
 from puzzlewright.errors import InputError
 from puzzlewright.language.labels import LABEL_NAME
 from puzzlewright.language.rules import Phase
-from puzzlewright.search import Limits, Result, Verdict, solve_many
+from puzzlewright.search import Limits, Result, Verdict, checked_limits, solve_many
 
 _KEY = "key "
 _NEED = re.compile(rf"key\s+([udlrxt])|(?:line\s+)?([0-9]{{1,9}})|({LABEL_NAME})")
@@ -103,7 +103,7 @@ def check_needs(
 
     `moves` is a known solution: what it does not use takes no search.
     """
-    deadline, board = Deadline(limits or Limits()), game.board(start)
+    deadline, board = Deadline(checked_limits(game, limits)), game.board(start)
     wanted = known_needs(game, needs)
     known = replay(game, board, moves, seed) if moves is not None and wanted else None
     checks = []

@@ -11,7 +11,7 @@ from puzzlewright.design.roles import CellRoles, Piece, Point, indexes
 from puzzlewright.engine import Board, Game
 from puzzlewright.engine.legend import Legend
 from puzzlewright.errors import InputError
-from puzzlewright.search import Limits, Verdict, solve
+from puzzlewright.search import Limits, Verdict, checked_limits, solve
 from puzzlewright.search.inputs import has_gestures
 
 _GROWTH, _FEWEST_STATES = 20, 200_000
@@ -77,7 +77,7 @@ def tighten(
     By default those are every label and the action key. The time limit is for the whole job. Raises
     UnprovedError if the level has no solution, or if its length or its needs cannot be proved in time.
     """
-    deadline, board = Deadline(limits or Limits()), game.board(start)
+    deadline, board = Deadline(checked_limits(game, limits)), game.board(start)
     fixed, needs = indexes(board, locked), known_needs(game, needs)
     if has_gestures(game):
         raise UnprovedError("a player can drag, which no search tries, so there is no proved length to keep")

@@ -10,7 +10,7 @@ from puzzlewright.design.population import Variation
 from puzzlewright.design.roles import Point, indexes
 from puzzlewright.engine import Board, Game
 from puzzlewright.errors import InputError
-from puzzlewright.search import Limits, prepare
+from puzzlewright.search import Limits, checked_limits, prepare
 
 
 def vary(
@@ -43,7 +43,7 @@ def vary(
             raise InputError(f"`{name}` must be at least 1, not {value}.")
     if (min_length or 0) > (max_length or math.inf):
         raise InputError(f"No level is at least {min_length} and at most {max_length} moves long.")
-    board = game.board(start)
+    limits, board = checked_limits(game, limits), game.board(start)
     brief = Brief(
         indexes(board, locked),
         known_needs(game, needs),
@@ -54,6 +54,6 @@ def vary(
         str(seed),
     )
     prepare()
-    search = Evolution(game, board, limits or Limits(), brief, change, top)
+    search = Evolution(game, board, limits, brief, change, top)
     search.run(progress or (lambda _: None))
     return [*search.progress().best]

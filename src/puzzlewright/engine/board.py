@@ -72,7 +72,11 @@ class Board:
     @classmethod
     def from_planes(cls, definition: Definition, planes: ArrayLike) -> "Board":
         """The inverse of `planes`."""
-        bits, objects = np.asarray(planes), definition.objects
+        objects = definition.objects
+        try:
+            bits = np.asarray(planes)
+        except ValueError:  # Its rows are ragged.
+            bits = np.empty(0)
         if bits.ndim != 3 or len(bits) != len(objects) or not bits.size or not np.isin(bits, (0, 1)).all():
             raise InputError(f"`planes` must be ones and zeros, of shape ({len(objects)}, height, width).")
         _, height, width = bits.shape

@@ -19,7 +19,7 @@ from puzzlewright.engine.legend import Legend
 from puzzlewright.engine.moves import COORDINATE_BITS, Click, Move
 from puzzlewright.engine.play import Play
 from puzzlewright.engine.program import Program
-from puzzlewright.errors import InputError, LimitError
+from puzzlewright.errors import InputError, LimitError, check_argument
 from puzzlewright.games import locate
 from puzzlewright.language import compile_game, read_source
 from puzzlewright.language.definition import Definition, MouseButton
@@ -82,6 +82,7 @@ class Game:
         `explain` gives every turn a trace. Without `settle` the opening `again` chain is left pending.
         A `checkpoint` is a saved board to go on from; no rule runs on it.
         """
+        check_argument("checkpoint", checkpoint, Board | None, "a Board")
         return Play(self, level, str(seed), explain=explain, settle=settle, checkpoint=checkpoint)
 
     def board(self, level: int | Board) -> Board:
@@ -92,8 +93,7 @@ class Game:
             if _object_layout(level.definition) != _object_layout(self.definition):
                 raise InputError("This board belongs to a game with other objects.")
             return replace(level, definition=self.definition)
-        if not isinstance(level, int | np.integer):
-            raise InputError(f"`level` must be a level's number or a Board, not {reprlib.repr(level)}.")
+        check_argument("level", level, int | np.integer, "a level's number or a Board")
         if not 1 <= level <= len(self.levels):
             known = f"The levels are 1 to {len(self.levels)}." if self.levels else "This game has no levels."
             raise InputError(f"There is no level {level}. {known}")
@@ -181,6 +181,7 @@ def _object_layout(definition: Definition) -> list[tuple[str, int]]:
 
 def loads(text: str, name: str = "<text>") -> Game:
     """Compiles PuzzleScript source. Raises `CompileError` if the game cannot run."""
+    check_argument("text", text, str, "a game's source as text")
     return Game(compile_game(text), name)
 
 

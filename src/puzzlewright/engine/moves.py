@@ -5,7 +5,7 @@ import reprlib
 from enum import IntEnum, StrEnum
 from typing import Any, NamedTuple
 
-from puzzlewright.errors import InputError
+from puzzlewright.errors import InputError, check_argument
 from puzzlewright.language.definition import MouseButton
 from puzzlewright.language.rules import Movement
 
@@ -116,6 +116,7 @@ def parse_move(text: str) -> Move:
 
 def parse_moves(text: str) -> tuple[Move, ...]:
     """Letters in either case, and clicks. White space is ignored."""
+    check_argument("moves", text, str, "text, such as 'UUR'")
     return tuple(map(parse_move, _TOKEN.findall(text)))
 
 

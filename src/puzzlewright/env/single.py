@@ -1,5 +1,6 @@
 """One copy of a game, as a thin face over `Play`."""
 
+from numbers import Real
 from typing import Any
 
 import gymnasium
@@ -9,7 +10,7 @@ from puzzlewright.engine import Board, Play
 from puzzlewright.env.levels import GameArgument, LevelArgument, LevelSet, Observation
 from puzzlewright.env.rendering import METADATA, checked_mode, render
 from puzzlewright.env.shaping import Distances
-from puzzlewright.errors import InputError
+from puzzlewright.errors import InputError, check_argument
 
 
 class PuzzleScriptEnv(gymnasium.Env[Observation, Any]):
@@ -25,6 +26,7 @@ class PuzzleScriptEnv(gymnasium.Env[Observation, Any]):
         shaping: float = 0.0,
         render_mode: str | None = None,
     ) -> None:
+        check_argument("shaping", shaping, Real, "a number")
         self._levels = LevelSet(game, level)
         self.game = self._levels.game
         self.object_names = self._levels.object_names

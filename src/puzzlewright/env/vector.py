@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
@@ -15,7 +16,7 @@ from puzzlewright.engine import Play
 from puzzlewright.env.levels import Episode, GameArgument, LevelArgument, LevelSet, Observation
 from puzzlewright.env.rendering import METADATA, checked_mode, render
 from puzzlewright.env.stepper import Stepper
-from puzzlewright.errors import InputError
+from puzzlewright.errors import InputError, check_argument
 from puzzlewright.resources import default_threads
 
 DEFAULT_EPISODE_STEPS = 200
@@ -55,8 +56,9 @@ class PuzzleScriptVectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
     ) -> None:
         step_limit = None if max_episode_steps == -1 else max_episode_steps
         for name, value in (("num_envs", num_envs), ("threads", threads), ("max_episode_steps", step_limit)):
-            if value is not None and value < 1:
-                raise InputError(f"{name} must be at least 1, not {value}")
+            if value is not None and not (isinstance(value, Integral) and int(value) >= 1):
+                raise InputError(f"{name} must be at least 1, and a whole number, not {value!r}")
+        check_argument("shaping", shaping, Real, "a number")
         self._levels = levels = LevelSet(game, level)
         self.game = levels.game
         self.object_names = levels.object_names

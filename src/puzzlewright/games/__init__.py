@@ -4,7 +4,7 @@ import difflib
 import os
 from pathlib import Path
 
-from puzzlewright.errors import InputError
+from puzzlewright.errors import InputError, check_argument
 
 STANDARD_INPUT = Path("-")
 
@@ -16,6 +16,7 @@ def bundled() -> dict[str, Path]:
 
 def locate(game: str | os.PathLike[str]) -> Path:
     """The file that `game` stands for: a path that exists (or `-`), else a bundled game's name."""
+    check_argument("game", game, str | os.PathLike, "a path or a bundled game's name")
     name = os.fspath(game)
     path = Path(name)
     games = bundled()

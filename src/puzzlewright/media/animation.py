@@ -6,15 +6,13 @@ import io
 import itertools
 from collections.abc import Iterable, Sequence
 from operator import attrgetter
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from puzzlewright.engine import Board, Move, Play, Turn
 from puzzlewright.engine.camera import View, follow, whole
 from puzzlewright.engine.moves import parse_moves
-from puzzlewright.errors import InputError, LimitError
+from puzzlewright.errors import InputError, LimitError, check_argument
 from puzzlewright.media.pictures import Painter, fitting_scale
-
-if TYPE_CHECKING:
-    from puzzlewright.engine import Board, Move, Play, Turn
 
 MOVE_SECONDS = 0.25
 FIRST_SECONDS = 0.8
@@ -80,6 +78,7 @@ def film(play: Play, moves: Iterable[Move | str], *, camera: bool = True) -> lis
 
     With `camera=False` every frame shows the entire level.
     """
+    check_argument("play", play, Play, "a Play, as `game.play` starts one")
     recorder = Recorder(play.copy(), camera=camera)
     for move in parse_moves(moves) if isinstance(moves, str) else moves:
         recorder.press(move)

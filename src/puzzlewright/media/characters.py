@@ -10,16 +10,16 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from puzzlewright.engine import Board
 from puzzlewright.engine.camera import whole
 from puzzlewright.engine.legend import Legend
+from puzzlewright.errors import check_argument
 from puzzlewright.language.definition import Definition
 from puzzlewright.language.rules import ObjectSet, members
 from puzzlewright.media.pictures import picture
 
 if TYPE_CHECKING:
     from rich.text import Text
-
-    from puzzlewright.engine import Board
 
 
 class TextLegend:
@@ -79,6 +79,7 @@ def _spare_characters() -> Iterator[str]:
 
 def text(board: Board) -> str:
     """The whole board at a character a cell, a blank line, and what each character stands for."""
+    check_argument("board", board, Board, "a Board")
     legend = TextLegend(board.definition)
     return "\n".join([*legend.rows(board), "", *legend.entries(board)])
 

@@ -5,17 +5,14 @@ from __future__ import annotations
 import io
 from collections.abc import Iterable
 from itertools import product
-from typing import TYPE_CHECKING
 
 from PIL import Image, ImageDraw, ImageFont
 
+from puzzlewright.engine import Board
 from puzzlewright.engine.camera import View, follow
-from puzzlewright.errors import InputError, LimitError
+from puzzlewright.errors import InputError, LimitError, check_argument
 from puzzlewright.language.definition import Definition, LayerGroup, SpriteText
 from puzzlewright.language.rules import ObjectSet, members
-
-if TYPE_CHECKING:
-    from puzzlewright.engine import Board
 
 MAX_SIDE = 8192
 _LEAST_STATUS_HEIGHT = 20
@@ -143,6 +140,7 @@ def picture(
     size is `5 * scale` pixels wide; by default the picture comes out about 480 pixels across. `status` is
     for a game with a `status_line`.
     """
+    check_argument("board", board, Board, "a Board")
     view = view or follow(board)
     scale = fitting_scale(board.definition, view) if scale is None else scale
     return Painter(board.definition, scale).paint(board, view, status)

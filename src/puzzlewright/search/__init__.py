@@ -9,7 +9,7 @@ from puzzlewright.search.exploration import explore
 from puzzlewright.search.library import prepare
 from puzzlewright.search.limits import Limits
 from puzzlewright.search.many import solve_many
-from puzzlewright.search.options import Options, Want
+from puzzlewright.search.options import Options, Want, checked_limits
 from puzzlewright.search.results import Exploration, Progress, Result, Verdict
 from puzzlewright.search.solver import solve, solve_from
 
@@ -22,6 +22,7 @@ __all__ = [
     "Result",
     "Verdict",
     "Want",
+    "checked_limits",
     "explore",
     "prepare",
     "solve",

@@ -9,7 +9,7 @@ from typing import Any, Literal, TypedDict
 import numpy as np
 
 from puzzlewright.engine import Board, Game, Move, parse_moves
-from puzzlewright.errors import InputError
+from puzzlewright.errors import InputError, check_argument
 from puzzlewright.search.limits import Limits, Threads
 from puzzlewright.search.results import Progress
 
@@ -67,8 +67,7 @@ class Query:
 
 def read_options(game: Game, options: SearchOptions, kind: type = Options) -> tuple[Query, Limits]:
     """Raises `InputError`, naming the argument. `kind` says which options there are."""
-    if not isinstance(game, Game):
-        raise InputError(f"`game` must be a Game, as `pw.load` makes one, not {reprlib.repr(game)}.")
+    check_argument("game", game, Game, "a Game, as `pw.load` makes one")
     given: dict[str, Any] = dict(options)
     if unknown := given.keys() - kind.__annotations__.keys():
         raise TypeError(f"unknown option {min(unknown)!r}")
@@ -77,8 +76,7 @@ def read_options(game: Game, options: SearchOptions, kind: type = Options) -> tu
         given.pop("without_keys", ""),
         given.pop("progress", None),
     )
-    if not isinstance(limits, Limits | None):
-        raise InputError(f"`limits` must be a Limits, not {reprlib.repr(limits)}.")
+    check_argument("limits", limits, Limits | None, "a Limits")
     if progress is not None and not callable(progress):
         raise InputError(f"`progress` must be a function, not {reprlib.repr(progress)}.")
     try:
@@ -89,3 +87,8 @@ def read_options(game: Game, options: SearchOptions, kind: type = Options) -> tu
     never = game.rule_lines(given.pop("never", ()))
     query = Query(never=never, without_keys=without_keys, **given)
     return query, replace(limits, **overrides) if limits else Limits(**overrides)
+
+
+def checked_limits(game: Game, limits: Limits | None) -> Limits:
+    """For a job of many searches, before it starts. None stands for the defaults."""
+    return read_options(game, {"limits": limits})[1]

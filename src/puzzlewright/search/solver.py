@@ -1,6 +1,5 @@
 """Solves one level: its start, the searches, the replay of a solution, and the verdict."""
 
-import reprlib
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
@@ -9,7 +8,7 @@ from typing import Unpack
 
 from puzzlewright.engine import Board, Game, Play, count_moves, parse_moves
 from puzzlewright.engine.interruption import interruptible
-from puzzlewright.errors import InputError, LimitError
+from puzzlewright.errors import LimitError, check_argument
 from puzzlewright.search import inputs
 from puzzlewright.search.budget import Budget, LimitReached
 from puzzlewright.search.counting import ShortestSolutions
@@ -44,8 +43,7 @@ def solve_from(play: Play, **options: Unpack[Options]) -> Result:
 
     Once a move has been made, `UNSOLVABLE` says that there is no way on: undo and restart may still help.
     """
-    if not isinstance(play, Play):
-        raise InputError(f"`play` must be a Play, as `game.play` starts one, not {reprlib.repr(play)}.")
+    check_argument("play", play, Play, "a Play, as `game.play` starts one")
     query, limits = read_options(play.game, options)
     return _solve(play.game, lambda: settled(play), play.seed, query, _begin(play.game, limits), options)
 
