@@ -5,6 +5,7 @@ import contextlib
 import os
 import shutil
 import time
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -72,7 +73,8 @@ def replace_file(path: str | os.PathLike[str], content: bytes, *, expected: byte
             return
         if target.exists() and not os.access(target, os.W_OK):
             raise InputError(f"cannot write {path}: it is read-only")
-        with draft.open("xb") as file:
+        # No one else may open the draft of a private file before it has that file's permissions.
+        with open(draft, "xb", opener=partial(os.open, mode=0o600 if target.exists() else 0o666)) as file:
             with contextlib.suppress(OSError):  # The file may be new, or its file system know no modes.
                 shutil.copymode(target, draft)
             file.write(content)
