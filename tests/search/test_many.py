@@ -1,6 +1,8 @@
 """`solve_many`, held to `solve`."""
 
 import itertools
+import subprocess
+import sys
 import threading
 from random import Random
 
@@ -123,3 +125,12 @@ def test_a_stop_reaches_every_board(game):
 def test_restrictions_hold_in_company(game):
     boards = [corridor(game, 1), game.parse_board("o*.p" + "." * 7)]
     assert [result.moves for result in pw.solve_many(game, boards, without_keys="R")] == [None, "LL"]
+
+
+def test_a_script_that_leaves_results_unread_exits_at_once():
+    script = (
+        f"import time, puzzlewright as pw; game = pw.loads({crates('p*o', VAST)!r})\n"
+        "results = pw.solve_many(game, [1, 2], threads=2, time_limit=None, strategy='bfs')\n"
+        "print(next(results).moves); time.sleep(0.2)"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script], text=True, timeout=60).strip() == "R"

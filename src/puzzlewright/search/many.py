@@ -9,6 +9,7 @@ from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from dataclasses import replace
 from itertools import islice
 from typing import Unpack
+from weakref import WeakSet
 
 from puzzlewright.engine import Board, Game
 from puzzlewright.engine.interruption import interruptible
@@ -36,6 +37,18 @@ _MOST_CELLS = 1 << 17
 """Of the boards of one group."""
 _SMALLEST_SHARE = 64 * MEGABYTE
 """With less memory than this for each thread, fewer searches run at once."""
+
+_STOPS: WeakSet[threading.Event] = WeakSet()
+
+
+def _stop_all() -> None:
+    for stop in list(_STOPS):
+        stop.set()
+
+
+# Python waits for threads before it runs `atexit` or closes a generator, so a script that leaves results
+# unread would hang until their searches end. This hook, which thread pools use too, comes before the wait.
+threading._register_atexit(_stop_all)  # type: ignore[attr-defined]
 
 
 def solve_many(
@@ -74,6 +87,7 @@ class _Stream:
         prepare()
         stop, failure = self._share.stop, None
         assert stop
+        _STOPS.add(stop)
         with ThreadPoolExecutor(self._width, "solve_many") as pool:
             try:
                 while True:
