@@ -225,6 +225,7 @@ def expanded(game, **options):
         pytest.param(PUSH, "all a on t", "..a../.p.../..t..", id="along an edge"),
         pytest.param(PUSH, "all t on a", "t.aa.t/....../..p...", id="two that freeze each other"),
         pytest.param(PUSH, "all t on a", "t....t/..aa../..aa../tp...t", id="a block of four"),
+        pytest.param(PUSH, "all a on t", ".a.a.t/..p.../...t..", id="more along an edge than its goals"),
         pytest.param(PUSH, "all t on a", "a...a/.pa../.t.t.", id="more lost than can be spared"),
         pytest.param(f"{PUSH}; late [a u] -> [u]", "all t on a", "u..../.pa../.t.t.", id="too few"),
         pytest.param("late [p u] -> [p u x]", "no x; some p on t", "1u../...t", id="for ever"),

@@ -25,7 +25,7 @@ _ANY_SHARE = 4.0
 _EARLY_SHARE, _MIDDLE_SHARE, _LATE_SHARE = 1 / 6, 1 / 40, 1.0
 _EARLY_SECONDS, _LATE_SECONDS = 0.2, 8.0
 """Otherwise it looks for a quick answer, then keeps out of the way of a proof that may soon end."""
-_SETTING_UP_SECONDS = 0.004
+_SETTING_UP_SECONDS = 0.008
 
 
 class Portfolio:

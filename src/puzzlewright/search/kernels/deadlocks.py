@@ -52,7 +52,7 @@ def _passing(deadlocks: Deadlocks, test: TokenTest, state: State, lanes: Lanes) 
             deadlocks.counter[bit] = digit ^ carry
             carry &= digit
         enough |= carry
-    return lanes & enough
+    return lanes & ~enough if test.is_too_many else lanes & enough
 
 
 @kernel

@@ -15,13 +15,15 @@ A token is *lost* if it can do its part no more, for one of two reasons:
    another to be free of tokens. None of them can be the first to leave.
 
 A board is dead if it has too few tokens that are not lost. Where none can be spared, a way onto a dead
-cell is no way out either, since no winning line takes it.
+cell is no way out either, since no winning line takes it. And then each token needs a goal of its own, so a
+board is also dead if the tokens that can reach only certain goals outnumber them.
 
 All this assumes that the conditions are the only way to win, and that boards change only as `motion.py`
 says. `cancel`, a rigid group's rollback and `never` only take changes back or away, so they do no harm.
 Levels with `win`, `restart`, a mouse or a command of the dialect get no tests.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import reduce
 from operator import or_
@@ -37,6 +39,8 @@ from puzzlewright.search.pruning.motion import LayerRules, Way
 from puzzlewright.search.pruning.regions import Regions, layer_rules, shifted
 
 _HARMLESS_COMMANDS = frozenset({"again", "cancel", "checkpoint", "message"})
+_MOST_GOALS, _MOST_ZONES = 64, 24
+"""For which tokens are counted against goals."""
 _MAX_CELLS = (1 << COUNT_BITS) - 1
 
 
@@ -78,8 +82,7 @@ class _Builder:
         self._exits: list[Range] = []
         self._blockers: list[int] = []
         self._slots: list[int] = []
-        self._settled: dict[ObjectSet, int] = {}
-        """For tokens of which all have to end on goals, those goals."""
+        self._added: set[_Demand] = set()
 
     def tables(self) -> Deadlocks:
         return new_deadlocks(self.tests, self._cells, self._exits, self._blockers, self._slots)
@@ -120,11 +123,15 @@ class _Builder:
         free = cells if is_alone else jumps | (0 if spares_none and count else removals)
         free = reduce(or_, (exit.sources for exit in exits if not exit.blockers), free)
         can_run_short = count and (jumps or removals or present.bit_count() < count)
+        demand = demand._replace(needed=count)
+        if demand in self._added:
+            return
+        self._added.add(demand)
         if can_run_short or cells & ~alive or alive & ~free & ~goals:
-            if count or self._settled.get(tokens) != goals:
-                self._add_test(demand._replace(needed=count), spares_none, cells, alive, free, exits)
-            if not count:
-                self._settled[tokens] = goals
+            self._add_test(demand, spares_none, cells, alive, free, exits)
+        if spares_none and not (jumps or removals or is_alone) and (goals & cells).bit_count() <= _MOST_GOALS:
+            basins = [alive & _closure(1 << goal, backwards) for goal in members(goals & cells)]
+            self._add_zones(tokens, basins, (cells if motion.can_multiply else present).bit_count())
 
     def _by_layer(self, selector: Selector | None) -> list[ObjectSet]:
         """Nothing for an aggregate, whose members can be apart."""
@@ -153,8 +160,7 @@ class _Builder:
     def _add_test(
         self, demand: _Demand, spares_none: bool, cells: int, alive: int, free: int, exits: list[_Exit]
     ) -> None:
-        first, first_slot, planes = len(self._cells), len(self._slots), self._program.planes
-        self._slots += [planes.of_fact[thing] * planes.span for thing in members(demand.tokens)]
+        first, slots = len(self._cells), self._add_slots(demand.tokens)
         # Where none can be spared, a token on a dead cell settles the matter, and need not freeze others.
         may_freeze = (alive if spares_none else cells) & ~free
         row_of = {cell: row for row, cell in enumerate(members(may_freeze), first)}
@@ -168,9 +174,28 @@ class _Builder:
             is_goal, is_dead = demand.goals >> cell & 1, not alive >> cell & 1
             self._cells.append(TokenCell(cell, is_goal, is_dead, first_exit, len(self._exits)))
         ends = first + len(row_of), len(self._cells)
-        self.tests.append(
-            TokenTest(first_slot, len(self._slots), first, *ends, demand.needed or 0, spares_none)
-        )
+        self.tests.append(TokenTest(*slots, first, *ends, demand.needed or 0, spares_none))
+
+    def _add_zones(self, tokens: ObjectSet, basins: list[int], most: int) -> None:
+        """A goal's basin is the cells from which it can be reached. There can be `most` tokens."""
+        reached: dict[int, int] = defaultdict(int)
+        for number, basin in enumerate(basins):
+            for cell in members(basin):
+                reached[cell] |= 1 << number
+        some_goals = {goals for goals in reached.values() if goals.bit_count() < most}
+        slots = self._add_slots(tokens)
+        for goals in sorted(some_goals, key=lambda goals: (goals.bit_count(), goals))[:_MOST_ZONES]:
+            zone, first = [cell for cell in reached if not reached[cell] & ~goals], len(self._cells)
+            if len(zone) > goals.bit_count():
+                self._cells += [TokenCell(cell) for cell in zone]
+                self.tests.append(
+                    TokenTest(*slots, first, first, len(self._cells), goals.bit_count() + 1, is_too_many=True)
+                )
+
+    def _add_slots(self, tokens: ObjectSet) -> Range:
+        first, planes = len(self._slots), self._program.planes
+        self._slots += [planes.of_fact[thing] * planes.span for thing in members(tokens)]
+        return Range(first, len(self._slots))
 
 
 def _closure(cells: int, moves: list[tuple[int, int]]) -> int:

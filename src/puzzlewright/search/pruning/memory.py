@@ -22,15 +22,17 @@ class TokenTest(NamedTuple):
     cells_end: int
     needed: int
     """The fewest tokens that are not lost, or 0 if they need no counting."""
-    spares_none: int
+    spares_none: int = False
+    is_too_many: int = False
+    """It is having that many which fails the test."""
 
 
 class TokenCell(NamedTuple):
     cell: int
-    is_goal: int
-    is_dead: int
-    exits: int
-    exits_end: int
+    is_goal: int = False
+    is_dead: int = False
+    exits: int = 0
+    exits_end: int = 0
 
 
 class Deadlocks(Struct):
