@@ -212,3 +212,16 @@ def test_figures_equal_those_of_the_official_engine(shared):
         fields = case.keys() & {"states", "dead_states", "shortest", "shortest_count"}
         wrong += [(case["file"], field) for field in fields if getattr(analysis, field) != case[field]]
     assert wrong == []
+
+
+def test_a_large_level_is_left_to_tighten(monkeypatch):
+    game = pw.loads(crates("p.*o ...."))
+    assert authoring.analyze(game).spare
+    monkeypatch.setattr(authoring.analysis, "MOST_STATES_TO_TIGHTEN", 1)
+    analysis = authoring.analyze(game)
+    assert analysis.spare is None and "`tighten`" in dict(findings.parts(analysis))["Spare"]
+
+
+def test_a_piece_that_only_makes_a_rule_fire_is_used():
+    game = pw.loads(crates("p*o.#", rules=f"{PUSH}\n[ Wall ] -> checkpoint"))
+    assert effects(authoring.analyze(game))["wall at 4,0"] == "incidental"

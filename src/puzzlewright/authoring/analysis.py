@@ -13,9 +13,13 @@ from puzzlewright.engine import Board, Game, count_moves
 from puzzlewright.engine.legend import Legend
 from puzzlewright.resources import default_memory_limit
 from puzzlewright.search import Exploration, Limits, checked_limits, explore, solve
+from puzzlewright.search.pruning.pruned import FEW_STATES
 
 DEFAULT_MEGABYTES = 1600
 """Keeps a report within 2 GB. Many a level has more states than any memory holds, and would fill it all."""
+
+MOST_STATES_TO_TIGHTEN = 100_000
+"""Tightening proves a level dozens of times over, which for a larger one takes longer than all the rest."""
 
 _EXPLORED = frozenset(field.name for field in fields(Exploration))
 
@@ -63,6 +67,11 @@ class Analysis:
     def length(self) -> int | None:
         moves = self.exploration.moves
         return None if moves is None else count_moves(moves)
+
+    @property
+    def proof_states(self) -> int:
+        """Those seen that are nearer to the start than a win is."""
+        return sum(self.exploration.states_per_depth[: self.length])
 
     @property
     def dead_share(self) -> float | None:
@@ -134,14 +143,19 @@ def analyze(
         return analysis
 
     tried = try_removals(
-        Baseline(game, board, seed, solution, found.shortest is not None),
+        Baseline(
+            game, board, seed, solution, found.shortest is not None, analysis.proof_states <= FEW_STATES
+        ),
         [*parts.pieces(game, board, solution), *rules],
         limits,
         lambda done, total: progress(f"removing parts, {done} of {total}", 0.4 + 0.4 * done / total),
     )
     spare = None
-    if found.shortest is not None and all(check.needed is not None for check in analysis.need_checks):
+    is_proved = found.shortest is not None and all(check.needed is not None for check in analysis.need_checks)
+    if is_proved and analysis.proof_states <= MOST_STATES_TO_TIGHTEN:
         progress("tightening", 0.8)
         with suppress(UnprovedError):
-            spare = tighten(game, board, limits, seed=seed).spare
+            tightened = tighten(game, board, limits, seed=seed)
+            # That nothing is spare is known only if every part was tried.
+            spare = tightened.spare if tightened.spare or tightened.complete else None
     return replace(analysis, removals=tried, spare=spare)

@@ -49,9 +49,8 @@ def figures(analysis: Analysis) -> list[tuple[str, str]]:
         rows.append(("Warning", f"the game hangs {cause}: that again chain never ends"))
     rows += _needs(analysis)
     if found.moves is not None:
-        rows.append(
-            ("Rules used", "\n".join(_quoted([(rule, "") for rule in analysis.rules_used])) or "none")
-        )
+        used = _quoted(analysis, [(rule, "") for rule in analysis.rules_used])
+        rows.append(("Rules used", "\n".join(used) or "none"))
     return rows
 
 
@@ -61,10 +60,15 @@ def parts(analysis: Analysis) -> list[tuple[str, str]]:
     for effect, heading in REMOVAL_HEADINGS.items():
         if removals := [each for each in analysis.removals if each.effect == effect and not each.is_obvious]:
             rows.append(
-                (heading, _removals(removals, with_lengths=effect in (Effect.SHORTER, Effect.LONGER)))
+                (
+                    heading,
+                    _removals(analysis, removals, with_lengths=effect in (Effect.SHORTER, Effect.LONGER)),
+                )
             )
     if analysis.spare is not None:
         rows.append(("Spare", "\n".join(spare_words(analysis.spare)) or "nothing"))
+    elif analysis.removals and analysis.exploration.shortest is not None:
+        rows.append(("Spare", "not worked out here; `tighten` gives it more time"))
     return rows
 
 
@@ -130,7 +134,7 @@ def _needs(analysis: Analysis) -> list[tuple[str, str]]:
     return [(heading, words) for heading, words in rows.items() if words]
 
 
-def _removals(removals: list[Removal], *, with_lengths: bool) -> str:
+def _removals(analysis: Analysis, removals: list[Removal], *, with_lengths: bool) -> str:
     idle = sum(removal.is_idle for removal in removals)
     notes = [
         (removal.part, f" ({count_moves(removal.moves or '')})" if with_lengths else "")
@@ -139,7 +143,7 @@ def _removals(removals: list[Removal], *, with_lengths: bool) -> str:
     ]
     lines = [
         _pieces([(part, note) for part, note in notes if isinstance(part, Piece)]),
-        *_quoted([(part, note) for part, note in notes if isinstance(part, Rule)]),
+        *_quoted(analysis, [(part, note) for part, note in notes if isinstance(part, Rule)]),
         f"{idle} lines that cannot fire in this level" if idle > _MOST_QUOTED else "",
     ]
     return "\n".join(filter(None, lines))
@@ -155,8 +159,9 @@ def _pieces(pieces: Sequence[tuple[Piece, str]]) -> str:
     return "; ".join(" ".join([start, *cells]).strip() for start, cells in kinds.items())
 
 
-def _quoted(rules: Sequence[tuple[Rule, str]]) -> list[str]:
-    lines = [f"{rule}{note}: {' '.join(rule.text.split())}" for rule, note in rules[:_MOST_QUOTED]]
+def _quoted(analysis: Analysis, rules: Sequence[tuple[Rule, str]]) -> list[str]:
+    name = analysis.board.definition.name_rule
+    lines = [f"{name(rule.line)}{note}: {' '.join(rule.text.split())}" for rule, note in rules[:_MOST_QUOTED]]
     rest = ", ".join(f"{rule.line}{note}" for rule, note in rules[_MOST_QUOTED:])
     return [*lines, f"and on line{'s' * (',' in rest)} {rest}"] if rest else lines
 

@@ -59,6 +59,8 @@ class Baseline:
     seed: str
     solution: Replay
     shortest: bool
+    is_small: bool
+    """Its searches end sooner than the proofs that would prune them."""
 
 
 def try_removals(
@@ -97,7 +99,7 @@ def try_removals(
 def _try(baseline: Baseline, known: Removal, limits: Limits) -> Removal:
     part, solution = known.part, baseline.solution
     game, board = without(baseline.game, baseline.board, part)
-    result = solve(game, board, limits=limits, seed=baseline.seed)
+    result = solve(game, board, limits=limits, seed=baseline.seed, prune=not baseline.is_small)
     replayed = replay(game, board, solution.moves, baseline.seed)
     found = [replayed.moves if replayed.won else None, result.moves, known.moves]
     moves = min((moves for moves in found if moves is not None), key=count_moves, default=None)
@@ -124,6 +126,8 @@ def _is_used(part: Part, solution: Replay, other: Replay) -> bool:
     """`other` is the same moves without the part."""
     if isinstance(part, Rule):
         return part.line in solution.fired
+    if solution.fired != other.fired:
+        return True
     # A piece that stays put, and to which nothing reacts, makes the same difference to every board.
     pairs = zip(solution.boards, other.boards, strict=True)
     if len({tuple(map(xor, mine.bitboards, theirs.bitboards)) for mine, theirs in pairs}) > 1:

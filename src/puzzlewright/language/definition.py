@@ -220,6 +220,11 @@ class Definition:
     def levels(self) -> tuple[Level, ...]:
         return tuple(screen for screen in self.screens if isinstance(screen, Level))
 
+    def name_rule(self, line: int) -> str:
+        """As its user knows it. The rule of a Sokoban collection is on no line of their file."""
+        labels = [label for label, lines in self.labels.items() if line in lines]
+        return labels[0] if labels and self.translated_from is not None else f"line {line}"
+
     def level_from(self, screen: int) -> int | None:
         """The number of the level that play reaches from a screen, past messages and jumps, if any."""
         for _ in self.screens:
