@@ -130,7 +130,7 @@ def test_results_of_another_question_are_neither_mixed_nor_lost(games, output):
     solve("games", "-o", output)
     content = output.read_bytes()
     assert "time limit 60.0, not 5.0" in solve("games", "-o", output, "--time-limit=5").stderr
-    assert "after None, not 'R'" in solve("games", "-o", output, "--after=R").stderr
+    assert "without 'after'" in solve("games", "-o", output, "--after=R").stderr
     write_game(games / "a.txt", STUCK)
     refusal = solve("games", "-o", output)
     assert (refusal.exit_code, output.read_bytes()) == (2, content)

@@ -107,6 +107,7 @@ def test_after_solves_on_from_some_moves(game):
     table = run("solve", game("p*o.."), "--after", "L R")
     assert "game.txt, after LR\n" in table.stdout
     assert json_rows(run("solve", game(".p*. o..."), "--json", "--after=R"))[0]["verdict"] == "unsolvable"
+    assert "no way on without undo or restart" in run("solve", game(".p*. o..."), "--after=R").stdout
     refusal = run("solve", path, "--after=RQ")
     assert refusal.exit_code == 2 and "--after: 'Q' is not a move" in refusal.stderr
 
@@ -130,6 +131,13 @@ def test_a_row_says_what_stands_in_the_way_of_publishing(game):
     assert "win message" in path.read_text().split("\n")[row["official_line"] - 1]
     table = run("solve", path).stdout
     assert row["official"] in table and f"the game has {row['errors']} compile error" in table
+
+
+def test_every_listed_solution_is_held_to_the_official_engine(game):
+    rules = "[ action Player ] -> win message Done\n[ up Player ] -> win"
+    (row,) = json_rows(run("solve", game("p*.o", rules=rules), "--json", "--all"))
+    assert (row["moves"], row["solutions"]) == ("U", ["U", "X"])
+    assert row["official"].startswith("in the solution X, the official engine loses the `win`")
 
 
 def test_reads_a_game_from_standard_input():

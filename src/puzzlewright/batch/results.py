@@ -170,10 +170,10 @@ class ResultFile:
         heading = entry.heading
         for name in self._settings | heading.settings:
             if (theirs := heading.settings.get(name)) != (ours := self._settings.get(name)):
-                raise InputError(
-                    f"{self._path} was begun with {name.replace('_', ' ')} {theirs!r}, not {ours!r}; "
-                    f"go on with the same options, or {_ADVICE}"
-                )
+                option = name.replace("_", " ")
+                begun = f"without {option!r}" if theirs is None else f"with {option} {theirs!r}"
+                begun += "" if theirs is None or ours is None else f", not {ours!r}"
+                raise InputError(f"{self._path} was begun {begun}; go on with the same options, or {_ADVICE}")
         if source and source.digest != heading.source_sha256:
             raise InputError(
                 f"{source.name!r} has changed since {self._path} was begun; remove its rows, or {_ADVICE}"

@@ -1,13 +1,15 @@
 """The unit of work, and how it is done."""
 
-from collections.abc import Callable
+import math
+import time
+from collections.abc import Callable, Iterator
 from dataclasses import asdict, dataclass, replace
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 from puzzlewright.batch.rows import CRASH, UNUSABLE, LevelRow
 from puzzlewright.batch.sources import Source
 from puzzlewright.engine import Game, parse_moves
-from puzzlewright.engine.official import official_objection
+from puzzlewright.engine.official import first_objection
 from puzzlewright.errors import InputError
 from puzzlewright.resources import default_threads
 from puzzlewright.search import Limits, Options, Progress, Result, Verdict, Want, solve, solve_from
@@ -64,7 +66,7 @@ def perform(task: Task, limits: Limits, listener: Listener) -> TaskOutcome:
         result = _search(game, task.level, settings, limits, listener)
         row = task.row(replace(result, seconds=round(result.seconds, 6)))
         if result.moves is not None and (
-            objection := official_objection(game, task.level, settings.after + result.moves, settings.seed)
+            objection := first_objection(game, task.level, _to_check(result, settings, limits), settings.seed)
         ):
             row = replace(row, official=objection.message, official_line=objection.line)
         return replace(row, errors=sum(found.severity == "error" for found in game.diagnostics) or None)
@@ -72,6 +74,16 @@ def perform(task: Task, limits: Limits, listener: Listener) -> TaskOutcome:
         return task.failed(UNUSABLE, str(error))
     except Exception as error:
         return task.failed(CRASH, f"{type(error).__name__}: {error}")
+
+
+def _to_check(result: Result, settings: Settings, limits: Limits) -> Iterator[str]:
+    """`moves`, and the other listed solutions for as long as the level's time lasts."""
+    yield settings.after + (result.moves or "")
+    end = time.monotonic() + (limits.time_limit or math.inf) - result.seconds
+    for moves in result.solutions:
+        if time.monotonic() > end or (limits.stop and limits.stop.is_set()):
+            return
+        yield settings.after + moves
 
 
 def _search(game: Game, level: int, settings: Settings, limits: Limits, listener: Listener) -> Result:

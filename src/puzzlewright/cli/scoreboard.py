@@ -58,7 +58,7 @@ class ResultTable:
                 click.echo(f"  {_styled('error', 'red')}: {plain(line)}")
             return
         result = row.result
-        lines = _details(row)
+        lines = _details(row, self._settings)
         verdict = _styled(_status(row).ljust(_VERDICT_WIDTH), _COLOURS[_status(row)])
         figures = (
             "" if result.length is None else result.length,
@@ -101,7 +101,7 @@ def _status(row: LevelRow) -> str:
     return "error" if row.error else "shortest" if row.result.shortest else row.result.verdict.value
 
 
-def _details(row: LevelRow) -> list[str]:
+def _details(row: LevelRow, settings: Settings) -> list[str]:
     """The solutions, and what else must be said for the verdict to be true."""
     if row.error:
         return [plain(row.error)]
@@ -110,7 +110,7 @@ def _details(row: LevelRow) -> list[str]:
         moves or "(won at the start)" for moves in result.solutions or [result.moves] if moves is not None
     ]
     if result.verdict == "unsolvable":
-        lines.append("no moves win")
+        lines.append("no way on without undo or restart" if settings.after else "no moves win")
     elif result.verdict == "unknown":
         lines.append(f"{result.reason}{_none_within(result.at_least)}")
     elif result.reason and not result.shortest:

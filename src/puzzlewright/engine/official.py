@@ -6,6 +6,7 @@ settles adds an entry to a log, which starts with the compiler's messages; at it
 abandons the turn.
 """
 
+from collections.abc import Iterable
 from functools import reduce
 from operator import and_, or_
 from typing import NamedTuple
@@ -13,6 +14,7 @@ from typing import NamedTuple
 from puzzlewright.engine.board import Board
 from puzzlewright.engine.game import Game
 from puzzlewright.engine.moves import Move, parse_moves
+from puzzlewright.engine.play import Play
 from puzzlewright.engine.turn import Turn
 from puzzlewright.errors import LimitError
 from puzzlewright.language.definition import Dialect, Selector
@@ -51,6 +53,25 @@ def official_objection(game: Game, start: int | Board, moves: str, seed: str = "
                     line, f"the official engine loses the `win` of line {line} to a message {when}"
                 )
     return None
+
+
+def first_objection(game: Game, start: int | Board, solutions: Iterable[str], seed: str) -> Objection | None:
+    """To any of a level's solutions. The rest are replayed only if the first shows a way to lose a win."""
+    others = iter(solutions)
+    first = next(others)
+    if objection := official_objection(game, start, first, seed):
+        return objection
+    for number, moves in enumerate(others):
+        if not number and not _is_at_risk(game.play(start, seed), first):
+            break
+        if objection := official_objection(game, start, moves, seed):
+            return objection._replace(message=f"in the solution {moves}, {objection.message}")
+    return None
+
+
+def _is_at_risk(play: Play, moves: str) -> bool:
+    turns = [*play.opening, *(turn for move in parse_moves(moves) for turn in play.press(move))]
+    return play.program.commands >= {"win", "message"} or any(turn.unsettled for turn in turns)
 
 
 def _loses_win(turn: Turn, board: Board) -> bool:
