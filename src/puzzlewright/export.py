@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from puzzlewright.authoring import Solutions, match
+from puzzlewright.authoring.regressions import saved_solution
 from puzzlewright.engine import Game, parse_moves
 from puzzlewright.engine.moves import count_moves
 from puzzlewright.errors import InputError
@@ -58,7 +59,8 @@ def find_solutions(game: Game, records: Solutions, limits: Limits) -> Iterator[S
     """For each level: its record if that wins, as the author meant it, or else what a search finds."""
     by_level, _ = match(records, game.definition)
     for level in range(1, len(game.levels) + 1):
-        yield _solution(game, level, by_level[level].moves if level in by_level else None, limits)
+        recorded = by_level[level].moves if level in by_level else saved_solution(game, level)
+        yield _solution(game, level, recorded, limits)
 
 
 def exported(game: Game, solutions: Mapping[int, Shipped] | None, *, zipped: bool) -> bytes:

@@ -1,8 +1,12 @@
+import re
+
 import pytest
 from click.testing import CliRunner
 
 import puzzlewright as pw
+from puzzlewright import authoring
 from puzzlewright.cli import main
+from puzzlewright.export import find_solutions
 from puzzlewright.language import CompileError, compile_game, read_source
 from puzzlewright.language.definition import Message
 
@@ -112,3 +116,39 @@ def test_what_cannot_be_read_is_refused(text, words):
 def test_published_collections(shared, name, count):
     game = compile_game(read_source(shared / "sokoban" / name))
     assert (len(game.levels), game.diagnostics) == (count, ())
+
+
+def command(tmp_path, text, name, *flags):
+    (path := tmp_path / "set.sok").write_text(text)
+    return CliRunner().invoke(main, [name, str(path), *flags]).stdout
+
+
+def test_a_title_is_no_mark_of_a_dialect(tmp_path):
+    text = "Levels\n\nLevel 1\n#####\n#@$.#\n#####"
+    assert "no problems" in (output := command(tmp_path, text, "check")) and "Next" not in output
+
+
+@pytest.mark.parametrize(
+    "flags", [["analyze"], ["replay", "--moves=R", "--explain"], ["replay", "--moves=L", "--why-not=push"]]
+)
+def test_the_rule_goes_by_its_label_since_the_file_has_no_such_line(tmp_path, flags):
+    output = command(tmp_path, "#####\n#@$.#\n#####", *flags)
+    assert re.search(r"push:? +\[ > Player", output) and "line" not in output
+
+
+@pytest.mark.parametrize(
+    ("notes", "moves"),
+    [
+        ("Solution\nrrRR", "RRRR"),
+        ("Title: Dull\nSolution (4/2): rrRR", "RRRR"),
+        ("; Solution 6/2\n; 2(r)l\n; r2R", "RRLRRR"),
+        ("Solution/Pushes\nrlrrRR\n\nSolution/Moves\nrr*RR", "RRRR"),
+        ("Snapshot\nrrR", None),
+        ("999999999r\n\n(rrRR", None),
+    ],
+)
+def test_a_saved_solution_counts_if_it_wins(notes, moves):
+    game = pw.loads(f"{FIRST}\n\n########\n#@--$-.#\n########\n{notes}\n\n{SECOND}\nrrRR")
+    limits = pw.Limits(state_limit=1)
+    assert authoring.verify(game, 2, None, limits).moves == moves
+    assert [*find_solutions(game, authoring.Solutions(), limits)][1].moves == moves

@@ -13,6 +13,7 @@ from puzzlewright.design.replay import replay
 from puzzlewright.engine import Game, Move, count_moves, parse_moves
 from puzzlewright.engine.official import Objection, official_objection
 from puzzlewright.errors import InputError
+from puzzlewright.language.sokoban import saved_moves
 from puzzlewright.search import Limits, Result, solve
 
 _GOES_BACK = "it presses undo or restart, which the proof leaves out"
@@ -92,6 +93,13 @@ def judge(
     return replace(outcome, status=status, reason=reason, bypasses=bypasses, objection=objection)
 
 
+def saved_solution(game: Game, level: int) -> str | None:
+    """The shortest that a Sokoban collection holds for a level, of those that do win."""
+    collection = game.definition.translated_from
+    replays = (replay(game, level, moves) for moves in (saved_moves(collection, level) if collection else ()))
+    return min((played.moves for played in replays if played.won), key=len, default=None)
+
+
 def needs_of(game: Game, record: Record | None) -> tuple[str, ...]:
     """Raises InputError if the game has no such label, for a need that is never checked would always pass."""
     try:
@@ -102,7 +110,8 @@ def needs_of(game: Game, record: Record | None) -> tuple[str, ...]:
 
 def _compare(game: Game, level: int, record: Record | None, result: Result) -> Outcome:
     recorded = record.moves if record else None
-    moves, astray = result.moves, None
+    known = result.moves, None if result.shortest else saved_solution(game, level)
+    moves, astray = min((each for each in known if each is not None), key=count_moves, default=None), None
     if record and recorded is not None:
         replayed = replay(game, level, recorded)
         if not replayed.won:

@@ -8,16 +8,17 @@ from rich.text import Text
 from puzzlewright.cli.terminal import plain
 from puzzlewright.engine import Turn
 from puzzlewright.engine.trace import Blocked, Change, Fired, Moved, Note, RolledBack, TraceEvent
+from puzzlewright.language.definition import Definition
 from puzzlewright.language.rules import Movement
 
 
-def explain(turn: Turn, source: Sequence[str]) -> Iterator[Text]:
+def explain(turn: Turn, definition: Definition, source: Sequence[str]) -> Iterator[Text]:
     """A line or two for each event. `source` is the game's lines."""
     for line, events in itertools.groupby(
         turn.trace, key=lambda event: isinstance(event, Fired) and event.line
     ):
         if line:
-            yield Text.assemble((f"line {line}", "cyan"), "  ", plain(source[line - 1].strip()))
+            yield Text.assemble((definition.name_rule(line), "cyan"), "  ", plain(source[line - 1].strip()))
         yield from map(_describe, events)
     for message in turn.messages:
         yield Text(f"message: {plain(message)}")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
@@ -48,9 +49,8 @@ class LastMove(NamedTuple):
 @click.option("--explain", is_flag=True, help="Tell what each rule and movement did, turn by turn.")
 @click.option(
     "--why-not",
-    type=click.IntRange(min=1),
-    metavar="LINE",
-    help="Tell why the rule on this line did not fire in the last move.",
+    metavar="RULE",
+    help="Tell why this rule, a line number or a label, did not fire in the last move.",
 )
 @output_option(".png", ".gif", help="Save the last board as a PNG, or every turn as a GIF.")
 @click.option(
@@ -64,7 +64,7 @@ def command(
     moves: str,
     seed: str,
     explain: bool,
-    why_not: int | None,
+    why_not: str | None,
     output: Path | None,
     scale: int | None,
     whole: bool,
@@ -140,23 +140,28 @@ def _explain(play: Play, number: int, key: Move | None, chain: Chain) -> None:
         console.print(f"{heading}, which the game discards", style="bold")
     for index, turn in enumerate(chain):
         console.print(f"{heading}, again {index}" if index else heading, style="bold")
-        for line in explain(turn, source):
+        for line in explain(turn, definition, source):
             line.pad_left(2)
             console.print(line)
 
 
-def _why_not(play: Play, line: int, last: LastMove) -> WhyNot:
+def _why_not(play: Play, rule: str, last: LastMove) -> WhyNot:
     from puzzlewright.engine.why_not import why_not
 
     if not last.number and not play.game.definition.prelude.run_rules_on_level_start:
         raise InputError("--why-not tells about the last move, so it needs --moves")
+    # A number may be the line of a rule that the compiler left out, which has an answer too.
+    line, *others = [int(rule)] if re.fullmatch("[0-9]{1,9}", rule) else sorted(play.game.rule_lines(rule))
+    if others:
+        raise InputError(f"{rule} stands for several lines, from {line} to {others[-1]}; give --why-not one")
     return why_not(line, last.chain, last.before, last.restart)
 
 
 def _show_why_not(answer: WhyNot, last: LastMove) -> None:
-    rule = last.before.definition.source.split("\n")[answer.line - 1].strip()
+    definition = last.before.definition
+    rule = definition.source.split("\n")[answer.line - 1].strip()
     when = f"move {last.number}" if last.number else "level start"
-    results().print(f"\n{when}, line {answer.line}  {plain(rule)}", style="bold")
+    results().print(f"\n{when}, {definition.name_rule(answer.line)}  {plain(rule)}", style="bold")
     for text in (answer.text, *(failure.text for failure in answer.failures)):
         results().print(f"  {plain(text)}")
 

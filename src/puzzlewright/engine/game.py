@@ -116,16 +116,16 @@ class Game:
         """The source lines that line numbers and labels stand for."""
         lines: set[int] = set()
         labels = self.definition.labels
+        known = f"The labels are {', '.join(labels)}." if labels else "This game has no labels."
         for rule in rules if isinstance(rules, Iterable) and not isinstance(rules, str) else [rules]:
             name = str(rule).strip().lower()
             if name in labels:
                 lines |= labels[name]
             elif name.isascii() and name.isdigit():
                 if len(name) > 9 or int(name) not in self._rule_lines:
-                    raise InputError(f"Line {name[:20]} is not a rule that can fire.")
+                    raise InputError(f"Line {name[:20]} is not a rule that can fire. {known}")
                 lines.add(int(name))
             elif rules is not None:
-                known = f"The labels are {', '.join(labels)}." if labels else "This game has no labels."
                 raise InputError(f"{reprlib.repr(rule)} is neither a rule's line nor a label. {known}")
         return frozenset(lines)
 

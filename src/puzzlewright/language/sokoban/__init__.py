@@ -1,17 +1,23 @@
 """A collection of Sokoban levels becomes the text of a PuzzleScript game, with the rules of `rules.txt`."""
 
 import re
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import lru_cache
+from itertools import groupby, islice
 from pathlib import Path
 from typing import NamedTuple
 
+from puzzlewright.errors import LimitError
 from puzzlewright.language.diagnostics import Diagnostic
 from puzzlewright.language.report import MOST_OF_A_SEVERITY
-from puzzlewright.language.sokoban.boards import faults, find_boards
+from puzzlewright.language.sokoban.boards import Drawing, expand_runs, faults, find_boards
 
 _PUZZLESCRIPT = re.compile(r"^[^\S\n]*(objects[^\S\n]*(\(|$)|collisionlayers)", re.IGNORECASE | re.MULTILINE)
 _MOVES = re.compile(r"[udlrUDLR\d\s()\[\]*]+")
 _PROPERTY = re.compile(r"(?!level\b|\d)([\w -]{1,30}?)\s*:\s*(.*)", re.IGNORECASE)
 _LONGEST_TITLE = 80
+_MOST_SAVED = 20
 
 
 class Translation(NamedTuple):
@@ -28,12 +34,7 @@ def translate(text: str) -> Translation | None:
     boards = find_boards(lines)
     if not boards:
         return None
-    starts, ends = [board.first for board in boards], [board.end for board in boards]
-    notes = [
-        [line.strip().lstrip(";#").strip() for line in lines[end:start] if not line.startswith("::")]
-        for end, start in zip([0, *ends], [*starts, len(lines)], strict=True)
-    ]
-    header, titles = _titles(notes)
+    header, titles = _titles(_notes(lines, boards))
     name = header.get("collection") or header.get("set") or header.get("title") or "Sokoban"
     source = [f"title {_as_text(name)}"]
     if author := _as_text(header.get("author", "")):
@@ -49,8 +50,34 @@ def translate(text: str) -> Translation | None:
     return Translation("\n".join(source), tuple(found[:MOST_OF_A_SEVERITY]))
 
 
+def saved_moves(collection: str, level: int) -> Iterator[str]:
+    """The strings of moves that stand after a board. Some are solutions, and others games left halfway."""
+    # Moves may follow a colon, and run on over several lines.
+    parts = (part.strip() for line in _notes_of(collection)[level] for part in line.split(":"))
+    paragraphs = groupby(parts, lambda part: bool(_MOVES.fullmatch(part)))
+    for text in islice(("".join(lines) for is_moves, lines in paragraphs if is_moves), _MOST_SAVED):
+        with suppress(LimitError):
+            # Brackets and the star mark where a player stood in their moves.
+            yield expand_runs(re.sub(r"[\s*\[\]]", "", text))
+
+
+@lru_cache(maxsize=1)
+def _notes_of(collection: str) -> list[list[str]]:
+    lines = collection.split("\n")
+    return _notes(lines, find_boards(lines))
+
+
+def _notes(lines: list[str], boards: list[Drawing]) -> list[list[str]]:
+    """The lines before, between and after the boards."""
+    starts, ends = [board.first for board in boards], [board.end for board in boards]
+    return [
+        [line.strip().lstrip(";#").strip() for line in lines[end:start] if not line.startswith("::")]
+        for end, start in zip([0, *ends], [*starts, len(lines)], strict=True)
+    ]
+
+
 def _titles(notes: list[list[str]]) -> tuple[dict[str, str], list[str]]:
-    """The collection's properties and each board's title, from the lines before, between and after them."""
+    """The collection's properties and each board's title."""
     properties = [
         {found[1].lower(): found[2] for line in reversed(lines) if (found := _PROPERTY.fullmatch(line))}
         for lines in notes

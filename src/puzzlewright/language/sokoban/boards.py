@@ -117,11 +117,14 @@ def _blocks(texts: list[str]) -> Iterator[Drawing]:
 
 
 def _expanded(text: str, line: int) -> str:
-    """A line with `3#` and `2(#-)` written out, or nothing if it is no row."""
+    """A row without run lengths, or nothing if the line is no row."""
     if not _STRAY.search(text):
         return text
-    if not _RUN_LENGTH.fullmatch(text):
-        return ""
+    return expand_runs(text, line) if _RUN_LENGTH.fullmatch(text) else ""
+
+
+def expand_runs(text: str, line: int = 1) -> str:
+    """With `3#` and `2(#-)` written out, or nothing if its parentheses do not pair."""
     groups = [(1, [""])]
     size = 0
     for digits, glyph in _RUN.findall(text):
