@@ -120,6 +120,18 @@ def test_levels_are_copied_moved_added_and_deleted(serve, visit):
     expect(page.locator("#verdicts > li")).to_have_count(4)
 
 
+def test_what_one_glyph_places_is_erased_whole_and_an_invisible_part_is_named(serve, visit):
+    text = game_text("P*O#/..@.").replace("# = Wall", "# = Wall and Flag\n@ = Crate and Target")
+    server = serve(text := text.replace("F = Flag\n", "").replace("#ffff00", "transparent"))
+    page = paint(start(visit(server)))
+    expect(page.locator("#grid text")).to_have_text(["flag"])
+    page.mouse.click(*centre(page, 3, 0), button="right")
+    page.mouse.click(*centre(page, 2, 1), button="right")
+    keys(page, "Control+s")
+    wait_until(lambda: server.path.read_text() != text)
+    assert server.path.read_text() == text.replace("P*O#\n..@.", "P*O.\n..O.")
+
+
 def test_offers_are_previewed_and_adopted(serve, visit):
     page = paint(start(visit(serve(game_text("######/#P*O.#/#....#/#....#/######")))))
     verdict = page.locator("#judgement .verdict")

@@ -96,6 +96,7 @@ class CellRoles:
         self.in_game = Counter(cell for level in game.levels[:_LEVELS_SAMPLED] for cell in level.cells)
         """How often the game's levels use each cell."""
 
+        self.edge = {index for index in range(len(board.cells)) if len(self.neighbours(index)) < 4}
         changes = solution.changes()
         visited = union(changes[thing] | board.bitboards[thing] for thing in members(self.player))
         self.floor = self._find_floor(board, visited)
@@ -107,7 +108,6 @@ class CellRoles:
         in_levels = union(piece for cell in {*self.in_game, *board.cells} for piece in self.pieces(cell))
         self.substance = in_levels | self.goals | self._layers_of(self.player)
         """The objects that are taken to be more than looks and animation."""
-        self.edge = {index for index in range(len(board.cells)) if len(self.neighbours(index)) < 4}
         self.outside = self._find_outside(board, visited)
         """The cells beyond the walls, which play no part."""
         self.pairs = [
@@ -230,7 +230,7 @@ class CellRoles:
         """The commonest cell that is called a wall, or blocks the player, or lines the level unentered."""
         entered = {board.cells[index] for index in members(visited)} | {self.floor}
         here = Counter(cell for cell in board.cells if not cell & (self.player | self.goals))
-        rim = Counter(cell for index, cell in enumerate(board.cells) if len(self.neighbours(index)) < 4)
+        rim = Counter(board.cells[index] for index in self.edge)
         solid = [cell for cell in sorted(self._writable) if cell & self._blocking and cell not in entered]
         choices = (
             [cell for cell in here if cell & self._called_wall]

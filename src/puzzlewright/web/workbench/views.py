@@ -54,9 +54,6 @@ def edition_view(file: GameFile, edition: Edition) -> Fields:
 def _palette(definition: Definition) -> Fields:
     floor = Legend(definition).background_layer
     placed = reduce(or_, definition.glyphs.values(), definition.background)
-    combinations = dict.fromkeys(
-        cell for cell in definition.glyphs.values() if (cell & ~floor).bit_count() > 1
-    )
     # The first brush is the commonest thing in the first level, which is mostly its wall.
     things = Counter(thing for cell in definition.levels[0].cells for thing in members(cell & ~floor))
     return {
@@ -64,7 +61,7 @@ def _palette(definition: Definition) -> Fields:
             {"name": thing.name, "layer": thing.layer, "has_glyph": bool(placed >> number & 1)}
             for number, thing in enumerate(definition.objects)
         ],
-        "combinations": [object_names(definition, cell) for cell in combinations],
+        "placed": [object_names(definition, cell) for cell in dict.fromkeys(definition.glyphs.values())],
         "background": object_names(definition, definition.background),
         "background_layer": definition.layers.index(floor) if floor else None,
         "default_brush": [definition.objects[max(things, key=things.__getitem__, default=0)].name],

@@ -19,7 +19,10 @@ export function frame([x, y], kind = "") {
   return svgElement("rect", { class: kind, x: x + 0.03, y: y + 0.03, width: 0.94, height: 0.94, rx: 0.08 });
 }
 
-export const dot = ([x, y]) => svgElement("circle", { cx: x + 0.85, cy: y + 0.15, r: 0.06 });
+/** Names in a cell, one under another, each cut to what fits. */
+export function captions([x, y], names) {
+  return names.map((name, line) => svgElement("text", { x: x + 0.5, y: y + 0.28 * (line + 1) }, name.slice(0, 6)));
+}
 
 export function grid({ width, height }) {
   const lines = (count, line) => Array.from({ length: count + 1 }, (_, at) => line(at)).join("");

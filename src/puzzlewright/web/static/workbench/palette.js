@@ -7,6 +7,8 @@ import { idsOf, isInvisible } from "./draft.js";
 
 const SWATCH_PIXELS = 60;
 
+const shared = (names, cell) => names.filter((name) => cell.includes(name)).length;
+
 /** A brush has the `names` that it places. One that `isWhole` replaces all but the background. Emits `change`. */
 export class Palette extends Emitter {
   brush = null;
@@ -64,8 +66,18 @@ export class Palette extends Emitter {
     return layers.length > 0 ? Math.max(...layers) : null;
   }
 
+  /** What the legend places only together goes together, so that erasing calls for no new glyph. */
   erased(cell, layer) {
-    return cell.filter((name) => this.#layerOf(name) !== layer);
+    const rest = cell.filter((name) => this.#layerOf(name) !== layer);
+    return shared(this.#mostPlaced(cell), cell) === cell.length ? this.#mostPlaced(rest) : rest;
+  }
+
+  /** As much of a cell as one glyph places, on the cell's own background if that has a glyph. */
+  #mostPlaced(cell) {
+    const within = this.#edition.placed.filter((names) => shared(names, cell) === names.length);
+    const ground = within.find((names) => names.every((name) => this.isBackground(name))) ?? this.#edition.background;
+    const cells = within.map((names) => (names.some((name) => this.isBackground(name)) ? names : [...ground, ...names]));
+    return cells.reduce((most, own) => (shared(own, cell) > shared(most, cell) ? own : most), ground);
   }
 
   #layerOf(name) {
@@ -77,7 +89,8 @@ export class Palette extends Emitter {
   }
 
   #draw() {
-    const { objects, combinations, background, default_brush: first } = this.#edition;
+    const { objects, placed, background, default_brush: first } = this.#edition;
+    const combinations = placed.filter((names) => names.filter((name) => !this.isBackground(name)).length > 1);
     this.#all.hidden = objects.every((thing) => thing.has_glyph);
     this.#swatches = [];
     const swatch = (brush) => {
