@@ -32,6 +32,7 @@ def pixels(item):
         ("legend", "MAPPINGS\ndirections => back\nup -> down"),
         ("objects", "z copy:a\nred"),
         ("objects", "z:directions\nred"),
+        ("objects", "z$:a\nred"),
         ("sounds", "a move afx:slide"),
         ("layers", "--"),
         ("rules", "global [a] -> [b]"),

@@ -59,6 +59,15 @@ def test_many_lanes_play_as_one_does():
     assert compared > 20
 
 
+def test_a_level_with_thousands_of_clicks_is_searched_in_little_memory():
+    rows = ["." * 50] * 19 + ["a" + "." * 48 + "a"] + ["." * 50] * 19 + ["." * 49 + "a"]
+    clicking = game("[rclick a] -> []", "\n".join(rows), "mouse_clicks\nnokeyboard")
+    for threads in (1, 2):
+        result = pw.solve(clicking, want="all", memory_limit=64, threads=threads)
+        assert (result.moves, result.count) == ("[49,39][49,19][0,19]", 6)
+    assert pw.solve(clicking, want="any", memory_limit=64, threads=1).length == 3
+
+
 def test_clicks_are_moves():
     clicking = game("[rclick a] -> []", "a.pa", "mouse_clicks")
     result = pw.solve(clicking, want="all")

@@ -5,6 +5,7 @@ from hypothesis import assume, given, reject
 from support.dialect_games import invent_dialect_game
 from support.games import seeded, tiny_games
 from support.plain_search import plain_search
+from support.sources import source
 from support.tiny import tiny
 
 import puzzlewright as pw
@@ -130,8 +131,19 @@ def test_a_search_that_fills_its_memory_has_no_answer(node, monkeypatch):
     assert ask(node, game, "stuck") == {"verdict": "unknown", "reason": "the memory limit was reached"}
 
 
-def test_a_level_too_large_to_search_has_no_answer(node, monkeypatch):
+def test_a_level_with_thousands_of_clicks(node):
+    rows = "\n".join(["a" + "." * 49, *["." * 50] * 18, "." * 49 + "a"])
+    text = source("[rclick a] -> []", prelude="mouse_clicks\nnokeyboard", conditions="no a", levels=rows)
+    node.load(pw.loads(text), hints=True)
+    for is_breadth_first in (True, False):
+        found = node.call("search", 0, {"isBreadthFirst": is_breadth_first})
+        assert sorted(parse_moves(found["moves"])) == ["[0,0]", "[49,19]"]
+
+
+def test_a_large_level_gets_room_for_fewer_states_or_else_no_answer(node, monkeypatch):
     monkeypatch.setattr(search, "MAX_BYTES", 100 << 20)
+    assert ask(node, crates("pat"), "hint")["moves"] == "R"
+    monkeypatch.setattr(search, "MAX_BYTES", 20 << 20)
     assert "too large" in ask(node, crates("pat"), "hint")["reason"]
 
 

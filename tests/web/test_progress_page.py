@@ -171,3 +171,17 @@ def test_a_save_runs_chains_to_their_new_length_in_the_same_level(serve, visit):
     expect_board(page, ".P.*#O")
     server.save(game_text("O#*P/####", "P*...#O", **parts))
     expect_board(page, ".P..*#O")
+
+
+def test_the_level_before_and_an_address_lead_to_the_checkpoint_and_not_the_start(publish, visit):
+    path = publish(game_text("P*O", "PF.*.O", rules=CHECKPOINT))
+    page = visit(path, "#level=2")
+    expect_board(page, "PF.*.O")
+    press(page, "RR")
+    pick(page, 0)
+    expect_board(page, "P*O")
+    press(page, "R")
+    expect_board(page, "..P*.O")
+    page.keyboard.press("Escape")
+    page.goto(f"{path.as_uri()}#level=2")
+    expect_board(page, "..P*.O")

@@ -32,7 +32,10 @@ _MARKS = {
         rf"^ *{_any(*words.NEXT_VALUED_KEYS, *words.NEXT_FLAGS)}\b",
         rf"^ *(color_palette) +\w+ +(?:{COLOR.pattern}) +#",
     ),
-    "objects": (rf"(?<![^ ;])({'|'.join(f'{word}:' for word in words.SPRITE_MODIFIERS)})", r"^ *(\w+:\w+)"),
+    "objects": (
+        rf"(?<![^ ;])({'|'.join(f'{word}:' for word in words.SPRITE_MODIFIERS)})",
+        r"^ *([\w$]+:[\w$]+)",
+    ),
     "sounds": (r"\b(afx:)",),
     "collisionlayers": (r"(->)", r"^ *(--)"),
     "rules": (

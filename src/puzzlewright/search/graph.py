@@ -46,31 +46,18 @@ class Graph:
     @property
     def round_size(self) -> int:
         """How many nodes it is best to expand at once."""
-        budget, memory, threads = self.budget, self._side_by_side, self.budget.threads
-        size = min(_ROUND_BYTES * (1 if threads == 1 else 4 * threads), budget.memory_limit // 16)
-        batches = max(threads, size // memory.batch_bytes)
-        return memory.lanes * int(max(1, min(batches, (budget.state_limit - budget.expanded) / memory.lanes)))
+        budget, lanes = self.budget, self.problem.lanes
+        batches = self._round_blocks // max(1, len(self.problem.keys))
+        return lanes * int(max(1, min(batches, (budget.state_limit - budget.expanded) / lanes)))
 
     def expand(self, nodes: Int32s) -> str | None:
         """Tries every key on the nodes, and returns the first solution. New nodes are numbered on.
 
-        Raises `LimitReached`. After `OutOfMemory` the graph is whole, and the round can be tried again.
+        Raises `LimitReached`. After `OutOfMemory` the graph is whole, and the nodes can be tried again.
         """
         self.budget.check_states()
-        memory = self._side_by_side
-        threads = self._play(memory, nodes)
-        round = memory.round
-        is_last = round.first_win >= 0 and round.stops_at_win
-        if is_last or not round.counters[RoundCounter.IS_OVERWORKED]:
-            return self._store(memory, threads)
-        # The lanes share one bound on work, so each move gets another try with the bound to itself.
-        solution = None
-        for first in range(0, len(nodes), _ALONE_AT_ONCE):
-            found = self._store(self._alone, self._play(self._alone, nodes[first : first + _ALONE_AT_ONCE]))
-            solution = solution or found
-            if solution and round.stops_at_win:
-                break
-        return solution
+        memory, keys = self._side_by_side, len(self.problem.keys)
+        return self._expand(memory, nodes, self._round_blocks if keys > memory.chunk else len(nodes) * keys)
 
     def close(self) -> None:
         for part in (self.nodes, self._side_by_side, self._alone):
@@ -80,51 +67,73 @@ class Graph:
     def _alone(self) -> RoundMemory:
         return RoundMemory(self.problem, self.budget, self.nodes.store, 1)
 
-    def _play(self, memory: RoundMemory, nodes: Int32s) -> int:
-        """Packs the nodes' successors in the round, and returns how many threads did so."""
-        batches = -(-len(nodes) // memory.lanes)
-        threads = min(self.budget.threads, max(1, batches // 2))
+    @property
+    def _round_blocks(self) -> int:
+        budget, memory, threads = self.budget, self._side_by_side, self.budget.threads
+        size = min(_ROUND_BYTES * (1 if threads == 1 else 4 * threads), budget.memory_limit // 16)
+        return memory.chunk * int(max(threads, size // memory.chunk_bytes))
+
+    def _expand(self, memory: RoundMemory, nodes: Int32s, at_once: int) -> str | None:
+        """In rounds of `at_once` blocks."""
+        blocks = -(-len(nodes) // memory.lanes) * len(self.problem.keys)
+        solution, expanded = None, len(nodes)
+        for first in range(0, blocks, max(1, at_once)):
+            threads = self._play(memory, nodes, first, min(at_once, blocks - first))
+            round = memory.round
+            is_last = round.first_win >= 0 and round.stops_at_win
+            if round.counters[RoundCounter.IS_OVERWORKED] and not is_last and memory is self._side_by_side:
+                # The lanes share one bound on work, so each move gets another try with the bound to itself.
+                return self._expand(self._alone, nodes, _ALONE_AT_ONCE * memory.chunk)
+            self.has_cut |= bool(round.has_cut)
+            if self.endless is None and round.first_endless >= 0:
+                self.endless = self.nodes.path_through(round.first_endless)
+            if solution is None and round.first_win >= 0:
+                solution = self.nodes.path_through(round.first_win)
+            if is_last:
+                expanded = min(expanded, (round.winning_batch + 1) * memory.lanes)
+                break
+            self._store(memory, threads)
+        self.expanded += expanded
+        self.budget.expanded += expanded
+        return solution
+
+    def _play(self, memory: RoundMemory, nodes: Int32s, first_block: int, blocks: int) -> int:
+        """Packs some of the nodes' successors in the round, and returns how many threads did so."""
+        threads = min(self.budget.threads, max(1, blocks // memory.chunk // 2))
 
         def play_share(thread: int) -> None:
             if KERNELS.call("expand", memory.round, memory.workspaces[thread]):
                 raise IndexError("the engine went out of bounds")
 
         while True:
-            memory.make_room(batches, threads)
-            self.nodes.make_room(len(nodes) * len(self.problem.keys))
+            memory.make_room(blocks, threads)
+            self.nodes.make_room(
+                min(len(nodes) * len(self.problem.keys), min(len(nodes), memory.lanes) * blocks)
+            )
             round = memory.round
             round.nodes, round.node_count, round.counters[:] = nodes, len(nodes), 0
+            round.first_block, round.most_blocks = first_block, blocks
             self.budget.in_parallel(play_share, threads)
             self.budget.check()
             if not self.nodes.is_too_narrow or round.counters[RoundCounter.HAS_WON]:
                 break
             self.nodes.widen()
-        KERNELS.call("survey", round, min(batches, int(round.counters[RoundCounter.NEXT_BATCH])))
+        KERNELS.call("survey", round)
         return threads
 
-    def _store(self, memory: RoundMemory, threads: int) -> str | None:
-        """Makes nodes of the round's new states, and returns its first solution."""
+    def _store(self, memory: RoundMemory, threads: int) -> None:
+        """Makes nodes of the round's new states."""
         round, nodes, budget = memory.round, self.nodes, self.budget
-        self.has_cut |= bool(round.has_cut)
-        if self.endless is None and round.first_endless >= 0:
-            self.endless = nodes.path_through(round.first_endless)
-        solution = nodes.path_through(round.first_win) if round.first_win >= 0 else None
-        expanded, before = round.node_count, len(nodes)
+        before = len(nodes)
 
         def on_each_thread(kernel: str) -> None:
             budget.in_parallel(
                 lambda at: KERNELS.call(kernel, round, memory.workspaces[at], at, threads), threads
             )
 
-        if solution and round.stops_at_win:
-            expanded = min(expanded, (round.winning_block // len(self.problem.keys) + 1) * memory.lanes)
-        else:
-            on_each_thread("deduplicate")
-            if nodes.store.counters[StoreCounter.IS_TABLE_FULL]:
-                raise LimitReached(MEMORY_LIMIT)
-            KERNELS.call("number_nodes", round, threads)
-            on_each_thread("write_nodes")
-        self.expanded += expanded
-        budget.expanded += expanded
+        on_each_thread("deduplicate")
+        if nodes.store.counters[StoreCounter.IS_TABLE_FULL]:
+            raise LimitReached(MEMORY_LIMIT)
+        KERNELS.call("number_nodes", round, threads)
+        on_each_thread("write_nodes")
         budget.states += len(nodes) - before
-        return solution

@@ -9,6 +9,9 @@ and in a graph with several roots, to keep their states apart.
 
 A *round* expands a list of nodes, a *batch* of lanes at a time. Each batch and key gives a *block* of
 successors, and a *candidate* is `512 * block + lane`. A *move* is `key << KEY_SHIFT | node`.
+
+A mouse level has a key for each cell, so its blocks may not fit in memory at once. Then a round plays only a
+run of them, and the next goes on from there. That is the same order, so the nodes get the same numbers.
 """
 
 from enum import IntEnum
@@ -55,7 +58,7 @@ class StoreCounter(IntEnum):
 class RoundCounter(IntEnum):
     """What threads change together in a round."""
 
-    NEXT_BATCH = 0
+    NEXT_BLOCK = 0
     HAS_WON = 1
     IS_OVERWORKED = 2
     """The lanes of some batch ran past the bound on work, which they share."""
@@ -117,6 +120,11 @@ class Round(Struct):
 
     nodes: Int32s
     node_count: int = 0
+    first_block: int = 0
+    """How many blocks of these nodes earlier rounds have played."""
+    most_blocks: int
+    chunk: Constant
+    """How many blocks a thread takes at a time."""
     tiles: LaneArray
     """For each block, a tile per state word and one of hashes."""
     tile_words: Int64s
@@ -134,7 +142,7 @@ class Round(Struct):
     first_win: int = -1
     first_endless: int = -1
     """Both are a move, or -1."""
-    winning_block: int = 0
+    winning_batch: int = 0
     has_cut: int = 0
 
 

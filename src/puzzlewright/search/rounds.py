@@ -11,6 +11,8 @@ from puzzlewright.search.memory import TILE, NodeStore, Round, RoundCounter, Wor
 from puzzlewright.search.problem import Problem
 from puzzlewright.search.pruning.memory import NO_DEADLOCKS
 
+MOST_KEYS_AT_ONCE = 32
+
 
 class RoundMemory:
     """A round of some width and a workspace for each thread, kept until a larger one is needed."""
@@ -19,33 +21,36 @@ class RoundMemory:
 
     def __init__(self, problem: Problem, budget: Budget, store: NodeStore, lanes: int) -> None:
         self.lanes = lanes
+        self.chunk = max(1, min(store.key_count, MOST_KEYS_AT_ONCE))
+        """So many blocks go to a thread at a time: a whole batch, unless there are clicks."""
         self.workspaces: list[Workspace] = []
         self._problem, self._budget, self._store = problem, budget, store
-        self._batches = self._state_words = 0
+        self._chunks = self._state_words = 0
 
     @property
-    def batch_bytes(self) -> int:
-        return self._store.key_count * (self._store.state_words + 5) * TILE * VECTOR_BYTES
+    def chunk_bytes(self) -> int:
+        return self.chunk * (self._store.state_words + 5) * TILE * VECTOR_BYTES
 
-    def make_room(self, batches: int, threads: int) -> None:
+    def make_room(self, blocks: int, threads: int) -> None:
+        chunks = -(-blocks // self.chunk)
         is_wide_enough = self._state_words == self._store.state_words
-        if is_wide_enough and batches <= self._batches and threads <= len(self.workspaces):
+        if is_wide_enough and chunks <= self._chunks and threads <= len(self.workspaces):
             return
-        batches = 1 << (max(batches, self._batches if is_wide_enough else 1) - 1).bit_length()
+        chunks = 1 << (max(chunks, self._chunks if is_wide_enough else 1) - 1).bit_length()
         states = [workspace.state for workspace in self.workspaces]
         threads = max(threads, len(states))
         # A state touches its slots, and about as much again in journals.
         state_bytes = 2 * self._problem.slots * -(-self.lanes // 8)
-        self._budget.claim(self, batches * self.batch_bytes + threads * state_bytes)
+        self._budget.claim(self, chunks * self.chunk_bytes + threads * state_bytes)
         try:
             while len(states) < threads:
                 states.append(self._problem.state_at_origin(self.lanes, self._budget.stop_flag))
-            blocks = batches * self._store.key_count
+            blocks = chunks * self.chunk
             workspaces = [self._new_workspace(state, blocks) for state in states]
             self.round, self.workspaces = self._new_round(blocks, threads), workspaces
         except MemoryError:
             raise OutOfMemory from None
-        self._batches, self._state_words = batches, self._store.state_words
+        self._chunks, self._state_words = chunks, self._store.state_words
 
     def close(self) -> None:
         self._budget.release(self)
@@ -61,6 +66,8 @@ class RoundMemory:
             key_codes=np.array([key_code(key) for key in self._problem.keys], np.int32),
             stops_at_win=not store.keeps_edges,
             nodes=np.zeros(0, np.int32),
+            most_blocks=blocks,
+            chunk=self.chunk,
             tiles=tiles,
             tile_words=tiles.memory.view(np.int64),
             kept=LaneArray(blocks),

@@ -109,7 +109,7 @@ class SharedSearch:
         self._nodes = Nodes(problem, budget, keeps_edges=False, has_roots=True)
         self._memory = RoundMemory(problem, budget, self._nodes.store, problem.lanes)
         self._batches = min(_MOST_BATCHES, -(-boards // 16))
-        self._memory.make_room(self._batches, 1)
+        self._memory.make_room(self._batches * len(self.problem.keys), 1)
         self._figures = ends, sizes, depths, won_after = np.zeros((4, problem.lanes), np.int64)
         self._roots = Roots(
             round=self._memory.round,
@@ -135,7 +135,7 @@ class SharedSearch:
             raise OutOfMemory
         if nodes.is_too_narrow:
             nodes.widen()
-            memory.make_room(self._batches, 1)
+            memory.make_room(self._batches * len(self.problem.keys), 1)
         round, round_size = memory.round, self._batches * memory.lanes
         round.nodes, round.stops_at_win = np.empty(round_size, np.int32), False
         more = max(round_size * len(self.problem.keys), len(nodes) // 4)

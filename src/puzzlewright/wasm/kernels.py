@@ -2,6 +2,7 @@
 
 A round is always one full batch, so nothing has to be allocated. Where there are too few nodes, the first
 fills the other lanes, which costs little: lanes run side by side, and equal successors become one node.
+With many clicks, a batch takes several rounds.
 """
 
 from puzzlewright.engine.kernels.boards import load_board
@@ -45,13 +46,12 @@ def _choose_in_order(search: PageSearch) -> int:
 
 
 @kernel
-def _choose_best(search: PageSearch) -> int:
+def _admit_new_nodes(search: PageSearch) -> None:
     store, frontier = search.store, search.frontier
     begin_admission(store, frontier, search.next_node)
     score_nodes(store, frontier, search.heuristic, search.next_node, store.size)
     admit(store, frontier, store.size)
     search.next_node = store.size
-    return choose_nodes(frontier, search.round.lanes)
 
 
 @kernel
@@ -68,7 +68,7 @@ def _trace_path(search: PageSearch, move: int) -> int:
 @kernel
 def _has_room(search: PageSearch, record_words: int) -> bool:
     store, frontier = search.store, search.frontier
-    most = store.size + search.round.lanes * store.key_count
+    most = store.size + search.round.lanes * search.round.most_blocks
     entries = 0 if search.is_breadth_first else entries_needed(frontier, store.size - search.next_node)
     has_queue_room = most <= len(frontier.is_taken) and entries <= len(frontier.buckets.entries)
     return has_queue_room and most * record_words <= len(store.records)
@@ -80,17 +80,23 @@ def search_round(search: PageSearch) -> int:
     store, round, workspace = search.store, search.round, search.workspace
     if store.counters[StoreCounter.IS_TABLE_FULL.value] or not _has_room(search, store.record_words + 1):
         return RoundEnd.OUT_OF_MEMORY.value
+    if not search.is_breadth_first:
+        _admit_new_nodes(search)
     if not search.has_chosen:
-        count = _choose_in_order(search) if search.is_breadth_first else _choose_best(search)
+        count = (
+            _choose_in_order(search)
+            if search.is_breadth_first
+            else choose_nodes(search.frontier, round.lanes)
+        )
         if not count:
             return RoundEnd.EXHAUSTED.value
         for lane in range(count, round.lanes):
             round.nodes[lane] = round.nodes[0]
-        search.has_chosen = 1
+        search.has_chosen, round.first_block = 1, 0
     for counter in range(len(round.counters)):
         round.counters[counter] = 0
     expand(round, workspace)
-    survey(round, 1)
+    survey(round)
     search.has_cut |= round.has_cut
     if round.first_win >= 0:
         return _trace_path(search, round.first_win)
@@ -101,7 +107,8 @@ def search_round(search: PageSearch) -> int:
     if not store.counters[StoreCounter.IS_TABLE_FULL.value]:
         number_nodes(round, 1)
         write_nodes(round, workspace, 0, 1)
-    search.has_chosen = 0
+    round.first_block += round.most_blocks
+    search.has_chosen = int(round.first_block < store.key_count)
     return RoundEnd.SEARCHING.value
 
 

@@ -7,7 +7,7 @@ from puzzlewright.engine.state import GENERATOR_BYTES, RUNS_PER_MATCH, Journal, 
 from puzzlewright.native.layout import MAX_LANES, VECTOR_BYTES, LaneArray
 from puzzlewright.search.best_first import new_frontier
 from puzzlewright.search.budget import MEGABYTE, Budget, OutOfMemory
-from puzzlewright.search.frontier_memory import Buckets, Frontier
+from puzzlewright.search.frontier_memory import Buckets, Frontier, Score
 from puzzlewright.search.heuristic import new_heuristic
 from puzzlewright.search.limits import Limits
 from puzzlewright.search.memory import TILE, Codebook, NodeStore, Round, Workspace
@@ -41,28 +41,30 @@ def _shrink(state: State) -> None:
     state.tape = state.tape[:_MAX_DRAWS]
 
 
-def _new_search(problem: Problem) -> PageSearch:
+def _new_search(problem: Problem, halvings: int) -> PageSearch:
+    """The room for states is halved so many times."""
     budget = Budget(Limits(memory_limit=MAX_BYTES / MEGABYTE, threads=1))
     store = Nodes(problem, budget, keeps_edges=False).store
-    store.records = store.records[: _RECORD_BYTES // 8]
+    store.records = store.records[: _RECORD_BYTES // 8 >> halvings]
     store.edges = store.records.view(np.int32)
-    store.table, store.table_bits = np.empty(1 << _TABLE_BITS, np.int64), _TABLE_BITS
+    store.table, store.table_bits = np.empty(1 << _TABLE_BITS - halvings, np.int64), _TABLE_BITS - halvings
 
-    # The round gets room for the widest records that the search may come to.
-    first_words = store.state_words
-    most_words = max(first_words, _TILE_BYTES // (max(len(problem.keys), 1) * TILE * VECTOR_BYTES))
-    store.state_words = most_words = min(most_words, store.prefix_words + len(problem.origin))
     lanes = min(MAX_LANES, 8 * max(1, _BOARD_BYTES // max(problem.slots, 1)))
     memory = RoundMemory(problem, budget, store, lanes)
-    memory.make_room(batches=1, threads=1)
+    # The round gets room for the widest records that the search may come to.
+    first_words = store.state_words
+    most_words = max(first_words, _TILE_BYTES // (memory.chunk * TILE * VECTOR_BYTES))
+    store.state_words = most_words = min(most_words, store.prefix_words + len(problem.origin))
+    memory.make_room(memory.chunk, threads=1)
     store.state_words = first_words
     round, (workspace,) = memory.round, memory.workspaces
     _shrink(workspace.state)
 
     heuristic = new_heuristic(problem.program, problem.start, for_search=True)
     frontier = new_frontier(problem, heuristic, budget, most_chosen=lanes)
-    frontier.buckets.entries = frontier.buckets.entries[: _QUEUE_BYTES // 4]
-    frontier.is_taken, frontier.census_ranks = np.empty((2, MAX_STATES), np.uint8)
+    frontier.buckets.entries = frontier.buckets.entries[: _QUEUE_BYTES // 4 >> halvings]
+    frontier.scores = frontier.scores[: lanes * memory.chunk * len(Score)]
+    frontier.is_taken, frontier.census_ranks = np.empty((2, MAX_STATES >> halvings), np.uint8)
     round.nodes, round.node_count, round.play_move = frontier.chosen, lanes, _PLAY_MOVE
     for constant in (
         round.key_codes,
@@ -88,9 +90,13 @@ def search_image(game: Game, board: Board, blobs: Blobs) -> Image | None:
     """For any position of the level. None if it does not fit in `MAX_BYTES`."""
     program = game.program(board)
     origin = np.zeros(program.tables.lasting_slots // 64, np.int64)
-    try:
-        search = _new_search(Problem(program, board, origin, bytes(GENERATOR_BYTES), game.keys_for(board)))
-    except OutOfMemory:
-        return None
-    image = write_image(search, blobs, _BLANK)
-    return image if image["size"] <= MAX_BYTES else None
+    problem = Problem(program, board, origin, bytes(GENERATOR_BYTES), game.keys_for(board))
+    # A large level leaves less room for states.
+    for halvings in (0, 1, 3):
+        try:
+            search = _new_search(problem, halvings)
+        except OutOfMemory:
+            break
+        if write_image(search, Blobs(), _BLANK)["size"] <= MAX_BYTES:
+            return write_image(search, blobs, _BLANK)
+    return None

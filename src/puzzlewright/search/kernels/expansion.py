@@ -5,7 +5,14 @@ from puzzlewright.engine.kernels.slots import differing, roll_back
 from puzzlewright.native.kernel import call, fetch_add, kernel, no_lanes, one_lane, word_of
 from puzzlewright.native.layout import Lanes
 from puzzlewright.search.kernels.deadlocks import not_deadlocked
-from puzzlewright.search.kernels.packing import not_stepping_back, note_grandparents, pack, unpack
+from puzzlewright.search.kernels.packing import (
+    batch_and_key,
+    block_count,
+    not_stepping_back,
+    note_grandparents,
+    pack,
+    unpack,
+)
 from puzzlewright.search.memory import LOW_HALF, Edge, Round, RoundCounter, Workspace
 
 
@@ -29,14 +36,14 @@ def _note_edges(round: Round, first: int, count: int, key: int, won: Lanes, cut:
 
 
 @kernel
-def _expand_batch(round: Round, workspace: Workspace, batch: int) -> int:
+def _expand_batch(round: Round, workspace: Workspace, batch: int, first_key: int, keys_end: int) -> int:
     store, state, first = round.store, workspace.state, batch * round.lanes
     count = min(round.lanes, round.node_count - first)
     lanes = state.lanes if count == round.lanes else first_lanes(count)
     unpack(round, workspace, first, count)
     if not store.keeps_edges:
         note_grandparents(round, workspace, first, count)
-    for key in range(store.key_count):
+    for key in range(first_key, keys_end):
         release_keys(state)
         press_key(state, round.key_codes[key], lanes)
         for lane in range(count if state.tables.uses_chance else 0):
@@ -58,7 +65,7 @@ def _expand_batch(round: Round, workspace: Workspace, batch: int) -> int:
             allowed & changed & ~(state.won | state.pending | state.left | state.cut),
         )
         kept = not_deadlocked(workspace.deadlocks, state, kept)
-        block = batch * store.key_count + key
+        block = batch * store.key_count + key - round.first_block
         round.kept[block], round.won[block] = kept, won
         round.endless[block], round.cut[block] = allowed & state.pending, state.cut
         if kept:
@@ -75,11 +82,16 @@ def _expand_batch(round: Round, workspace: Workspace, batch: int) -> int:
 
 @kernel
 def expand(round: Round, workspace: Workspace) -> int:
-    """Takes batches in order until none is left, or a win makes the rest needless. 0 is success."""
+    """Takes blocks in order until none is left, or a win makes the rest needless. 0 is success."""
     while not workspace.state.stop[0] and not fetch_add(round.counters, RoundCounter.HAS_WON.value, 0):
-        batch = fetch_add(round.counters, RoundCounter.NEXT_BATCH.value, 1)
-        if batch * round.lanes >= round.node_count:
+        block = fetch_add(round.counters, RoundCounter.NEXT_BLOCK.value, round.chunk)
+        end = min(block + round.chunk, block_count(round))
+        if block >= end:
             break
-        if _expand_batch(round, workspace, batch):
-            return 1
+        while block < end:
+            batch, key = batch_and_key(round, block)
+            keys_end = min(round.store.key_count, key + end - block)
+            if _expand_batch(round, workspace, batch, key, keys_end):
+                return 1
+            block += keys_end - key
     return 0

@@ -64,7 +64,13 @@ def first_tile(store: NodeStore, block: int) -> int:
 
 @inlined
 def block_count(round: Round) -> int:
-    return (round.node_count + round.lanes - 1) // round.lanes * round.store.key_count
+    batches = (round.node_count + round.lanes - 1) // round.lanes
+    return min(batches * round.store.key_count - round.first_block, round.most_blocks)
+
+
+@inlined
+def batch_and_key(round: Round, block: int) -> tuple[int, int]:
+    return divmod(round.first_block + block, round.store.key_count)
 
 
 @inlined

@@ -10,7 +10,7 @@ from puzzlewright.native.kernel import (
     shift_down,
 )
 from puzzlewright.native.layout import MAX_LANES, VECTOR_WORDS
-from puzzlewright.search.kernels.packing import WORD_STRIDE, block_count, first_word
+from puzzlewright.search.kernels.packing import WORD_STRIDE, batch_and_key, block_count, first_word
 from puzzlewright.search.memory import (
     DEPTH_SHIFT,
     KEY_SHIFT,
@@ -21,25 +21,27 @@ from puzzlewright.search.memory import (
     Edge,
     NodeStore,
     Round,
+    RoundCounter,
     Workspace,
 )
 
 
 @inlined
 def move_of(round: Round, block: int, lane: int) -> int:
-    keys = round.store.key_count
-    return int(block % keys << KEY_SHIFT | round.nodes[block // keys * round.lanes + lane])
+    batch, key = batch_and_key(round, block)
+    return int(key << KEY_SHIFT | round.nodes[batch * round.lanes + lane])
 
 
 @kernel
-def survey(round: Round, batches: int) -> None:
-    """Finds, in the round's first batches, the first move that wins, that never ends, and that was cut."""
+def survey(round: Round) -> None:
+    """Finds, in the blocks that were played, the first move that wins, that never ends, and that was cut."""
     round.first_win, round.first_endless, round.has_cut = -1, -1, 0
-    for block in range(batches * round.store.key_count):
+    for block in range(min(block_count(round), round.counters[RoundCounter.NEXT_BLOCK.value])):
         if round.cut[block]:
             round.has_cut = 1
         if round.won[block] and round.first_win < 0:
-            round.first_win, round.winning_block = move_of(round, block, first_lane(round.won[block])), block
+            round.first_win = move_of(round, block, first_lane(round.won[block]))
+            round.winning_batch, _ = batch_and_key(round, block)
         if round.endless[block] and round.first_endless < 0:
             round.first_endless = move_of(round, block, first_lane(round.endless[block]))
 
@@ -64,15 +66,14 @@ def _node_of(round: Round, candidate: int) -> int:
 @kernel
 def _write_records(round: Round, block: int) -> None:
     store = round.store
-    keys = store.key_count
-    parents, key = block // keys * round.lanes, block % keys
+    batch, key = batch_and_key(round, block)
     for word in range(VECTOR_WORDS):
         lanes = round.fresh[block * VECTOR_WORDS + word]
         record = round.first_node[block * VECTOR_WORDS + word] * store.record_words
         while lanes:
             lane = 64 * word + lowest_bit(lanes)
             lanes &= lanes - 1
-            parent = round.nodes[parents + lane]
+            parent = round.nodes[batch * round.lanes + lane]
             depth = min(shift_down(store.records[parent * store.record_words], DEPTH_SHIFT) + 1, MAX_DEPTH)
             store.records[record] = depth << DEPTH_SHIFT | key << KEY_SHIFT | parent
             for edge in range(2, 2 * store.state_start):
@@ -86,13 +87,12 @@ def _write_records(round: Round, block: int) -> None:
 @kernel
 def _write_edges(round: Round, workspace: Workspace) -> None:
     store = round.store
-    keys = store.key_count
     for index in range(workspace.queued):
         candidate, answer = workspace.queue[index] & LOW_HALF, workspace.answers[index]
         node = _node_of(round, answer ^ PROVISIONAL) if answer & PROVISIONAL else answer - 1
-        block = candidate >> 9
-        parent = round.nodes[block // keys * round.lanes + (candidate & 511)]
-        store.edges[2 * (parent * store.record_words + 1) + block % keys] = node
+        batch, key = batch_and_key(round, candidate >> 9)
+        parent = round.nodes[batch * round.lanes + (candidate & 511)]
+        store.edges[2 * (parent * store.record_words + 1) + key] = node
 
 
 @kernel

@@ -126,7 +126,7 @@ def search_roots(roots: Roots) -> int:
             round.nodes[count] = node
             count += roots.ends[_root_of(store, node)] == RootEnd.OPEN.value
             node += 1
-        round.node_count, round.counters[RoundCounter.NEXT_BATCH.value] = count, 0
+        round.node_count, round.counters[RoundCounter.NEXT_BLOCK.value] = count, 0
         if store.size + count * store.key_count > roots.room or workspace.work > roots.most_work:
             return 1
         if expand(round, workspace):

@@ -148,7 +148,7 @@ export function startPage(host) {
     const level = Number(/^#level=(\d+)$/.exec(location.hash)?.[1]);
     if (!player.game?.levels[level - 1]) return false;
     history.replaceState(null, "", location.href.split("#")[0]);
-    player.startLevel(level);
+    player.returnTo(level);
     return true;
   }
   addEventListener("hashchange", followAddress);

@@ -109,7 +109,8 @@ export class Player extends Emitter {
   start({ screen = TITLE, position = null, movesBookmark = false } = {}) {
     this.#movesBookmark = movesBookmark;
     if (position) this.#play(position, { isReopened: true });
-    else if (screen !== TITLE) this.#enter(screen);
+    // The bookmark follows a screen through an edit, which its index does not.
+    else if (screen !== TITLE) this.#enter((movesBookmark && this.progress.bookmark) || screen);
     else if (this.game.prelude.skip_title_screen) this.#continue();
     else this.showTitle();
   }
@@ -168,7 +169,7 @@ export class Player extends Emitter {
   /** Shows the messages before a level, and then the level. */
   introduce(level) {
     this.#movesBookmark = false;
-    this.#enter(introduction(this.game, level));
+    this.#enter(introduction(this.game, level), { isAfresh: true });
   }
 
   /** Plays a board that is not saved, in place of a level, and presses the moves. */
@@ -216,17 +217,16 @@ export class Player extends Emitter {
     const { bookmark } = this.progress;
     if (bookmark === null) return this.#newGame();
     this.#movesBookmark = true;
-    const { level } = this.game.screens[bookmark];
-    this.#enter(bookmark, level && this.progress.latest(level));
+    this.#enter(bookmark);
   }
 
   #newGame() {
     this.#movesBookmark = this.progress.bookmark === null;
-    this.#enter(0, null, { isAfresh: true });
+    this.#enter(0, { isAfresh: true });
   }
 
   /** Goes to a screen. A level opens where it was left, unless play is to begin afresh. */
-  #enter(target, position = null, { isAfresh = false } = {}) {
+  #enter(target, { isAfresh = false } = {}) {
     if (target === null) {
       this.showTitle();
       return this.emit("choose");
@@ -235,10 +235,10 @@ export class Player extends Emitter {
     const { level, message } = this.game.screens[index] ?? {};
     this.keep();
     if (this.#movesBookmark && index > 0) this.progress.setBookmark(index);
-    if (level) return this.#play(position ?? (isAfresh ? null : this.progress.fromStart(level)) ?? newPosition(level));
+    if (level) return this.#play((isAfresh ? null : this.progress.latest(level)) ?? newPosition(level));
     if (message === undefined) return this.showTitle("endgame");
     this.#leave(index);
-    this.#showMessage(message, () => this.#enter(this.#following(), null, { isAfresh }));
+    this.#showMessage(message, () => this.#enter(this.#following(), { isAfresh }));
   }
 
   #following() {
@@ -314,7 +314,7 @@ export class Player extends Emitter {
   /** A rule has said `goto` or `quit`. */
   #onExit({ by, screen }) {
     if (this.isDraft) this.emit("trouble", `This move leaves the level by ${by}.`);
-    else if (by === "goto") this.#transition = setTimeout(() => this.#enter(screen, null, { isAfresh: true }));
+    else if (by === "goto") this.#transition = setTimeout(() => this.#enter(screen, { isAfresh: true }));
     else if (this.game.sections.length > 0) this.#enter(null);
     else this.showTitle();
   }
