@@ -39,7 +39,7 @@ def mapped_zeros(size: int) -> NDArray[np.uint8]:
     except OSError as error:
         raise MemoryError from error
     # A small search touches only the start, and should not wait for a huge page to be cleared.
-    if size > _HUGE_PAGE_BYTES and hasattr(mmap, "MADV_HUGEPAGE"):
+    if sys.platform == "linux" and size > _HUGE_PAGE_BYTES and hasattr(mmap, "MADV_HUGEPAGE"):
         with contextlib.suppress(OSError):
             mapping.madvise(mmap.MADV_HUGEPAGE, _HUGE_PAGE_BYTES)
     return np.frombuffer(mapping, np.uint8)
