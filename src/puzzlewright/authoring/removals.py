@@ -100,13 +100,15 @@ def _try(baseline: Baseline, known: Removal, limits: Limits) -> Removal:
     part, solution = known.part, baseline.solution
     game, board = without(baseline.game, baseline.board, part)
     result = solve(game, board, limits=limits, seed=baseline.seed, prune=not baseline.is_small)
+    if result.verdict == "unsolvable":
+        return _removal(baseline, part, Effect.UNSOLVABLE, None)
     replayed = replay(game, board, solution.moves, baseline.seed)
     found = [replayed.moves if replayed.won else None, result.moves, known.moves]
     moves = min((moves for moves in found if moves is not None), key=count_moves, default=None)
     before, length = len(solution.pressed), count_moves(moves or "")
     at_least = length if result.shortest else result.at_least
     if moves is None:
-        effect = Effect.UNSOLVABLE if result.verdict == "unsolvable" else Effect.UNKNOWN
+        effect = Effect.UNKNOWN
     elif at_least > before:
         effect = Effect.LONGER
     elif baseline.shortest and length < before:
@@ -117,6 +119,10 @@ def _try(baseline: Baseline, known: Removal, limits: Limits) -> Removal:
         effect = Effect.EQUAL
     else:
         effect = Effect.INCIDENTAL if _is_used(part, solution, replayed) else Effect.SAME
+    return _removal(baseline, part, effect, moves)
+
+
+def _removal(baseline: Baseline, part: Part, effect: Effect, moves: str | None) -> Removal:
     return Removal(
         part, effect, moves, is_obvious=isinstance(part, Piece) and _is_obvious(baseline, part, effect)
     )
