@@ -37,3 +37,8 @@ def test_the_official_engine_gives_up_at_its_101st_error(steps, is_abandoned):
     assert (
         not objection or f"line {line_of(source, '[ Wall ] -> [ Crate ]')} never settle" in objection.message
     )
+
+
+def test_an_error_that_the_official_compiler_finds_twice_counts_twice():
+    source = crates("#p" + "." * 98 + "o", rules=f"{FLICKER}\n[ Nothing ] -> [ ]", win="all Player on Target")
+    assert "on move 99" in official_objection(pw.loads(source), 1, "R" * 99).message

@@ -19,6 +19,7 @@ from puzzlewright.engine.turn import Turn
 from puzzlewright.errors import LimitError
 from puzzlewright.language.definition import Dialect, Selector
 from puzzlewright.language.facts import variants_of
+from puzzlewright.language.report import official_count
 from puzzlewright.language.rules import members
 
 MOST_LOG_ENTRIES = 100
@@ -33,8 +34,10 @@ class Objection(NamedTuple):
 def official_objection(game: Game, start: int | Board, moves: str, seed: str = "1") -> Objection | None:
     """Replays a solution from a level's start. None if it wins on the official engine as it does here."""
     # PuzzleScript Next counts no warnings.
-    counts_all = game.definition.dialect == Dialect.OFFICIAL
-    logged = sum(counts_all or found.severity == "error" for found in game.diagnostics)
+    is_official = game.definition.dialect == Dialect.OFFICIAL
+    logged = sum(
+        official_count(found) if is_official else found.severity == "error" for found in game.diagnostics
+    )
     play = game.play(start, seed)
     for number, move in enumerate((None, *parse_moves(moves))):
         when = f"on move {number}" if number else "as the level starts"

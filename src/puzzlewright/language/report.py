@@ -28,6 +28,10 @@ _MOST_SUGGESTIONS = 50
 _LONGEST_QUOTE = 40
 
 
+def official_count(found: Diagnostic) -> int:
+    return _WEIGHTS.get(found.code, 1)
+
+
 def quote(text: str | Token) -> str:
     """Game text as it stands in a message: short, and with nothing that a terminal would obey."""
     text = text if isinstance(text, str) else text.text
@@ -55,7 +59,7 @@ class Reporter:
             self._errors[key] = diagnostic(Severity.ERROR, code, at, message)
             if len(self._errors) == MOST_OF_A_SEVERITY:
                 self._refuse(f"Stopped after {MOST_OF_A_SEVERITY:,} errors. Is this a PuzzleScript game?")
-        elif _WEIGHTS.get(code, 1) > _WEIGHTS.get(self._errors[key].code, 1):
+        elif _WEIGHTS.get(code, 1) > official_count(self._errors[key]):
             self._errors[key] = replace(self._errors[key], code=code)
 
     def fatal(self, code: str, at: Token | None, message: str) -> None:
@@ -91,7 +95,7 @@ class Reporter:
                     f"The game cannot run with over {_TOLERATED_IN_NEXT} errors. Fix them from the top."
                 )
             return self._in_order()
-        if (count := sum(_WEIGHTS.get(error.code, 1) for error in self._errors.values())) > TOLERATED_ERRORS:
+        if (count := sum(map(official_count, self._errors.values()))) > TOLERATED_ERRORS:
             self._refuse(
                 f"The game cannot run: the official engine counts {count} errors here, and plays a "
                 f"game with at most {TOLERATED_ERRORS}. Fix them from the top."
