@@ -1,4 +1,4 @@
-"""Play, solve and check turn-based puzzles.
+"""Design, prove and publish turn-based puzzles.
 
 The public names are those of `puzzlewright.api`. They load on first use, so that commands that need no
 engine start at once.

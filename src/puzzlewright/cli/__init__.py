@@ -89,7 +89,7 @@ class Commands(click.Group):
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="puzzlewright")
 def main() -> None:
-    """Play, solve and check turn-based puzzles.
+    """Design, prove and publish turn-based puzzles.
 
     GAME is a PuzzleScript file or the name of a bundled game. Exit status: 0 yes, 1 no, 2 the input
     or the call cannot be used.

@@ -128,21 +128,25 @@ class _Stream:
     def _start_tasks(self, pool: ThreadPoolExecutor) -> None:
         while self._waiting and len(self._running) < self._width:
             places = heapq.heappop(self._waiting)
+            boards = [self._boards[place] for place in places]
             if self._share.stop and self._share.stop.is_set():
                 # Even to set up a search for each of a thousand large boards would take seconds.
-                self._results |= dict.fromkeys(places, Result(Verdict.UNKNOWN, reason="interrupted"))
-                continue
-            work = self._solve_together if len(places) > 1 else self._solve_alone
-            self._running[pool.submit(work, [self._boards[place] for place in places])] = places
+                self._settle(places, [Result(Verdict.UNKNOWN, reason="interrupted")] * len(places))
+            else:
+                work = self._solve_together if len(places) > 1 else self._solve_alone
+                self._running[pool.submit(work, boards)] = places
+
+    def _settle(self, places: list[int], results: list[Result | None]) -> None:
+        for place, result in zip(places, results, strict=True):
+            if result:
+                self._results[place] = result
+                del self._boards[place]
+            else:
+                heapq.heappush(self._waiting, [place])
 
     def _collect(self) -> None:
         for future in wait(self._running, POLL_SECONDS, FIRST_COMPLETED).done:
-            for place, result in zip(self._running.pop(future), future.result(), strict=True):
-                if result:
-                    self._results[place] = result
-                    del self._boards[place]
-                else:
-                    heapq.heappush(self._waiting, [place])
+            self._settle(self._running.pop(future), future.result())
         if self._progress and (listener := self._options.get("progress")):
             listener(self._progress.pop())
 
