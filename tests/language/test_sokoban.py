@@ -17,6 +17,7 @@ CLEAN = f"{FIRST}\n\n{SECOND}\n"
 FORMS = {
     "numbered": f"; 0\n{FIRST}\n; 1\n{SECOND}",
     "crlf": CLEAN.replace("\n", "\r\n"),
+    "dos": CLEAN.rstrip() + "\x1a",
     "hyphens": CLEAN.replace(" ", "-"),
     "underscores, padded": "\n".join(row and row.ljust(9) for row in CLEAN.split("\n")).replace(" ", "_"),
     "no-break spaces": CLEAN.replace(" ", "\xa0"),
@@ -152,3 +153,9 @@ def test_a_saved_solution_counts_if_it_wins(notes, moves):
     limits = pw.Limits(state_limit=1)
     assert authoring.verify(game, 2, None, limits).moves == moves
     assert [*find_solutions(game, authoring.Solutions(), limits)][1].moves == moves
+
+
+@pytest.mark.parametrize(("text", "line"), [("#####  One\n#@$.#\n#####", 1), ("#####\n#@$.#\n###x#", 3)])
+def test_a_first_or_last_row_with_a_stray_character_is_not_dropped(text, line):
+    with pytest.raises(CompileError, match=f"line {line}: .* has no place in a row"):
+        compile_game(text)

@@ -9,7 +9,8 @@ from puzzlewright.language import limits
 from puzzlewright.language.diagnostics import CompileError, Diagnostic, Severity
 from puzzlewright.language.report import quote
 
-_GLYPHS = str.maketrans(" \xa0_pPbB", "---@+$*")
+# DOS editors end a file with Ctrl-Z.
+_GLYPHS = str.maketrans(" \xa0_pPbB", "---@+$*", "\x1a")
 _STRAY = re.compile(r"[^-#@+$*.]")
 _RUN_LENGTH = re.compile(r"[-#@+$*.0-9()|]*[-#*)|]")
 _RUN = re.compile(r"([0-9]*)(\D)")
@@ -51,9 +52,16 @@ def find_boards(lines: list[str]) -> list[Drawing]:
             if not is_banner:
                 _refuse_stray(lines[last.end], last.end + 1)
         drawings.append(part)
-    boards = [each for each in drawings if _is_board(each)]
     budget = limits.RunningTotal(limits.GAME_CELLS)
-    return [_cropped(board, budget) for board in boards]
+    boards = [_cropped(each, budget) for each in drawings if _is_board(each)]
+    for board in boards:
+        # Taken for a note, a first or last row with a stray character leaves its board open.
+        for index in (board.first - 1, board.end):
+            text = texts[index] if 0 <= index < len(texts) else ""
+            is_row = text.lstrip("-").startswith("##") and _STRAY.search(text)
+            if is_row and board.holds("@+") and _is_open(board.rows):
+                _refuse_stray(lines[index], index + 1)
+    return boards
 
 
 def as_glyphs(text: str) -> str:
