@@ -239,6 +239,29 @@ def test_a_dead_start_is_seen_at_once(rules, wins, board):
     assert expanded(game) == 1 < expanded(game, prune=False)
 
 
+@pytest.mark.parametrize(
+    ("rule", "board", "moves"),
+    [
+        pytest.param("[< p | a] -> [< p | < a]", "aP./...", "R", id="a pull"),
+        pytest.param("[action p] [a] -> [a] [p]", "a../..P", "X", id="a swap from afar"),
+        pytest.param("right [action p | no a] -> [p | a]", "a../.pt", "X", id="a new crate"),
+        pytest.param("[action p | wall] -> [p | ]", ".p#/.#a/.#t", "XXRD", id="a wall goes"),
+        pytest.param("[> p t] -> [> p > t]", "a../P..", "U", id="a target moves"),
+        pytest.param("[action p] -> win", "a../.pt", "X", id="a rule says win"),
+        pytest.param(
+            "right [> a | b] -> [> a | down b]; [] -> [no b]",
+            "pab/..t",
+            "R",
+            id="a movement left behind",
+        ),
+        pytest.param("[action p | b] -> [p | > a]", "a../pbt", "X", id="a crate is made moving"),
+    ],
+)
+def test_what_looks_dead_is_not(rule, board, moves):
+    game = tiny(f"{PUSH}; {rule}", board, wins="all t on a").load()
+    assert pw.solve(game, want="all").solutions[:1] == (moves,)
+
+
 def test_explore_still_counts_every_state():
     game = tiny(PUSH, "a.../.p../...t", wins="all t on a").load()
     assert pw.explore(game).states == expanded(game, prune=False) == 11

@@ -6,7 +6,7 @@ groups loop and whatever is drawn. It errs one way: what it does not list cannot
 """
 
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cache, cached_property, partial
 from itertools import combinations
 from typing import NamedTuple
 
@@ -62,6 +62,7 @@ class LayerRules:
         self.objects = facts.definition.layers[layer] & program.live
         self._movements = {direction: facts.movement(layer, direction) for direction in DIRECTIONS}
         self._steps = sum(self._movements.values())
+        self._effect_of = cache(partial(layer_effect, facts, program.live, layer=layer))
         self._writes = [sites for variant in program.variants if (sites := list(self._sites(variant)))]
         self._motions: dict[ObjectSet, Motion] = {}
 
@@ -135,7 +136,7 @@ class LayerRules:
             for part, cells in enumerate(bracket):
                 run = tuple(map(facts.of, cells))
                 if written := [at for at, cell in enumerate(run) if (cell.may_set | cell.clears) & touched]:
-                    effects = tuple(layer_effect(facts, self._live, cell, self._layer) for cell in run)
+                    effects = tuple(map(self._effect_of, run))
                     yield from (Site(number, part, run, effects, at, variant.direction) for at in written)
 
     def _find_motion(self, things: ObjectSet) -> Motion:
@@ -164,7 +165,9 @@ class LayerRules:
                 jumps += losing
             else:
                 removals += losing
-        return Motion(ways, jumps, removals, can_multiply)
+        return Motion(
+            [*dict.fromkeys(ways)], [*dict.fromkeys(jumps)], [*dict.fromkeys(removals)], can_multiply
+        )
 
     def _is_transfer(self, source: Site, target: Site, things: ObjectSet) -> bool:
         """One surely appears, in the same run, where there was none."""

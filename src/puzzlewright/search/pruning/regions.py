@@ -4,6 +4,7 @@ from functools import lru_cache, reduce
 from operator import and_, or_
 
 from puzzlewright.engine import Board
+from puzzlewright.engine.interruption import allow_interruption
 from puzzlewright.engine.program import Program, cell_step, starts_with_room
 from puzzlewright.language.definition import Selector
 from puzzlewright.language.layer_effects import layers_of
@@ -62,6 +63,7 @@ class Regions:
 
     def matching(self, site: Site) -> int:
         """The cells at which a rule's cell may lie when the rule matches."""
+        allow_interruption()
         step, objects = self.step(site.direction), (1 << self._program.facts.object_count) - 1
         starts = self.with_room(site.direction, len(site.run))
         for at, cell in enumerate(site.run):
