@@ -185,3 +185,18 @@ def test_the_level_before_and_an_address_lead_to_the_checkpoint_and_not_the_star
     page.keyboard.press("Escape")
     page.goto(f"{path.as_uri()}#level=2")
     expect_board(page, "..P*.O")
+
+
+def test_a_position_with_too_many_turns_to_replay_keeps_the_moves_that_stand(serve, visit):
+    page = visit(serve(game_text(FIRST)))
+    expect_screen(page, "title")
+    kept = page.evaluate("""async () => {
+      const { Progress } = await import("/static/game/progress.js");
+      const { MOST_STEPS, isCurrent } = await import("/static/game/position.js");
+      const game = { revision: "r", levels: [{ layout: "l", puzzle: "p" }] };
+      const progress = new Progress(null, game, new Map());
+      progress.keep({ level: 1, revision: "r", puzzle: "p", steps: "R" + "T".repeat(MOST_STEPS), line: "R" });
+      const position = progress.fromStart(1);
+      return [position.steps, position.line, isCurrent(game, position)];
+    }""")
+    assert kept == ["", "R", False]
