@@ -32,6 +32,8 @@ MECHANICS = [
     "[action p] [a] -> [a] [p]",
     "[action p] [a] [u no p no ab no wall] -> [p] [] [u a]",
     "[action p | no ab no wall] -> [p | a]",
+    "[action p | u no ab no wall] -> [p | a]",
+    "[> a | b] -> [> a | v b]; [] -> [no b]",
     "[action p | a] -> [p | ]",
     "[action p | a] -> [p | b]",
     "[action p | b] -> [p | a]",
@@ -207,7 +209,7 @@ def test_no_state_that_can_win_is_called_dead_with_any_rules():
 
 def test_a_level_without_decoration_has_the_same_solutions_in_pushing_games():
     extras = DECORATIONS * 2 + MECHANICS + CHANCES
-    assert check_decoration(crate_game(seed, extras, player="p or q") for seed in range(300)) > 15
+    assert check_decoration(crate_game(seed, extras, player="p or q") for seed in range(400)) > 15
 
 
 def test_a_level_without_decoration_has_the_same_solutions_with_any_rules():
@@ -260,6 +262,17 @@ def test_a_dead_start_is_seen_at_once(rules, wins, board):
 def test_what_looks_dead_is_not(rule, board, moves):
     game = tiny(f"{PUSH}; {rule}", board, wins="all t on a").load()
     assert pw.solve(game, want="all").solutions[:1] == (moves,)
+    check_deadlocks([game])
+
+
+@pytest.mark.parametrize("want", ["shortest", "all", "any"])
+def test_a_game_of_many_rules_is_pruned_once_its_search_has_run_a_while(want):
+    idle = "; ".join(["[action p | a | a | a] -> cancel"] * 9)
+    game = tiny(f"{PUSH}; {idle}", "p....../.a.a.a./......./......./.t.t.t.", wins="all t on a").load()
+    fast, slow = (pw.solve(game, want=want, strategy="bfs", prune=prune) for prune in (True, False))
+    assert (fast.length, fast.shortest, fast.count) == (slow.length, True, slow.count)
+    assert 4096 < fast.expanded < slow.expanded / 2
+    assert pw.solve(game, want=want).verdict == "solved"
 
 
 def test_explore_still_counts_every_state():

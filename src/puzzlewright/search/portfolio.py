@@ -8,12 +8,14 @@ solution of its own, so that one does not depend on how the turns fell.
 import math
 
 from puzzlewright.engine import count_moves
+from puzzlewright.engine.interruption import interruptible
 from puzzlewright.search.best_first import BestFirst
 from puzzlewright.search.breadth_first import BreadthFirst
 from puzzlewright.search.budget import Budget, OutOfMemory
 from puzzlewright.search.graph import Search
 from puzzlewright.search.options import Query
 from puzzlewright.search.problem import Problem
+from puzzlewright.search.pruning.pruned import pruned, states_before_pruning
 from puzzlewright.search.results import Finding
 from puzzlewright.search.shortening import Shortening
 from puzzlewright.search.supervision import Publish
@@ -31,9 +33,12 @@ _SETTING_UP_SECONDS = 0.008
 class Portfolio:
     def __init__(self, problem: Problem, budget: Budget, query: Query, publish: Publish) -> None:
         self._problem, self._budget, self._want, self._publish = problem, budget, query.want, publish
+        self._query, self._prune_after = query, states_before_pruning(problem, query, budget.state_limit)
+        if not self._prune_after:
+            self._prune()
         self.known = Finding()
         """The best of what the searches have found. It stands even if `run` raises."""
-        self.proof: BreadthFirst | None = BreadthFirst(problem, budget, keeps_edges=query.want == "all")
+        self.proof: BreadthFirst | None = self._new_proof()
         self._may_guess = query.strategy == "auto"
         self._guess: Search | None = None
 
@@ -87,12 +92,30 @@ class Portfolio:
         self.known = Finding(solution, at_least, is_unsolvable=found.is_unsolvable)
         self._publish(self.known)
 
+    def _new_proof(self) -> BreadthFirst:
+        return BreadthFirst(self._problem, self._budget, keeps_edges=self._want == "all")
+
+    def _prune(self) -> bool:
+        """Returns whether that changed the problem."""
+        whole, self._prune_after = self._problem, math.inf
+        with interruptible(self._budget.check):
+            self._problem = pruned(whole, self._query)
+        return self._problem is not whole
+
     def _take_turns(self, proof: BreadthFirst) -> None:
         owed = 0.0 if self._is_repeatable else -_SETTING_UP_SECONDS
         while not self._is_answered:
             before, expanded = self._work, proof.graph.expanded
             if self._prove_until(proof, expanded + max(HEAD_START, expanded // 8)):
                 return
+            # The guesses' turns may go by the clock, so they must not decide when the proof starts again.
+            searched = self._budget.expanded if self._is_repeatable else proof.graph.expanded
+            if searched >= self._prune_after and not proof.solution and self._prune():
+                may_guess = self._may_guess
+                self._drop_guess()
+                proof.close()
+                proof = self.proof = self._new_proof()
+                self._may_guess = may_guess
             owed += (self._work - before) * self._share
             if not proof.solution:
                 owed -= self._guess_for(owed)

@@ -17,7 +17,7 @@ from puzzlewright.search.limits import Limits
 from puzzlewright.search.options import Options, Query, read_options
 from puzzlewright.search.portfolio import Portfolio
 from puzzlewright.search.problem import Problem
-from puzzlewright.search.pruning.pruned import FEW_STATES, pruned, without_idle_draws
+from puzzlewright.search.pruning.pruned import without_idle_draws
 from puzzlewright.search.results import CUT, Result, Verdict
 from puzzlewright.search.rewinding import can_rewinding_help, solve_with_rewinding
 from puzzlewright.search.shared_search import solve_quickly
@@ -107,8 +107,6 @@ def _answer_from(play: Play, query: Query, budget: Budget, publish: Publish) -> 
                 return replace(result, count=1, solutions=("",)) if wants_all else result
             problem = Problem.from_play(play, query)
             essential = without_idle_draws(problem.program, query)
-            if budget.state_limit > FEW_STATES or essential is not problem.program:
-                problem = pruned(problem, query)
         if play.again or play.exit or not problem.keys:
             result = Result(Verdict.UNSOLVABLE)
         else:
