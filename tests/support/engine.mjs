@@ -67,9 +67,10 @@ const functions = {
     return advise({ engine, solver, question, known, ...play.snapshot() }, () => {});
   },
 
-  async search(index, options) {
+  async search(index, options, moves = "") {
     const play = await Play.open(engine, levels[index]);
     play.settle();
+    for (const move of splitSteps(moves)) play.press(move);
     return new Searcher(solver, levels[index], () => {}).search(play, { timeLimit: 60_000, ...options });
   },
 };

@@ -1,10 +1,13 @@
 """The answers of the page's worker, held to the solver's."""
 
+from random import Random
+
 import pytest
 from hypothesis import assume, given, reject
 from support.dialect_games import invent_dialect_game
 from support.games import seeded, tiny_games
 from support.plain_search import plain_search
+from support.pushing_games import DECORATIONS, MECHANICS, PUSH, crate_game
 from support.sources import source
 from support.tiny import tiny
 
@@ -13,8 +16,6 @@ from puzzlewright import wasm
 from puzzlewright.engine import machine, parse_moves
 from puzzlewright.errors import LimitError
 from puzzlewright.wasm import search
-
-PUSH = "[> p | a] -> [> p | > a]"
 
 
 def crates(board, rules="", **parts):
@@ -50,6 +51,44 @@ def test_both_searches_agree_with_plain_search(node, small):
         if truth.shortest is not None:
             assert wins(game, found["moves"])
             assert len(found["moves"]) == truth.shortest or not found["shortest"]
+
+
+def test_pruning_changes_no_answer_from_any_position(node):
+    verdicts = []
+    for seed in range(60):
+        game = crate_game(seed, DECORATIONS * 2 + MECHANICS, player="p or q")
+        if not game:
+            continue
+        play, moves = game.play(), "".join(Random(seed).choices("UDLRX", k=seed % 6))
+        for move in moves:
+            play.press(move)
+        truth = pw.solve_from(play, prune=False, strategy="bfs", state_limit=5000, threads=1)
+        if truth.verdict != "unknown" and not play.again and not set(truth.moves or "") & set("ZS"):
+            node.load(game, hints=True)
+            found = node.call("search", 0, {"isBreadthFirst": True}, moves)
+            if not play.won:
+                assert (found["verdict"], len(found.get("moves", ""))) == (truth.verdict, truth.length or 0)
+                verdicts.append(found["verdict"])
+    assert verdicts.count("solved") > 3 and verdicts.count("unsolvable") > 20
+
+
+def test_sparkles_do_not_keep_a_stuck_player_waiting(node):
+    rules = f"{PUSH}; [wall] -> [wall random xy]; [action p | a t] -> win"
+    answer = ask(node, tiny(rules, "pat./####").load(), "stuck", "RR")
+    assert (answer["verdict"], answer["way_back"]["undos"]) == ("unsolvable", 1)
+
+
+def test_a_cornered_crate_is_stuck_however_many_states_are_left(node):
+    game = crates("ap......../..a.a.a.../.a.a.a..../ttttttt...")
+    assert ask(node, game, "solution")["verdict"] == "unsolvable"
+
+
+def test_no_deadlock_is_claimed_for_a_checkpoint_from_other_rules(node):
+    board = "pa.../....t"
+    node.load(crates(board, "[action p | a] -> [p | down a] checkpoint"))
+    checkpoint = node.call("replay", 0, "X")["checkpoint"]
+    assert ask(node, crates(board), "stuck")["verdict"] == "unsolvable"
+    assert ask(node, crates(board), "stuck", checkpoint=checkpoint)["verdict"] == "solved"
 
 
 def test_in_the_dialect_no_answer_claims_more_than_the_solver_proves(node):
@@ -127,7 +166,7 @@ def test_in_a_game_of_chance_the_answer_holds_for_this_run_of_luck(node):
 
 def test_a_search_that_fills_its_memory_has_no_answer(node, monkeypatch):
     monkeypatch.setattr(search, "MAX_STATES", 5000)
-    game = crates("t#....../#.a.a.../..a.a.p./........")
+    game = crates("t#....../#.a.a.../..a.a.p./........", "[a t] -> win")
     assert ask(node, game, "stuck") == {"verdict": "unknown", "reason": "the memory limit was reached"}
 
 

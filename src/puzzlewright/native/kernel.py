@@ -74,6 +74,16 @@ def _one_word(word: int, index: int) -> Lanes:
     raise NotImplementedError
 
 
+@_instruction(
+    "%first = insertelement <8 x i64> poison, i64 %word, i64 0",
+    "%result = shufflevector <8 x i64> %lanes, <8 x i64> %first,"
+    " <8 x i32> <i32 8, i32 0, i32 1, i32 2, i32 3, i32 4, i32 5, i32 6>",
+)
+def shift_in(lanes: Lanes, word: int) -> Lanes:
+    """The vector with `word` first, and its own words one place later."""
+    raise NotImplementedError
+
+
 @inlined
 def one_lane(lane: int) -> Lanes:
     return _one_word(1 << (lane & 63), shift_down(lane, 6))

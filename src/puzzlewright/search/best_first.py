@@ -3,7 +3,7 @@
 import numpy as np
 
 from puzzlewright.language.rules import members
-from puzzlewright.native.layout import MAX_LANES, Table
+from puzzlewright.native.layout import MAX_LANES, LaneArray, Table
 from puzzlewright.native.memory import commit
 from puzzlewright.search.budget import Budget, OutOfMemory
 from puzzlewright.search.frontier_memory import (
@@ -78,14 +78,13 @@ def new_frontier(problem: Problem, heuristic: Heuristic, budget: Budget, most_ch
         player_classes=sum(bool(alike & player) for alike in classes),
         has_look_alikes=bool(tables.uses_chance) or len(classes) < tables.object_planes - 1,
         board_bit=np.empty(slots, np.int32),
-        census_terms=np.empty(slots, np.int32),
-        signature_terms=np.empty(slots, np.int32),
+        terms=np.empty(slots, np.int64),
         matters=np.zeros(slots // 64, np.int64),
         is_of_others=np.zeros(slots // 64, np.int64),
         counts=np.zeros(3 << COUNTER_BITS, np.int32),
-        pair_counts=np.zeros(1 << PAIR_BITS, np.uint8),
+        pair_counts=LaneArray(1 << PAIR_BITS),
         signatures=np.zeros(1 << SIGNATURE_BITS, np.int32),
-        differences=np.empty(slots, np.int32),
+        busy_words=np.empty(slots // 64 + 1, np.int32),
     )
 
 
@@ -125,7 +124,7 @@ class BestFirst:
         entries = KERNELS.call("entries_needed", frontier, end - first)
         if entries > len(frontier.buckets.entries) or end > len(frontier.is_taken):
             raise OutOfMemory
-        tables = frontier.counts.nbytes + frontier.pair_counts.nbytes + frontier.signatures.nbytes
+        tables = frontier.counts.nbytes + frontier.pair_counts.memory.nbytes + frontier.signatures.nbytes
         budget.claim(self, 4 * entries + 2 * end + tables + sum(map(heuristic_bytes, heuristics)))
         commit(frontier.buckets.entries, 4 * entries)
         commit(frontier.is_taken, end)

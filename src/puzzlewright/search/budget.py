@@ -83,6 +83,9 @@ class Budget:
 
     def in_parallel(self, task: Callable[[int], object], threads: int) -> None:
         """Runs `task(0)` to `task(threads - 1)` side by side."""
+        if threads == 1:
+            task(0)
+            return
         others = [self._pool.submit(task, thread) for thread in range(1, threads)]
         try:
             task(0)

@@ -3,14 +3,14 @@
 from enum import IntEnum
 from typing import NamedTuple
 
-from puzzlewright.native.layout import Bytes, Constant, Int32s, Int64s, Struct, Table
+from puzzlewright.native.layout import Bytes, Constant, Int32s, Int64s, LaneArray, Struct, Table
 
 PRIORITIES = 1 << 15
 BANDS = 64
 BAND_WIDTH = PRIORITIES // BANDS
 CHUNK = 16
 COUNTER_BITS = 15
-PAIR_BITS = 19
+PAIR_BITS = 13
 SIGNATURE_BITS = 17
 
 
@@ -101,16 +101,16 @@ class Frontier(Struct):
     # For each bit of the codebook.
     known_bits: int = 0
     board_bit: Int32s
-    """Its bit in `Heuristic.board`, or -1."""
-    census_terms: Int32s
-    signature_terms: Int32s
+    """Its bit in `Heuristic.board`, or less than 0."""
+    terms: Int64s
+    """What it adds to the census, in the low half, and to the signature."""
     matters: Int64s
     is_of_others: Int64s
     """These two are masks of a state: what seems to matter, and of that what is not the player."""
 
     # Tables by hash. A collision only disturbs the order.
     counts: Int32s
-    pair_counts: Bytes
+    pair_counts: LaneArray
     signatures: Int32s
-    differences: Int32s
-    """Scratch space: the bits of one node."""
+    busy_words: Int32s
+    """Scratch space: the words in which one node has bits that matter."""

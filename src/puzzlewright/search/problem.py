@@ -47,7 +47,7 @@ class Problem:
     def slots(self) -> int:
         return self.program.tables.plane_count * self.program.tables.span
 
-    @property
+    @cached_property
     def lanes(self) -> int:
         return min(MAX_LANES, 8 * max(1, _MAX_BOARD_BYTES // max(self.slots, 1)))
 

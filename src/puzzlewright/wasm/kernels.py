@@ -8,6 +8,7 @@ With many clicks, a batch takes several rounds.
 from puzzlewright.engine.kernels.boards import load_board
 from puzzlewright.engine.kernels.chain import play_move
 from puzzlewright.native.kernel import kernel
+from puzzlewright.native.layout import Int64s
 from puzzlewright.search.kernels.expansion import expand
 from puzzlewright.search.kernels.frontier import (
     admit,
@@ -23,7 +24,18 @@ from puzzlewright.wasm.memory import PageSearch, RoundEnd
 
 
 @kernel
+def _translate(search: PageSearch, played: Int64s, searched: Int64s) -> None:
+    words = search.state.tables.words
+    for index in range(len(played)):
+        if (plane := search.search_planes[index // words]) >= 0:
+            # Look-alikes never share a cell. XOR also merges the restart planes, which are differences.
+            searched[plane * words + index % words] ^= played[index]
+
+
+@kernel
 def begin_search(search: PageSearch) -> None:
+    _translate(search, search.position, search.origin)
+    _translate(search, search.start, search.state.start)
     search.state.active = search.state.lanes
     load_board(search.state)
     # The root differs from the origin in nothing, so its state and its hash are all zeros.

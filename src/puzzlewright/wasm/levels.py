@@ -20,6 +20,7 @@ from puzzlewright.language.vocabulary import TWIDDLES
 from puzzlewright.search.inputs import has_gestures, may_lack_moves
 from puzzlewright.search.memory import NodeStore
 from puzzlewright.search.options import Query
+from puzzlewright.search.pruning.memory import Deadlocks
 from puzzlewright.search.rewinding import can_rewinding_help
 from puzzlewright.wasm.image import Blobs, field_offsets, write_image
 from puzzlewright.wasm.memory import PageSearch
@@ -74,7 +75,7 @@ def pack_levels(game: Game, levels: Iterable[int | Board], *, hints: bool = True
             ],
             "twiddles": TWIDDLES,
             "usesChance": game.uses_chance,
-            "structs": field_offsets(State, NodeStore, PageSearch),
+            "structs": field_offsets(State, NodeStore, Deadlocks, PageSearch),
         },
         "blobs": [len(blob) for blob in blobs.indexes],
     }

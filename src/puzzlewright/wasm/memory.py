@@ -7,6 +7,7 @@ from puzzlewright.native.layout import Constant, Int32s, Int64s, Struct
 from puzzlewright.search.frontier_memory import Frontier
 from puzzlewright.search.heuristic_memory import Heuristic
 from puzzlewright.search.memory import NodeStore, Round, Workspace
+from puzzlewright.search.pruning.memory import Deadlocks
 
 
 class RoundEnd(IntEnum):
@@ -19,7 +20,7 @@ class RoundEnd(IntEnum):
 
 
 class PageSearch(Struct):
-    """The page fills in `origin`, and the state's start and generator."""
+    """The page fills in `position`, `start` and the state's generator."""
 
     state: State
     store: NodeStore
@@ -27,6 +28,12 @@ class PageSearch(Struct):
     workspace: Workspace
     frontier: Frontier
     heuristic: Heuristic
+    deadlocks: Deadlocks
+    position: Int64s
+    start: Int64s
+    """Both are in the planes of the play."""
+    search_planes: Int32s
+    """For each plane of the play, that of the search, or -1 for decoration."""
     origin: Int64s
     is_breadth_first: Constant = 0
     max_state_words: Constant

@@ -1,10 +1,14 @@
 """Sets up the search that a page runs for hints: the solver's own structs, with every size fixed."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from puzzlewright.engine import Board, Game
+from puzzlewright.engine.program import Program
 from puzzlewright.engine.state import GENERATOR_BYTES, RUNS_PER_MATCH, Journal, State
-from puzzlewright.native.layout import MAX_LANES, VECTOR_BYTES, LaneArray
+from puzzlewright.language.rules import members
+from puzzlewright.native.layout import MAX_LANES, VECTOR_BYTES, Int32s, LaneArray
 from puzzlewright.search.best_first import new_frontier
 from puzzlewright.search.budget import MEGABYTE, Budget, OutOfMemory
 from puzzlewright.search.frontier_memory import Buckets, Frontier, Score
@@ -12,7 +16,10 @@ from puzzlewright.search.heuristic import new_heuristic
 from puzzlewright.search.limits import Limits
 from puzzlewright.search.memory import TILE, Codebook, NodeStore, Round, Workspace
 from puzzlewright.search.nodes import Nodes
+from puzzlewright.search.options import Query
 from puzzlewright.search.problem import Problem
+from puzzlewright.search.pruning.decoration import undecorated
+from puzzlewright.search.pruning.pruned import pruned
 from puzzlewright.search.rounds import RoundMemory
 from puzzlewright.wasm.image import Blobs, Image, write_image
 from puzzlewright.wasm.memory import PageSearch
@@ -27,6 +34,8 @@ _QUEUE_BYTES = 50 * MEGABYTE
 _BOARD_BYTES = _MATCH_BYTES = _TILE_BYTES = 8 * MEGABYTE
 _MAX_DRAWS = 1 << 18
 _MAX_MOVES = 1 << 16
+_MOST_VARIANTS_TO_PRUNE = 2000
+"""With more, a player would wait for the proofs each time that a level opens."""
 _PLAY_MOVE = 1
 """Its index in the table of functions, where `machine.js` puts it."""
 _BLANK = (State, Journal, NodeStore, Codebook, Round, Workspace, Frontier, Buckets, PageSearch)
@@ -41,7 +50,20 @@ def _shrink(state: State) -> None:
     state.tape = state.tape[:_MAX_DRAWS]
 
 
-def _new_search(problem: Problem, halvings: int) -> PageSearch:
+def _search_planes(played: Program, searched: Program) -> Int32s:
+    if searched is played:
+        return np.arange(played.tables.plane_count, dtype=np.int32)
+    plain, planes = undecorated(played), np.full(played.tables.plane_count, -1, np.int32)
+    assert plain
+    for alike in plain.look_alikes:
+        sources = np.array([played.planes.of_fact[thing] for thing in members(alike)])
+        planes[sources] = target = searched.planes.of_fact[next(members(alike))]
+        if searched.tables.has_restart_planes:
+            planes[sources + played.tables.object_planes] = target + searched.tables.object_planes
+    return planes
+
+
+def _new_search(played: Program, problem: Problem, halvings: int) -> PageSearch:
     """The room for states is halved so many times."""
     budget = Budget(Limits(memory_limit=MAX_BYTES / MEGABYTE, threads=1))
     store = Nodes(problem, budget, keeps_edges=False).store
@@ -59,6 +81,7 @@ def _new_search(problem: Problem, halvings: int) -> PageSearch:
     store.state_words = first_words
     round, (workspace,) = memory.round, memory.workspaces
     _shrink(workspace.state)
+    workspace.state.start = np.zeros_like(workspace.state.start)
 
     heuristic = new_heuristic(problem.program, problem.start, for_search=True)
     frontier = new_frontier(problem, heuristic, budget, most_chosen=lanes)
@@ -66,7 +89,9 @@ def _new_search(problem: Problem, halvings: int) -> PageSearch:
     frontier.scores = frontier.scores[: lanes * memory.chunk * len(Score)]
     frontier.is_taken, frontier.census_ranks = np.empty((2, MAX_STATES >> halvings), np.uint8)
     round.nodes, round.node_count, round.play_move = frontier.chosen, lanes, _PLAY_MOVE
+    search_planes = _search_planes(played, problem.program)
     for constant in (
+        search_planes,
         round.key_codes,
         frontier.watch_of_plane,
         frontier.class_of_plane,
@@ -80,6 +105,10 @@ def _new_search(problem: Problem, halvings: int) -> PageSearch:
         workspace=workspace,
         frontier=frontier,
         heuristic=heuristic,
+        deadlocks=workspace.deadlocks,
+        position=np.zeros(played.tables.lasting_slots // 64, np.int64),
+        start=np.zeros(played.tables.object_planes * played.tables.words, np.int64),
+        search_planes=search_planes,
         origin=problem.origin,
         max_state_words=most_words,
         path=np.empty(_MAX_MOVES, np.int32),
@@ -90,11 +119,15 @@ def search_image(game: Game, board: Board, blobs: Blobs) -> Image | None:
     """For any position of the level. None if it does not fit in `MAX_BYTES`."""
     program = game.program(board)
     origin = np.zeros(program.tables.lasting_slots // 64, np.int64)
+    origin[: program.tables.object_planes * program.tables.words] = program.planes.from_board(board)
     problem = Problem(program, board, origin, bytes(GENERATOR_BYTES), game.keys_for(board))
+    if len(program.variants) <= _MOST_VARIANTS_TO_PRUNE:
+        problem = pruned(problem, Query())
+    problem = replace(problem, origin=np.zeros_like(problem.origin))
     # A large level leaves less room for states.
     for halvings in (0, 1, 3):
         try:
-            search = _new_search(problem, halvings)
+            search = _new_search(program, problem, halvings)
         except OutOfMemory:
             break
         if write_image(search, Blobs(), _BLANK)["size"] <= MAX_BYTES:

@@ -57,7 +57,7 @@ def _passing(deadlocks: Deadlocks, test: TokenTest, state: State, lanes: Lanes) 
 
 @kernel
 def not_deadlocked(deadlocks: Deadlocks, state: State, lanes: Lanes) -> Lanes:
-    for index in range(len(deadlocks.tests)):
+    for index in range(deadlocks.test_count):
         if lanes:
             lanes = _passing(deadlocks, deadlocks.tests[index], state, lanes)
     return lanes

@@ -1,6 +1,19 @@
 """Ranks new nodes, and chooses the next to expand."""
 
-from puzzlewright.native.kernel import highest_bit, inlined, kernel, lowest_bit, prefetch, shift_down
+from puzzlewright.native.kernel import (
+    count_bits,
+    highest_bit,
+    inlined,
+    kernel,
+    lowest_bit,
+    no_lanes,
+    prefetch,
+    repeated,
+    shift_down,
+    shift_in,
+    zero_words,
+)
+from puzzlewright.native.layout import VECTOR_WORDS
 from puzzlewright.search.frontier_memory import (
     BAND_WIDTH,
     BANDS,
@@ -37,11 +50,10 @@ def begin_admission(store: NodeStore, frontier: Frontier, first: int) -> None:
         slot = store.codebook.slot_of_bit[bit]
         plane, cell = divmod(slot, span)
         watch, kind = frontier.watch_of_plane[plane], frontier.class_of_plane[plane]
-        frontier.board_bit[bit] = watch * span + cell if watch >= 0 else -1
+        frontier.board_bit[bit] = watch * span + cell
         # A bit says that an object has come or, where the root has it, gone.
         sign = 1 - 2 * (store.codebook.origin[slot >> 6] >> (slot & 63) & 1)
-        frontier.census_terms[bit] = sign * _hash(-2 - kind)
-        frontier.signature_terms[bit] = _hash(kind * span + cell)
+        frontier.terms[bit] = sign * (_hash(kind * span + cell) << 32 | _hash(-2 - kind))
         frontier.matters[bit >> 6] |= int(kind >= 0) << (bit & 63)
         frontier.is_of_others[bit >> 6] |= int(kind >= frontier.player_classes) << (bit & 63)
     frontier.known_bits, frontier.first_new = bits, first
@@ -65,17 +77,16 @@ def score_nodes(store: NodeStore, frontier: Frontier, heuristic: Heuristic, firs
             return
         for word in range(len(heuristic.board)):
             heuristic.board[word] = frontier.origin[word]
-        changes = census = signature = 0
+        changes = hashes = 0
         for word in range(_word_count(store, frontier)):
             bits = store.records[_first_word(store, node) + word] & frontier.matters[word]
+            changes += count_bits(bits)
             while bits:
                 bit = 64 * word + lowest_bit(bits)
                 bits &= bits - 1
-                changes += 1
-                census += frontier.census_terms[bit]
-                signature ^= frontier.signature_terms[bit]
-                if (on_board := frontier.board_bit[bit]) >= 0:
-                    heuristic.board[on_board >> 6] ^= 1 << (on_board & 63)
+                hashes += frontier.terms[bit]
+                on_board = frontier.board_bit[bit]
+                heuristic.board[max(on_board, 0) >> 6] ^= int(on_board >= 0) << (on_board & 63)
         assess(heuristic)
         scores, row = frontier.scores, (node - frontier.first_new) * _COLUMNS
         scores[row + Score.UNMET.value] = heuristic.unmet
@@ -84,8 +95,8 @@ def score_nodes(store: NodeStore, frontier: Frontier, heuristic: Heuristic, firs
         scores[row + Score.SCATTER.value] = scatter(heuristic)
         scores[row + Score.PLAYER.value] = heuristic.players[0] + 1 if heuristic.player_count else 0
         scores[row + Score.CHANGES.value] = changes
-        scores[row + Score.CENSUS.value] = census + heuristic.unmet & _HASH
-        scores[row + Score.SIGNATURE.value] = signature
+        scores[row + Score.CENSUS.value] = hashes + heuristic.unmet & _HASH
+        scores[row + Score.SIGNATURE.value] = hashes >> 32 & _HASH
 
 
 @inlined
@@ -98,28 +109,33 @@ def _count(frontier: Frontier, table: int, kind: int) -> int:
 
 @inlined
 def _count_pairs(store: NodeStore, frontier: Frontier, node: int, parent: int, unmet: int) -> int:
-    """Counts the pairs that the last move made, and returns the doublings of the rarest."""
-    count, words = 0, _word_count(store, frontier)
+    """Counts the pairs that the last move made, and returns the doublings of the rarest.
+
+    These are Morris counters: one that has doubled k times does so again with a chance of 2^-k. A vector
+    holds those of one new bit with a whole word of a state, and its word k says which have passed k.
+    """
+    count, words, first = 0, _word_count(store, frontier), _first_word(store, node)
     for word in range(words):
-        bits = store.records[_first_word(store, node) + word] & frontier.matters[word]
-        while bits:
-            frontier.differences[count] = 64 * word + lowest_bit(bits)
-            bits &= bits - 1
-            count += 1
-    rarest, left = 255, _MOST_NEW_BITS
+        frontier.busy_words[count] = word
+        count += bool(store.records[first + word] & frontier.matters[word])
+    may_rise, short, left = no_lanes(), no_lanes(), _MOST_NEW_BITS
+    for _ in range(1 + lowest_bit(_hash(node) | 1 << VECTOR_WORDS)):
+        may_rise = shift_in(may_rise, -1)
     for word in range(words):
-        bits = store.records[_first_word(store, node) + word] & frontier.matters[word]
+        bits = store.records[first + word] & frontier.matters[word]
         bits &= ~store.records[_first_word(store, parent) + word]
         while bits and left:
             row = _hash(unmet << 32 | 64 * word + lowest_bit(bits))
             bits &= bits - 1
             left -= 1
             for index in range(count):
-                place = row + frontier.differences[index] & (1 << PAIR_BITS) - 1
-                seen = frontier.pair_counts[place]
-                frontier.pair_counts[place] = min(seen + 1, 255)
-                rarest = min(rarest, seen)
-    return highest_bit(rarest + 1)
+                other = frontier.busy_words[index]
+                partners = repeated(store.records[first + other] & frontier.matters[other])
+                place = row + other & (1 << PAIR_BITS) - 1
+                passed = frontier.pair_counts[place]
+                short |= partners & ~passed
+                frontier.pair_counts[place] = passed | partners & shift_in(passed, -1) & may_rise
+    return count_bits(zero_words(short))
 
 
 @inlined

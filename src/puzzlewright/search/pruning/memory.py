@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from puzzlewright.engine.tables import Range
-from puzzlewright.native.layout import Int32s, LaneArray, Struct, Table
+from puzzlewright.native.layout import Constant, Int32s, LaneArray, Struct, Table
 
 COUNT_BITS = 12
 
@@ -37,6 +37,8 @@ class TokenCell(NamedTuple):
 
 class Deadlocks(Struct):
     tests: Table[TokenTest]
+    test_count: Constant
+    """A page sets this to 0 for a board that the proof does not cover."""
     cells: Table[TokenCell]
     exits: Table[Range]
     """Of `blockers`."""
@@ -62,6 +64,7 @@ def new_deadlocks(
 ) -> Deadlocks:
     return Deadlocks(
         tests=Table(tests),
+        test_count=len(tests),
         cells=Table(cells),
         exits=Table(exits),
         blockers=np.asarray(blockers, np.int32),

@@ -1,5 +1,6 @@
 // Runs the search of wasm/kernels.py, one round after another, in one memory of a fixed size.
 
+import { hasSameBits, startBoard } from "./levels.js";
 import { Machine } from "./machine.js";
 
 // As `RoundEnd` in wasm/memory.py.
@@ -31,8 +32,12 @@ export class Searcher {
     const search = machine.struct("PageSearch");
     const state = machine.struct("State", search.get("state"));
     const { bits, generator } = play.save();
-    search.array("origin", Int32Array, 2).set(bits);
-    state.array("start", Int32Array, 2).set(play.origin.bits);
+    search.array("position", Int32Array, 2).set(bits);
+    search.array("start", Int32Array, 2).set(play.origin.bits);
+    // Deadlocks are proved for what follows the level's start. A stored checkpoint may come from other rules.
+    if (!hasSameBits(play.origin.bits, startBoard(level).bits)) {
+      machine.struct("Deadlocks", search.get("deadlocks")).set("test_count", 0);
+    }
     state.array("generators", Uint8Array).set(generator);
     search.set("is_breadth_first", Number(isBreadthFirst));
     machine.call("begin_search", search);
