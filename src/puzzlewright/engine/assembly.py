@@ -338,8 +338,8 @@ class _Assembler:
             }
         self._add_offsets((cell.needs for cell in run), step)
         forbids = self._add_offsets((cell.forbids for cell in run), step)
-        clears = self._add_offsets((0 if cell.dice else cell.clears for cell in run), step)
-        sets = self._add_offsets((0 if cell.dice else cell.sets for cell in run), step)
+        clears = self._add_offsets((0 if cell.draws else cell.clears for cell in run), step)
+        sets = self._add_offsets((0 if cell.draws else cell.sets for cell in run), step)
         sets_end = len(self.offsets)
         choices = self._add_ranges(
             [slot + index * step for slot in self._slots(choice)]
@@ -348,7 +348,7 @@ class _Assembler:
         )
         first_random_write = len(self.random_writes)
         for index, cell in enumerate(run):
-            if cell.dice:
+            if cell.draws:
                 self._add_random_write(cell, index * step)
         marks = self._add_ranges(
             [
@@ -370,7 +370,7 @@ class _Assembler:
         set_by: dict[int, int] = {}
         cleared_by: dict[int, int] = {}
         first_draw = len(self.ranges)
-        for draw in cell.dice:
+        for draw in cell.draws:
             self.ranges.append(Range(len(self.alternatives), len(self.alternatives) + draw.bit_count()))
             for fact in members(draw):
                 set_by[fact] = bins

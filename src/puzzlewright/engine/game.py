@@ -57,7 +57,7 @@ class Game:
     def uses_chance(self) -> bool:
         groups = self.definition.rules.groups + self.definition.late_rules.groups
         return any(group.is_random for group in groups) or any(
-            self._facts.of(cell).dice for variant in self._facts.variants for cell in cells_of(variant)
+            self._facts.of(cell).draws for variant in self._facts.variants for cell in cells_of(variant)
         )
 
     def keys_for(self, board: Board) -> tuple[Move, ...]:

@@ -3,6 +3,7 @@
 import re
 import reprlib
 from enum import IntEnum, StrEnum
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from puzzlewright.errors import InputError, check_argument
@@ -125,6 +126,7 @@ def count_moves(text: str) -> int:
     return len(_TOKEN.findall(text)) if "," in text else len(text)
 
 
+@lru_cache
 def key_code(key: Move) -> int:
     """How kernels name a move: a key by its `Movement`, a tick by -1, and the mouse by its packed fields."""
     if click := key.click:

@@ -306,11 +306,12 @@ class Play:
         """Bitboards that did not change are shared with the last board, which keeps the undo stack small."""
         planes, old, new = self.program.planes, self.position.bitboards, lasting_bitboards(self._state)
         self.position = Position(new, self._state.generators.tobytes())
-        differs = (old != new)[: len(planes.objects) * planes.words].reshape(-1, planes.words)
-        if changed := differs.any(axis=1).nonzero()[0].tolist():
-            bitboards, words = [*self._board.bitboards], new.reshape(-1, planes.words)
-            for plane in changed:
-                bitboards[planes.objects[plane]] = int.from_bytes(words[plane].tobytes(), "little")
+        size, before, after = 8 * planes.words, old.tobytes(), new.tobytes()
+        end = size * len(planes.objects)
+        if changed := [at for at in range(0, end, size) if before[at : at + size] != after[at : at + size]]:
+            bitboards = [*self._board.bitboards]
+            for at in changed:
+                bitboards[planes.objects[at // size]] = int.from_bytes(after[at : at + size], "little")
             self._board = Board(
                 self._board.definition, self._board.width, self._board.height, tuple(bitboards)
             )

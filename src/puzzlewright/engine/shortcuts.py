@@ -27,7 +27,7 @@ def _cells(bracket: BracketFacts) -> Iterator[CellFacts]:
 
 
 def _writes(cell: CellFacts) -> bool:
-    return bool(cell.clears or cell.sets or cell.dice or cell.rigid_layers)
+    return bool(cell.clears or cell.sets or cell.draws or cell.rigid_layers)
 
 
 class Reducer:
@@ -58,7 +58,7 @@ class Reducer:
             may_be_cleared |= cleared
             for reduced in _cells(brackets[-1]):
                 may_be_set |= reduced.may_set
-        draws = any(cell.dice for bracket in brackets for cell in _cells(bracket))
+        draws = any(cell.draws for bracket in brackets for cell in _cells(bracket))
         if not self._shortcuts:
             return Reduced(tuple(brackets), (False,) * len(brackets), Method.TUPLES, draws)
         written = may_be_cleared | may_be_set
@@ -83,15 +83,15 @@ class Reducer:
         if self._shortcuts:
             needs |= sum({choice for choice in choices if choice.bit_count() == 1})
             choices = tuple(choice for choice in choices if not choice & needs)
-            if not cell.dice:
+            if not cell.draws:
                 sets &= ~(needs & ~may_be_cleared)
                 clears &= ~((cell.forbids | self._excluded_by(needs, choices)) & ~may_be_set)
         cleared = clears
-        for draw in cell.dice:
+        for draw in cell.draws:
             for fact in members(draw):
                 cleared |= facts.rivals(fact) | facts.movements_on(facts.layer_of(fact))
         rigid_layers = cell.rigid_layers if is_rigid else 0
-        return CellFacts(needs, cell.forbids & live, choices, clears, sets, cell.dice, rigid_layers), cleared
+        return CellFacts(needs, cell.forbids & live, choices, clears, sets, cell.draws, rigid_layers), cleared
 
     def _excluded_by(self, needs: FactSet, choices: tuple[FactSet, ...]) -> FactSet:
         """The facts that cannot share a layer with what matched."""

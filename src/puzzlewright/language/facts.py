@@ -28,15 +28,15 @@ class CellFacts(NamedTuple):
     choices: tuple[FactSet, ...]
     clears: FactSet = 0
     sets: FactSet = 0
-    dice: tuple[FactSet, ...] = ()
+    draws: tuple[FactSet, ...] = ()
     """One fact is drawn from each, in this order."""
     rigid_layers: int = 0
 
     @property
     def may_set(self) -> FactSet:
         facts = self.sets
-        for die in self.dice:
-            facts |= die
+        for draw in self.draws:
+            facts |= draw
         return facts
 
     @property
@@ -149,15 +149,15 @@ class Facts:
         )
         if write is None:
             return CellFacts(needs, forbids, pattern.any_of)
-        dice = [write.random_objects] if write.random_objects else []
+        draws = [write.random_objects] if write.random_objects else []
         for layer in members(write.random_directions):
-            dice.append(sum(self.movement(layer, direction) for direction in DIRECTIONS))
+            draws.append(sum(self.movement(layer, direction) for direction in DIRECTIONS))
         sets = write.place | write.move << shift
         clears = (write.clear | write.stop << shift) & ~sets
-        return CellFacts(needs, forbids, pattern.any_of, clears, sets, tuple(dice), write.rigid_layers)
+        return CellFacts(needs, forbids, pattern.any_of, clears, sets, tuple(draws), write.rigid_layers)
 
     def _keeps_exclusive(self, cell: CellFacts) -> bool:
-        drawn = cell.may_set & ~cell.sets if len(cell.dice) else 0
+        drawn = cell.may_set & ~cell.sets if len(cell.draws) else 0
         for fact in members(cell.sets):
             others = self.rivals(fact) & ~(1 << fact)
             if others & ~cell.clears or others & drawn:

@@ -1,16 +1,11 @@
 """The tags and mappings of PuzzleScript Next: lists of words that a part of a name can stand for."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 from itertools import product
 from math import prod
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from puzzlewright.language import limits
-
-if TYPE_CHECKING:
-    from puzzlewright.language.syntax import Token
 
 _AXES = {"horizontal": ("right", "left"), "vertical": ("up", "down")}
 _BUILT_IN = {"directions": ("up", "right", "down", "left"), **_AXES}
@@ -33,21 +28,21 @@ class Tags:
     def is_tagged(self, name: str) -> bool:
         return ":" in name and any(part in self for part in name.split(":")[1:])
 
-    def expand(self, name: Token) -> list[str]:
+    def expand(self, name: str, line: int) -> list[str]:
         """The names that a name with tags stands for.
 
         Tags vary more slowly than mappings, and the leftmost of each most slowly. Quirk: a tag that is
         written twice, `horizontal` and `vertical` make each name come up more than once.
         """
-        stem, *parts = name.text.split(":")
+        stem, *parts = name.split(":")
         words = [part for part in parts if part in self.values]
         axes = [self.values[word] for word in words]
         for part in parts:
             if part in self.mappings or part in _AXES:
                 words.append(part)
                 axes.append(_AXES.get(part) or tuple(self.mappings[part].results.values()))
-        limits.TAGGED_NAMES.check(prod(map(len, axes)), name.line)
-        limits.MEMBERS.check(prod(map(len, axes)) * len(parts), name.line)
+        limits.TAGGED_NAMES.check(prod(map(len, axes)), line)
+        limits.MEMBERS.check(prod(map(len, axes)) * len(parts), line)
         chosen = (dict(zip(words[::-1], values[::-1], strict=True)) for values in product(*axes))
         return [":".join([stem, *(value.get(part, part) for part in parts)]) for value in chosen]
 

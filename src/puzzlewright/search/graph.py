@@ -100,6 +100,7 @@ class Graph:
     def _play(self, memory: RoundMemory, nodes: Int32s, first_block: int, blocks: int) -> int:
         """Packs some of the nodes' successors in the round, and returns how many threads did so."""
         threads = min(self.budget.threads, max(1, blocks // memory.chunk // 2))
+        most_new = min(len(nodes) * len(self.problem.keys), min(len(nodes), memory.lanes) * blocks)
 
         def play_share(thread: int) -> None:
             if KERNELS.call("expand", memory.round, memory.workspaces[thread]):
@@ -107,9 +108,7 @@ class Graph:
 
         while True:
             memory.make_room(blocks, threads)
-            self.nodes.make_room(
-                min(len(nodes) * len(self.problem.keys), min(len(nodes), memory.lanes) * blocks)
-            )
+            self.nodes.make_room(most_new)
             round = memory.round
             round.nodes, round.node_count, round.counters[:] = nodes, len(nodes), 0
             round.first_block, round.most_blocks = first_block, blocks

@@ -108,9 +108,7 @@ class Portfolio:
             before, expanded = self._work, proof.graph.expanded
             if self._prove_until(proof, expanded + max(HEAD_START, expanded // 8)):
                 return
-            # The guesses' turns may go by the clock, so they must not decide when the proof starts again.
-            searched = self._budget.expanded if self._is_repeatable else proof.graph.expanded
-            if searched >= self._prune_after and not proof.solution and self._prune():
+            if proof.graph.expanded >= self._prune_after and not proof.solution and self._prune():
                 may_guess = self._may_guess
                 self._drop_guess()
                 proof.close()

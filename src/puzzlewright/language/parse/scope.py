@@ -25,7 +25,7 @@ class Scope:
         total = limits.RunningTotal(limits.MEMBERS)
         for item in objects if tags else ():
             if tags and tags.is_tagged(item.name.text):
-                members = tags.expand(item.name)
+                members = tags.expand(item.name.text, item.name.line)
                 total.spend(len(members) * (1 + len(item.modifiers) + len(item.rows)), item.name.line)
                 self._names.update(members)
             if grammar.case_sensitive and item.name.text.lower() in ("player", "background"):

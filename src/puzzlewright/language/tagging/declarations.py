@@ -72,7 +72,7 @@ class Declarations:
             group = None
 
     def _expand(self, name: Token) -> list[Token]:
-        names = self._tags.expand(name)
+        names = self._tags.expand(name.text, name.line)
         self._total.spend(len(names), name.line)
         return [name._replace(text=text) for text in names]
 

@@ -38,7 +38,10 @@ def states_before_pruning(problem: Problem, query: Query, state_limit: float) ->
     if state_limit < math.inf:
         return 0 if state_limit > FEW_STATES else math.inf
     variants = len(problem.program.variants)
-    return 0 if variants <= _FEW_VARIANTS else min(_STATES_A_VARIANT * variants, FEW_STATES)
+    if variants <= _FEW_VARIANTS:
+        return 0
+    # With `any`, best-first search soon begins, and all its work would be lost.
+    return 1 if query.want == "any" else min(_STATES_A_VARIANT * variants, FEW_STATES)
 
 
 def without_idle_draws(program: Program, query: Query) -> Program:

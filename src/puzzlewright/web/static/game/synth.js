@@ -68,7 +68,7 @@ const KINDS = [
 ];
 
 /** Random choices that depend only on the text: a counter, started from the text and scrambled. */
-function dice(text) {
+function seededChoices(text) {
   let counter = [...text].reduce((sum, character) => Math.imul(sum, 31) + character.charCodeAt(0), 7);
   const draw = () => {
     counter = (counter + 0x9e3779b9) | 0;
@@ -84,7 +84,7 @@ function dice(text) {
 
 /** The samples of a seed's sound, the same every time. */
 export function synthesise(seed) {
-  const chance = dice(seed.slice(0, -2));
+  const chance = seededChoices(seed.slice(0, -2));
   const voice = (KINDS[seed.at(-1)] ?? KINDS[0])(chance);
   const { wave, pitch, hold, fade, glide = 0, cycle = Infinity, tone = 2600 } = voice;
   const [leapTime, leapRatio] = voice.leap ?? [0, 1];
