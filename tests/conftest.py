@@ -1,3 +1,4 @@
+import signal
 from pathlib import Path
 
 import pytest
@@ -19,3 +20,11 @@ def node():
     """The page's engine."""
     with running_node() as node:
         yield node
+
+
+@pytest.fixture(scope="session", autouse=True)
+def signals():
+    """A shell's background job ignores Ctrl-C, and so would the commands that the tests interrupt."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    if hasattr(signal, "SIGHUP"):
+        signal.signal(signal.SIGHUP, signal.SIG_DFL)
