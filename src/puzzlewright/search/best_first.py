@@ -117,10 +117,8 @@ class BestFirst:
         graph, frontier, heuristics = self.graph, self._frontier, self._heuristics
         budget, first, end = graph.budget, self._admitted, len(graph)
         threads = max(1, min(budget.threads, (end - first) // _NODES_A_THREAD))
-        heuristics += [
-            new_heuristic(graph.problem.program, graph.problem.board, for_search=True)
-            for _ in range(threads - len(heuristics))
-        ]
+        while len(heuristics) < threads:
+            heuristics.append(new_heuristic(graph.problem.program, graph.problem.board, for_search=True))
         entries = KERNELS.call("entries_needed", frontier, end - first)
         if entries > len(frontier.buckets.entries) or end > len(frontier.is_taken):
             raise OutOfMemory

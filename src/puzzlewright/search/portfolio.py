@@ -22,7 +22,7 @@ from puzzlewright.search.supervision import Publish
 
 HEAD_START = 1 << 12
 """Nodes that the proof expands before anything else runs, which finishes small levels."""
-_ANY_SHARE = 4.0
+_ANY_SHARE = 9.0
 """The heuristic search's work for each unit of the proof's, when any solution will do."""
 _EARLY_SHARE, _MIDDLE_SHARE, _LATE_SHARE = 1 / 6, 1 / 40, 1.0
 _EARLY_SECONDS, _LATE_SECONDS = 0.2, 8.0
