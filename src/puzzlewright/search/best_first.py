@@ -29,11 +29,10 @@ from puzzlewright.search.results import Finding
 
 RANKINGS = (
     Ranking(share=2, census=10, pairs=20, unmet=8, distance=2, changes=1),
+    Ranking(is_stack=True, pairs=6, unmet=6, distance=2, approach=1, scatter=1),
     Ranking(depth=1, unmet=6, distance=3, approach=1, pairs=12),
     Ranking(is_stack=True, census_visits=30, unmet=4, distance=1),
-    Ranking(estimate_visits=14, unmet=4, distance=2, approach=1, scatter=1),
     Ranking(is_cyclic=True, pairs=10, distance=2, approach=1, scatter=2),
-    Ranking(is_cyclic=True, is_stack=True, estimate_visits=4, distance=1, approach=1, scatter=4),
 )
 
 _BATCHES_TO_GROW = 1024
@@ -81,7 +80,7 @@ def new_frontier(problem: Problem, heuristic: Heuristic, budget: Budget, most_ch
         terms=np.empty(slots, np.int64),
         matters=np.zeros(slots // 64, np.int64),
         is_of_others=np.zeros(slots // 64, np.int64),
-        counts=np.zeros(3 << COUNTER_BITS, np.int32),
+        counts=np.zeros(2 << COUNTER_BITS, np.int32),
         pair_counts=LaneArray(1 << PAIR_BITS),
         signatures=np.zeros(1 << SIGNATURE_BITS, np.int32),
         busy_words=np.empty(slots // 64 + 1, np.int32),

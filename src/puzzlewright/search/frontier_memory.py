@@ -10,7 +10,7 @@ BANDS = 64
 BAND_WIDTH = PRIORITIES // BANDS
 CHUNK = 16
 COUNTER_BITS = 15
-PAIR_BITS = 13
+PAIR_BITS = 16
 SIGNATURE_BITS = 17
 
 
@@ -32,13 +32,11 @@ class Ranking(NamedTuple):
     changes: int = 0
     """Differences from the root."""
     pairs: int = 0
-    """Novelty: how often the rarest pair of a difference and one of this move's was seen, as much unmet."""
+    """Novelty: how often the rarest pair of a difference and one of this move's was seen at this estimate."""
     census: int = 0
     """How many moves, other than walks, have led to this many of each object."""
     census_visits: int = 0
     """How many nodes had this many of each object, and the player in this cell."""
-    estimate_visits: int = 0
-    """How many nodes had this estimate, and the player in this cell."""
 
 
 class Score(IntEnum):

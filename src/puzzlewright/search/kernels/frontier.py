@@ -108,8 +108,8 @@ def _count(frontier: Frontier, table: int, kind: int) -> int:
 
 
 @inlined
-def _count_pairs(store: NodeStore, frontier: Frontier, node: int, parent: int, unmet: int) -> int:
-    """Counts the pairs that the last move made, and returns the doublings of the rarest.
+def _count_pairs(store: NodeStore, frontier: Frontier, node: int, parent: int, estimate: int) -> int:
+    """Counts the last move's pairs among the nodes of one estimate. Returns the doublings of the rarest.
 
     These are Morris counters: one that has doubled k times does so again with a chance of 2^-k. A vector
     holds those of one new bit with a whole word of a state, and its word k says which have passed k.
@@ -125,7 +125,7 @@ def _count_pairs(store: NodeStore, frontier: Frontier, node: int, parent: int, u
         bits = store.records[first + word] & frontier.matters[word]
         bits &= ~store.records[_first_word(store, parent) + word]
         while bits and left:
-            row = _hash(unmet << 32 | 64 * word + lowest_bit(bits))
+            row = _hash(estimate << 32 | 64 * word + lowest_bit(bits))
             bits &= bits - 1
             left -= 1
             for index in range(count):
@@ -167,12 +167,11 @@ def _admit_node(store: NodeStore, frontier: Frontier, node: int) -> None:
         return
     unmet, distance = scores[row + Score.UNMET.value], scores[row + Score.DISTANCE.value]
     player, census = scores[row + Score.PLAYER.value], scores[row + Score.CENSUS.value]
-    pairs = _count_pairs(store, frontier, node, parent, unmet)
+    pairs = _count_pairs(store, frontier, node, parent, unmet << 16 | distance)
     if not _is_walk(store, frontier, node, parent):
         census_rank = _count(frontier, 0, census)
     frontier.census_ranks[node] = census_rank
     census_visits = _count(frontier, 1, player << 32 | census)
-    estimate_visits = _count(frontier, 2, player << 40 ^ unmet << 20 ^ distance)
     for ranking in range(len(frontier.rankings)):
         weights = frontier.rankings[ranking]
         priority = (
@@ -185,7 +184,6 @@ def _admit_node(store: NodeStore, frontier: Frontier, node: int) -> None:
             + weights.pairs * pairs
             + weights.census * census_rank
             + weights.census_visits * census_visits
-            + weights.estimate_visits * estimate_visits
         )
         band = unmet % BANDS if weights.is_cyclic else 0
         if weights.is_cyclic:
