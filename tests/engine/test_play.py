@@ -2,13 +2,16 @@
 
 import copy
 import pickle
+from contextlib import suppress
+from random import Random
 
 import pytest
+from support.games import invent
 from support.tiny import played, show, tiny
 
 import puzzlewright as pw
-from puzzlewright.engine import parse_moves
-from puzzlewright.errors import InputError
+from puzzlewright.engine import machine, parse_moves
+from puzzlewright.errors import InputError, LimitError
 
 FALL = "right [stationary a | no a] -> [> a | ] again"
 BLINK = "[b] -> [c]; [a] -> [b] again; [c] -> [a] again"
@@ -153,3 +156,18 @@ class TestBoard:
     def test_cells_that_make_no_board_are_refused(self, board, cells):
         with pytest.raises(InputError):
             pw.Board.from_cells(board.definition, 2, 1, cells)
+
+
+def test_is_won_by_agrees_with_pressing_the_moves(monkeypatch):
+    monkeypatch.setattr(machine, "MAX_WORK", 300_000)
+    wins = 0
+    for seed in range(200):
+        moves = parse_moves("".join(Random(seed).choices("UDLRXT" if seed % 4 else "UDLRZS", k=12)))
+        with suppress(LimitError):
+            start = invent(seed).load().play()
+            play, is_taken = start.copy(), True
+            for count, move in enumerate(moves, 1):
+                is_taken &= bool(play.press(move))
+                assert start.is_won_by(moves[:count]) == (is_taken and play.won), seed
+                wins += is_taken and play.won
+    assert wins > 20

@@ -2,7 +2,7 @@
 
 import copy
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -42,6 +42,7 @@ class _Moment(NamedTuple):
     """As in `State.settings`."""
 
 
+_PLAIN_KEYS = frozenset(Move) - {Move.UNDO, Move.RESTART}
 _REBUILT = ("program", "_state", "_narrator")
 
 
@@ -166,6 +167,23 @@ class Play:
         """Plays out a pending `again` chain, as `press` does."""
         with self._attempt():
             return tuple(self._run_chain(frames=frames))
+
+    def is_won_by(self, moves: Sequence[Move]) -> bool:
+        """Whether the moves win from here, with none discarded. The play is untouched."""
+        twin = self.copy()
+        if self.won or self.again or self.exit or not _PLAIN_KEYS.issuperset(moves):
+            return all(map(twin.press, moves)) and twin.won
+        # Nothing will be taken back, so no board has to be read.
+        state = twin._state
+        for move in moves:
+            if state.won or state.endless or state.left:
+                return False
+            state.work = 0
+            twin._call("play_turn", move)
+            while state.pending:
+                allow_interruption()
+                twin._call("play_again", None)
+        return bool(state.won)
 
     def copy(self) -> "Play":
         """An independent play at the same point, with the same undo stack and generator."""

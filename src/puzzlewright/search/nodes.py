@@ -24,7 +24,7 @@ from puzzlewright.search.problem import Problem
 
 ROOT = 0
 
-_FIRST_TABLE_BITS = 15
+_FIRST_TABLE_BITS = 16
 _SHARED_TABLE = 1 << 18
 """A table with more slots than this is worth moving on several threads."""
 _USUAL_LOAD, _MOST_LOAD = 0.6, 0.85

@@ -56,8 +56,7 @@ def settled(play: Play) -> Play:
 
 def confirm(play: Play, moves: str) -> None:
     """Replays a solution on a copy of the play."""
-    twin, keys = play.copy(), parse_moves(moves)
-    if sum(bool(twin.press(key)) for key in keys) != len(keys) or not twin.won:
+    if not play.is_won_by(parse_moves(moves)):
         raise RuntimeError(f"The search and the engine disagree about {moves!r}. Please report this.")
 
 
