@@ -63,6 +63,19 @@ def test_facing_sprites_look_alike_and_sparkles_do_not_matter():
     assert {names(program, alike) for alike in guess_look_alikes(program)} == {"p|q", "a", "wall", "t"}
 
 
+@pytest.mark.parametrize(
+    ("rules", "are_alike"),
+    [
+        ("[> p | a] -> cancel; [> p | b] -> cancel", True),
+        ("[> p | a] -> cancel", False),
+    ],
+)
+def test_the_frames_of_an_animation_look_alike_unless_a_rule_tells_them_apart(rules, are_alike):
+    cycle = "[a no x] -> [b x]; [b no x] -> [a x]; [x] -> []"
+    program = tiny(f"{cycle}; {rules}", "pa.t", wins="some p on t").load().play().program
+    assert ("a|b" in {names(program, alike) for alike in guess_look_alikes(program)}) == are_alike
+
+
 def test_every_state_is_expanded_once_even_those_that_look_alike():
     rules = f"[left p] -> [left q]; [right q] -> [right p]; {PUSH}"
     game = tiny(

@@ -2,6 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import reduce
+from operator import or_
 
 from puzzlewright.engine.program import Program
 from puzzlewright.language.facts import cells_of
@@ -14,14 +16,21 @@ def guess_look_alikes(program: Program) -> tuple[ObjectSet, ...]:
     """The classes of the objects that seem to matter.
 
     Unlike the proof, this overlooks `again`, loops and draws. And where a rule has a variant for each
-    member of a property, it takes the rule to treat them all the same.
+    member of a property, or is written out for each frame of an animation, it takes the rule to treat them
+    all the same.
     """
-    facts = program.facts
+    facts, animations = program.facts, _animations(program)
+    frames = reduce(or_, animations.values(), 0)
 
     def needs(variant: Variant) -> Iterator[tuple[object, int]]:
-        for at, cell in enumerate(map(facts.of, cells_of(variant))):
+        cells = list(map(facts.of, cells_of(variant)))
+        for at, cell in enumerate(cells):
             for fact in members(cell.needs):
-                yield (variant.line, variant.direction, at, facts.rivals(fact)), fact
+                if fact in animations:
+                    rest = tuple((other.needs & ~frames, other.choices, other.forbids) for other in cells)
+                    yield (rest, variant.commands, variant.direction, at, animations[fact]), fact
+                else:
+                    yield (variant.line, variant.direction, at, facts.rivals(fact)), fact
 
     expansions: dict[object, FactSet] = defaultdict(int)
     for variant in program.variants:
@@ -34,3 +43,23 @@ def guess_look_alikes(program: Program) -> tuple[ObjectSet, ...]:
             yield from (*cell.choices, cell.forbids)
 
     return find_relevance(facts, program.live, program.variants, tests=tests).look_alikes
+
+
+def _animations(program: Program) -> dict[int, ObjectSet]:
+    """For each object in one, its cycle of objects that turn into each other with nothing moving or near."""
+    facts = program.facts
+    later: dict[int, ObjectSet] = defaultdict(int)
+    for variant in program.variants:
+        cell, *others = map(facts.of, cells_of(variant))
+        if not others and not cell.needs >> facts.object_count:
+            for thing in members(cell.needs & cell.clears & ~cell.sets):
+                later[thing] |= cell.sets & facts.rivals(thing)
+    # Warshall's transitive closure.
+    for between in later:
+        for thing in later:
+            later[thing] |= later[between] if later[thing] >> between & 1 else 0
+    return {
+        thing: sum(1 << other for other in members(reached) if later.get(other, 0) >> thing & 1)
+        for thing, reached in later.items()
+        if reached >> thing & 1
+    }
