@@ -16,10 +16,9 @@ from puzzlewright.search.heuristic import new_heuristic
 from puzzlewright.search.limits import Limits
 from puzzlewright.search.memory import TILE, Codebook, NodeStore, Round, Workspace
 from puzzlewright.search.nodes import Nodes
-from puzzlewright.search.options import Query
 from puzzlewright.search.problem import Problem
+from puzzlewright.search.pruning.deadlocks import find_deadlocks
 from puzzlewright.search.pruning.decoration import undecorated
-from puzzlewright.search.pruning.pruned import pruned
 from puzzlewright.search.rounds import RoundMemory
 from puzzlewright.wasm.image import Blobs, Image, write_image
 from puzzlewright.wasm.memory import PageSearch
@@ -122,7 +121,10 @@ def search_image(game: Game, board: Board, blobs: Blobs) -> Image | None:
     origin[: program.tables.object_planes * program.tables.words] = program.planes.from_board(board)
     problem = Problem(program, board, origin, bytes(GENERATOR_BYTES), game.keys_for(board))
     if len(program.variants) <= _MOST_VARIANTS_TO_PRUNE:
-        problem = pruned(problem, Query())
+        # Other rules are a second set of tables to ship, which pays only where draws make the states endless.
+        if program.tables.uses_chance and (plain := undecorated(program)):
+            problem = plain.problem(problem)
+        problem = replace(problem, deadlocks=find_deadlocks(problem))
     problem = replace(problem, origin=np.zeros_like(problem.origin))
     # A large level leaves less room for states.
     for halvings in (0, 1, 3):
