@@ -86,3 +86,11 @@ def test_every_state_is_expanded_once_even_those_that_look_alike():
         pass
     assert found.is_unsolvable
     assert search.graph.expanded == pw.explore(game).states > 50_000
+
+
+def test_a_level_with_no_player_and_no_goal_has_nothing_to_assess():
+    play = tiny("right [a | no a] -> [ | a]; [a | a] -> win", "a...").load().play()
+    search = BestFirst(Problem.from_play(play), Budget(pw.Limits(threads=1)))
+    while not (found := search.step()).is_final:
+        pass
+    assert found.is_unsolvable and search.graph.expanded > 1

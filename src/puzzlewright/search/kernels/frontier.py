@@ -85,8 +85,8 @@ def score_nodes(store: NodeStore, frontier: Frontier, heuristic: Heuristic, firs
                 bit = 64 * word + lowest_bit(bits)
                 bits &= bits - 1
                 hashes += frontier.terms[bit]
-                on_board = frontier.board_bit[bit]
-                heuristic.board[max(on_board, 0) >> 6] ^= int(on_board >= 0) << (on_board & 63)
+                if (on_board := frontier.board_bit[bit]) >= 0:
+                    heuristic.board[on_board >> 6] ^= 1 << (on_board & 63)
         assess(heuristic)
         scores, row = frontier.scores, (node - frontier.first_new) * _COLUMNS
         scores[row + Score.UNMET.value] = heuristic.unmet
