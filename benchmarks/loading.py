@@ -15,8 +15,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 import puzzlewright as pw
+from puzzlewright.analysis.facts import variants_of
 from puzzlewright.language import compile_game, read_source
-from puzzlewright.language.facts import variants_of
 
 GAMES = Path(__file__).resolve().parents[2] / "shared" / "corpus" / "games"
 USUAL_RULES, USUAL_CELLS = 54, 96  # The medians of published games.

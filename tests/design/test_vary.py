@@ -6,8 +6,8 @@ from support.crates import PULL, PUSH, crates, json_rows, run
 
 import puzzlewright as pw
 from puzzlewright import design
-from puzzlewright.design.replay import replay
 from puzzlewright.design.roles import CellRoles
+from puzzlewright.engine.replay import replay
 
 ROOM = "####### #.....# #.p*.o# #.....# #.....# #######"
 

@@ -6,9 +6,9 @@ import pytest
 from support.sources import source
 
 import puzzlewright as pw
+from puzzlewright.debugger.why_not import why_not
 from puzzlewright.engine import count_moves
 from puzzlewright.engine.turn import Exit
-from puzzlewright.engine.why_not import why_not
 
 MOUSE = {"objects": "m; red\nn; red", "layers": "m\nn"}
 

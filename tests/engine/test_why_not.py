@@ -6,7 +6,7 @@ from support.web import PUSH, game_text
 
 from puzzlewright import loads
 from puzzlewright.cli import main
-from puzzlewright.engine.why_not import why_not
+from puzzlewright.debugger.why_not import why_not
 from puzzlewright.errors import InputError
 
 MARK = " (this one)"

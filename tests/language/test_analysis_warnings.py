@@ -4,8 +4,8 @@ import pytest
 from support.games import invent
 from support.sources import compiled
 
+from puzzlewright.analysis.warnings import check_game
 from puzzlewright.engine.trace import Fired
-from puzzlewright.language.analysis import check_game
 
 
 def warned(words, rules="", **sections):

@@ -7,10 +7,10 @@ from random import Random
 import pytest
 from support.sources import source
 
+from puzzlewright.analysis.facts import variants_of
+from puzzlewright.analysis.warnings import check_game
 from puzzlewright.games import bundled
 from puzzlewright.language import CompileError, compile_game
-from puzzlewright.language.analysis import check_game
-from puzzlewright.language.facts import variants_of
 from puzzlewright.language.rules import Movement
 from puzzlewright.language.vocabulary import KEYWORDS
 

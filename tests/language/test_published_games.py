@@ -2,8 +2,8 @@
 
 import json
 
+from puzzlewright.analysis.facts import variants_of
 from puzzlewright.language import compile_game, read_source
-from puzzlewright.language.facts import variants_of
 
 
 def test_the_original_add_man_has_one_diagnostic(shared):

@@ -7,7 +7,7 @@ import pytest
 from support.crates import crates
 
 import puzzlewright as pw
-from puzzlewright.design.replay import replay
+from puzzlewright.engine.replay import replay
 from puzzlewright.search.budget import Budget
 from puzzlewright.search.problem import Problem
 from puzzlewright.search.shortening import Shortening

@@ -7,9 +7,9 @@ import pytest
 from support.swap_box import objects, swap_box, with_level
 
 import puzzlewright as pw
+from puzzlewright.analysis.warnings import check_game
 from puzzlewright.authoring import Status, judge, read_solutions, solutions_path
 from puzzlewright.games import locate
-from puzzlewright.language.analysis import check_game
 from puzzlewright.language.definition import Level, Message
 
 LEVELS = range(1, 42)

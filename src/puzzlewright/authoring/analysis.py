@@ -8,9 +8,9 @@ from typing import Any
 from puzzlewright.authoring import parts
 from puzzlewright.authoring.removals import Baseline, Removal, try_removals
 from puzzlewright.design import NeedCheck, Spare, UnprovedError, check_needs, tighten
-from puzzlewright.design.replay import replay
 from puzzlewright.engine import Board, Game, count_moves
 from puzzlewright.engine.legend import Legend
+from puzzlewright.engine.replay import replay
 from puzzlewright.resources import default_memory_limit
 from puzzlewright.search import Exploration, Limits, checked_limits, explore, solve
 from puzzlewright.search.pruning.pruned import FEW_STATES

@@ -4,12 +4,12 @@ from collections import defaultdict
 from dataclasses import dataclass
 from typing import TypeAlias
 
+from puzzlewright.analysis.facts import variants_of
 from puzzlewright.design.needs import without_lines
-from puzzlewright.design.replay import Replay
 from puzzlewright.design.roles import Piece, Point, edited
 from puzzlewright.engine import Board, Game
+from puzzlewright.engine.replay import Replay
 from puzzlewright.language.definition import Definition
-from puzzlewright.language.facts import variants_of
 from puzzlewright.language.rules import members
 
 SCENERY_CELLS = 7

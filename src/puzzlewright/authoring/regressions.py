@@ -9,9 +9,9 @@ from puzzlewright.authoring.matching import layouts, match
 from puzzlewright.authoring.solutions import Record, Solutions, change_solutions
 from puzzlewright.authoring.trail import Astray, find_astray, trail_of
 from puzzlewright.design.needs import NeedCheck, check_needs, describe_need, known_needs
-from puzzlewright.design.replay import replay
 from puzzlewright.engine import Game, Move, count_moves, parse_moves
 from puzzlewright.engine.official import Objection, official_objection
+from puzzlewright.engine.replay import replay
 from puzzlewright.errors import InputError
 from puzzlewright.language.sokoban import saved_moves
 from puzzlewright.search import Limits, Result, solve

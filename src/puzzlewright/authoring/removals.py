@@ -9,9 +9,9 @@ from operator import xor
 
 from puzzlewright.authoring.parts import Part, Rule, object_of, without
 from puzzlewright.design.deadline import Deadline
-from puzzlewright.design.replay import Replay, replay
 from puzzlewright.design.roles import Piece, goal_objects, holds
 from puzzlewright.engine import Board, Game, count_moves
+from puzzlewright.engine.replay import Replay, replay
 from puzzlewright.search import Limits, solve
 
 SHORTEST_TRIAL_SECONDS = 0.25

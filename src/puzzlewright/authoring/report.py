@@ -11,8 +11,8 @@ import jinja2
 from puzzlewright import media
 from puzzlewright.authoring import findings, parts
 from puzzlewright.authoring.analysis import Analysis
-from puzzlewright.design.replay import replay
 from puzzlewright.engine import Game, count_moves
+from puzzlewright.engine.replay import replay
 from puzzlewright.errors import LimitError
 from puzzlewright.media.pictures import fitting_scale
 

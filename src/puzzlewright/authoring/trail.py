@@ -9,8 +9,8 @@ with a checksum of the moves, and is ignored once an author has typed other move
 import zlib
 from dataclasses import dataclass
 
-from puzzlewright.design.replay import Replay
 from puzzlewright.engine import Board, count_moves
+from puzzlewright.engine.replay import Replay
 
 
 @dataclass(frozen=True)

@@ -4,13 +4,13 @@ from enum import IntEnum
 
 import click
 
+from puzzlewright.analysis.warnings import check_game
 from puzzlewright.cli.diagnostics import show_diagnostics
 from puzzlewright.cli.terminal import counted, json_option, plain, print_json_row
 from puzzlewright.errors import InputError
 from puzzlewright.folders import games_named
 from puzzlewright.games import locate
 from puzzlewright.language import CompileError, Severity, compile_game, read_source
-from puzzlewright.language.analysis import check_game
 from puzzlewright.language.definition import Dialect
 from puzzlewright.language.diagnostics import GameTooLargeError, NotAGameError, sole_error
 from puzzlewright.language.dialects import first_mark

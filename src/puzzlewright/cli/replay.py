@@ -24,8 +24,8 @@ from puzzlewright.errors import InputError
 from puzzlewright.files import replace_file
 
 if TYPE_CHECKING:
+    from puzzlewright.debugger.why_not import WhyNot
     from puzzlewright.engine import Board, Move, Play, Turn
-    from puzzlewright.engine.why_not import WhyNot
 
 Chain: TypeAlias = "tuple[Turn, ...]"
 """The turns of one move, or of the level's start."""
@@ -146,7 +146,7 @@ def _explain(play: Play, number: int, key: Move | None, chain: Chain) -> None:
 
 
 def _why_not(play: Play, rule: str, last: LastMove) -> WhyNot:
-    from puzzlewright.engine.why_not import why_not
+    from puzzlewright.debugger.why_not import why_not
 
     if not last.number and not play.game.definition.prelude.run_rules_on_level_start:
         raise InputError("--why-not tells about the last move, so it needs --moves")

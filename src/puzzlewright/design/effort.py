@@ -10,9 +10,9 @@ It is 1 in a corridor, however long, and grows with the things that a player cou
 import math
 from itertools import pairwise
 
-from puzzlewright.design.replay import Replay
 from puzzlewright.design.roles import CellRoles, union
 from puzzlewright.engine import Board
+from puzzlewright.engine.replay import Replay
 from puzzlewright.language.rules import members
 
 

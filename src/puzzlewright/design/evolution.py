@@ -25,10 +25,10 @@ from puzzlewright.design.judging import BREADTH_FIRST, Brief, Judge, solve_bread
 from puzzlewright.design.needs import lines_of
 from puzzlewright.design.population import Candidate, Population, Selection, Variation
 from puzzlewright.design.reduction import Reduction, is_fewest
-from puzzlewright.design.replay import replay
 from puzzlewright.design.roles import CellRoles
 from puzzlewright.design.tightening import UnprovedError
 from puzzlewright.engine import Board, Game
+from puzzlewright.engine.replay import replay
 from puzzlewright.resources import default_memory_limit, default_threads
 from puzzlewright.search import Limits, Result
 from puzzlewright.search.inputs import has_gestures

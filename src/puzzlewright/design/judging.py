@@ -9,9 +9,9 @@ from typing import Literal, TypeAlias
 from puzzlewright.design.effort import count_steps, effort
 from puzzlewright.design.needs import lines_of, solve_without, uses, without_lines
 from puzzlewright.design.population import Candidate, Variation
-from puzzlewright.design.replay import replay
 from puzzlewright.design.roles import CellRoles, union
 from puzzlewright.engine import Board, Game
+from puzzlewright.engine.replay import replay
 from puzzlewright.search import Limits, Options, Result, Verdict, solve_many
 
 Rank: TypeAlias = Literal["effort", "length"] | Callable[[Variation], float]

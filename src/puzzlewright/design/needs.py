@@ -9,8 +9,8 @@ from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from puzzlewright.design.deadline import Deadline
-from puzzlewright.design.replay import Replay, replay
 from puzzlewright.engine import Board, Game, Move
+from puzzlewright.engine.replay import Replay, replay
 from puzzlewright.errors import InputError
 from puzzlewright.language.labels import LABEL_NAME
 from puzzlewright.language.rules import Phase

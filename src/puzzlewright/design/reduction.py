@@ -10,9 +10,9 @@ from itertools import filterfalse, product
 
 from puzzlewright.design.deadline import Deadline
 from puzzlewright.design.needs import solve_without, uses
-from puzzlewright.design.replay import replay
 from puzzlewright.design.roles import CellRoles, Edit, edited, holds, union
 from puzzlewright.engine import Board, Game
+from puzzlewright.engine.replay import replay
 from puzzlewright.search import Limits, Options, Result, Verdict, solve_many
 from puzzlewright.search.inputs import GESTURES
 

@@ -11,11 +11,11 @@ from functools import cache, reduce
 from operator import or_
 from typing import TypeAlias
 
-from puzzlewright.design.replay import Replay
+from puzzlewright.analysis.facts import cells_of, variants_of
 from puzzlewright.engine import Board, Game
+from puzzlewright.engine.replay import Replay
 from puzzlewright.errors import InputError
 from puzzlewright.language.definition import Definition, Selector
-from puzzlewright.language.facts import cells_of, variants_of
 from puzzlewright.language.rules import ObjectSet, any_movement_on, members
 
 Point: TypeAlias = tuple[int, int]

@@ -6,10 +6,10 @@ from dataclasses import asdict, dataclass
 from puzzlewright.design.deadline import Deadline
 from puzzlewright.design.needs import check_needs, describe_need, known_needs
 from puzzlewright.design.reduction import Reduction
-from puzzlewright.design.replay import replay
 from puzzlewright.design.roles import CellRoles, Piece, Point, indexes
 from puzzlewright.engine import Board, Game
 from puzzlewright.engine.legend import Legend
+from puzzlewright.engine.replay import replay
 from puzzlewright.errors import InputError
 from puzzlewright.search import Limits, Verdict, checked_limits, solve
 from puzzlewright.search.inputs import has_gestures

@@ -6,15 +6,15 @@ from itertools import chain
 
 import numpy as np
 
+from puzzlewright.analysis.facts import DIRECTIONS, CellFacts, Facts
+from puzzlewright.analysis.shortcuts import Reduced, Reducer, RunFacts
 from puzzlewright.engine import tables as rows
 from puzzlewright.engine.cues import CueTables
-from puzzlewright.engine.interruption import allow_interruption
 from puzzlewright.engine.planes import Planes
 from puzzlewright.engine.program import Program, cell_step, starts_with_room
-from puzzlewright.engine.shortcuts import Reduced, Reducer, RunFacts
 from puzzlewright.engine.tables import FULL_BIN, NO_BIN, Command, Quantifier, Range, Tables
+from puzzlewright.interruption import allow_interruption
 from puzzlewright.language.definition import Dialect, Selector
-from puzzlewright.language.facts import DIRECTIONS, CellFacts, Facts
 from puzzlewright.language.rules import Group, Movement, ObjectSet, Phase, Variant, members
 from puzzlewright.native.layout import Table
 

@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from puzzlewright.analysis.facts import Facts, cells_of, variants_of
 from puzzlewright.engine.assembly import assemble
 from puzzlewright.engine.board import Board
 from puzzlewright.engine.legend import Legend
@@ -23,7 +24,6 @@ from puzzlewright.errors import InputError, LimitError, check_argument
 from puzzlewright.games import locate
 from puzzlewright.language import compile_game, read_source
 from puzzlewright.language.definition import Definition, MouseButton
-from puzzlewright.language.facts import Facts, cells_of, variants_of
 from puzzlewright.language.rules import ObjectSet, Twiddle, members
 
 

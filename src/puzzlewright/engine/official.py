@@ -11,6 +11,7 @@ from functools import reduce
 from operator import and_, or_
 from typing import NamedTuple
 
+from puzzlewright.analysis.facts import variants_of
 from puzzlewright.engine.board import Board
 from puzzlewright.engine.game import Game
 from puzzlewright.engine.moves import Move, parse_moves
@@ -18,7 +19,6 @@ from puzzlewright.engine.play import Play
 from puzzlewright.engine.turn import Turn
 from puzzlewright.errors import LimitError
 from puzzlewright.language.definition import Dialect, Selector
-from puzzlewright.language.facts import variants_of
 from puzzlewright.language.report import official_count
 from puzzlewright.language.rules import members
 

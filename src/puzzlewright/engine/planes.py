@@ -2,11 +2,11 @@
 
 import numpy as np
 
+from puzzlewright.analysis.facts import Facts
+from puzzlewright.analysis.reach import FactSet
 from puzzlewright.engine.board import Board
 from puzzlewright.engine.tables import Layer
 from puzzlewright.errors import LimitError
-from puzzlewright.language.facts import Facts
-from puzzlewright.language.reach import FactSet
 from puzzlewright.language.rules import KEY_MOVEMENTS, LayerSet, Movement, members
 from puzzlewright.native.layout import Int64s
 

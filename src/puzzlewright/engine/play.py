@@ -11,13 +11,13 @@ import numpy as np
 
 from puzzlewright.engine.board import Board
 from puzzlewright.engine.chance import seeded_generator
-from puzzlewright.engine.interruption import allow_interruption
 from puzzlewright.engine.machine import KERNELS, lasting_bitboards, load_bitboards, new_state
 from puzzlewright.engine.moves import Move, key_code, parse_move
 from puzzlewright.engine.state import Logging, SettingsPart, TurnEffect
 from puzzlewright.engine.trace import Narrator
 from puzzlewright.engine.turn import Exit, Sound, Turn
 from puzzlewright.errors import InputError, LimitError
+from puzzlewright.interruption import allow_interruption
 from puzzlewright.language.definition import Prelude
 from puzzlewright.native.layout import Int64s
 

@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
+from puzzlewright.analysis.facts import Facts
+from puzzlewright.analysis.reach import FactSet
 from puzzlewright.engine.cues import Cue
 from puzzlewright.engine.planes import Planes
 from puzzlewright.engine.tables import Tables
 from puzzlewright.language.definition import Definition
-from puzzlewright.language.facts import Facts
-from puzzlewright.language.reach import FactSet
 from puzzlewright.language.rules import Group, Movement, Variant
 from puzzlewright.language.vocabulary import TWIDDLES
 

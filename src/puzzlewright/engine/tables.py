@@ -67,17 +67,6 @@ class Bracket(NamedTuple):
     """It changes nothing and nothing changes it, so only the number of its matches matters."""
 
 
-class Method(IntEnum):
-    """How a rule is applied."""
-
-    TUPLES = 0
-    """Collect every bracket's matches, then re-check and write each tuple."""
-    SWEEP = 1
-    """Test and write in one sweep: there is one run, and a write cannot create a later match."""
-    TEST = 2
-    """Nothing is written, so only the commands are at stake."""
-
-
 class RuleRow(NamedTuple):
     method: int
     required: int

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from puzzlewright.engine import Board, Game, Play, count_moves
-from puzzlewright.engine.interruption import interruptible
 from puzzlewright.errors import LimitError
+from puzzlewright.interruption import interruptible
 from puzzlewright.native.layout import Bytes, Int64s
 from puzzlewright.search import inputs
 from puzzlewright.search.breadth_first import BreadthFirst

@@ -12,8 +12,8 @@ from typing import Unpack
 from weakref import WeakSet
 
 from puzzlewright.engine import Board, Game
-from puzzlewright.engine.interruption import interruptible
 from puzzlewright.errors import InputError, LimitError
+from puzzlewright.interruption import interruptible
 from puzzlewright.search.budget import MEGABYTE, Budget, LimitReached
 from puzzlewright.search.library import prepare
 from puzzlewright.search.limits import Limits

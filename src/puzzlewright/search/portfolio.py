@@ -8,7 +8,7 @@ solution of its own, so that one does not depend on how the turns fell.
 import math
 
 from puzzlewright.engine import count_moves
-from puzzlewright.engine.interruption import interruptible
+from puzzlewright.interruption import interruptible
 from puzzlewright.search.best_first import BestFirst
 from puzzlewright.search.breadth_first import BreadthFirst
 from puzzlewright.search.budget import Budget, OutOfMemory

@@ -7,8 +7,8 @@ from itertools import islice
 from typing import Unpack
 
 from puzzlewright.engine import Board, Game, Play, count_moves, parse_moves
-from puzzlewright.engine.interruption import interruptible
 from puzzlewright.errors import LimitError, check_argument
+from puzzlewright.interruption import interruptible
 from puzzlewright.search import inputs
 from puzzlewright.search.budget import Budget, LimitReached
 from puzzlewright.search.counting import ShortestSolutions

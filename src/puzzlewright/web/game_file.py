@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import Literal, NamedTuple, TypeAlias
 
 from puzzlewright import games
+from puzzlewright.analysis.warnings import check_game
 from puzzlewright.authoring import solutions_path
 from puzzlewright.engine import loads
 from puzzlewright.errors import InputError
 from puzzlewright.language import read_source
-from puzzlewright.language.analysis import check_game
 from puzzlewright.language.diagnostics import CompileError, Diagnostic, Severity, sole_error
 from puzzlewright.search import Result
 from puzzlewright.web.edition import Edition, digest

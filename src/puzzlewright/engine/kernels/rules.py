@@ -1,12 +1,13 @@
 """Applies one rule: its tuples in order, then its commands."""
 
+from puzzlewright.analysis.shortcuts import Method
 from puzzlewright.engine.kernels.effects import queue_outputs
 from puzzlewright.engine.kernels.log import log
 from puzzlewright.engine.kernels.matching import candidates, collect_all, matching
 from puzzlewright.engine.kernels.slots import is_exhausted
 from puzzlewright.engine.kernels.writing import write
 from puzzlewright.engine.state import RUNS_PER_MATCH, Event, State
-from puzzlewright.engine.tables import Bracket, Command, Method, RuleRow
+from puzzlewright.engine.tables import Bracket, Command, RuleRow
 from puzzlewright.native.kernel import inlined, kernel, lowest_bit, no_lanes
 from puzzlewright.native.layout import Lanes
 

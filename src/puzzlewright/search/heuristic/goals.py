@@ -6,11 +6,11 @@ Nothing here is a proof. It only decides which states are tried first.
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from puzzlewright.analysis.facts import CellFacts, Facts, cells_of
 from puzzlewright.engine.board import Board
 from puzzlewright.engine.program import Program
 from puzzlewright.engine.tables import Quantifier
 from puzzlewright.language.definition import Selector
-from puzzlewright.language.facts import CellFacts, Facts, cells_of
 from puzzlewright.language.rules import Movement, ObjectSet, Variant, members
 
 _MAX_RULE_GOALS = 4

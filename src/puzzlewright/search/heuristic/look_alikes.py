@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from functools import reduce
 from operator import or_
 
+from puzzlewright.analysis.facts import cells_of
+from puzzlewright.analysis.reach import FactSet
+from puzzlewright.analysis.relevance import find_relevance
 from puzzlewright.engine.program import Program
-from puzzlewright.language.facts import cells_of
-from puzzlewright.language.reach import FactSet
-from puzzlewright.language.relevance import find_relevance
 from puzzlewright.language.rules import ObjectSet, Variant, members
 
 

@@ -13,11 +13,11 @@ from collections.abc import Iterator
 from functools import reduce
 from operator import or_
 
+from puzzlewright.analysis.facts import CellFacts, cells_of
 from puzzlewright.engine import Board
 from puzzlewright.engine.program import Program
 from puzzlewright.engine.tables import Quantifier
 from puzzlewright.language.definition import Selector
-from puzzlewright.language.facts import CellFacts, cells_of
 from puzzlewright.language.rules import Bracket, ObjectSet, Variant, members
 from puzzlewright.search.heuristic.goals import Goal, ObjectRoles
 

@@ -29,9 +29,9 @@ from functools import reduce
 from operator import or_
 from typing import NamedTuple
 
+from puzzlewright.analysis.layer_effects import layers_of
 from puzzlewright.engine.tables import Range
 from puzzlewright.language.definition import Selector, WinCondition
-from puzzlewright.language.layer_effects import layers_of
 from puzzlewright.language.rules import ObjectSet, members
 from puzzlewright.search.problem import Problem
 from puzzlewright.search.pruning.memory import COUNT_BITS, Deadlocks, TokenCell, TokenTest, new_deadlocks

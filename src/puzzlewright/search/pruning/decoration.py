@@ -1,6 +1,6 @@
 """Takes out of a level's rules, and its boards, all that provably cannot bear on a win.
 
-`language/relevance.py` shows that each variant takes alike boards to alike boards. The same then holds for
+`analysis/relevance.py` shows that each variant takes alike boards to alike boards. The same then holds for
 whole turns, unless a turn can tell whether decoration has changed, or how many numbers it has drawn:
 
 - A group goes round again after any change. But once a pass has left a board alike to itself, so does every
@@ -19,14 +19,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from puzzlewright.analysis.facts import Facts
+from puzzlewright.analysis.layer_effects import layers_of
+from puzzlewright.analysis.relevance import STEERING_COMMANDS, Relevance, find_relevance
 from puzzlewright.engine import Board
 from puzzlewright.engine.assembly import assemble
 from puzzlewright.engine.game import count_objects
 from puzzlewright.engine.program import Program
 from puzzlewright.language.definition import Dialect
-from puzzlewright.language.facts import Facts
-from puzzlewright.language.layer_effects import layers_of
-from puzzlewright.language.relevance import STEERING_COMMANDS, Relevance, find_relevance
 from puzzlewright.language.rules import Cell, ObjectSet, Phase, Variant, Write, any_movement_on, members
 from puzzlewright.search.problem import Problem
 

@@ -10,10 +10,10 @@ from functools import cache, cached_property, partial
 from itertools import combinations
 from typing import NamedTuple
 
-from puzzlewright.engine.interruption import allow_interruption
+from puzzlewright.analysis.facts import DIRECTIONS, CellFacts
+from puzzlewright.analysis.layer_effects import LayerEffect, layer_effect
 from puzzlewright.engine.program import Program
-from puzzlewright.language.facts import DIRECTIONS, CellFacts
-from puzzlewright.language.layer_effects import LayerEffect, layer_effect
+from puzzlewright.interruption import allow_interruption
 from puzzlewright.language.rules import Movement, ObjectSet, Variant
 
 

@@ -3,11 +3,11 @@
 from functools import lru_cache, reduce
 from operator import and_, or_
 
+from puzzlewright.analysis.layer_effects import layers_of
 from puzzlewright.engine import Board
-from puzzlewright.engine.interruption import allow_interruption
 from puzzlewright.engine.program import Program, cell_step, starts_with_room
+from puzzlewright.interruption import allow_interruption
 from puzzlewright.language.definition import Selector
-from puzzlewright.language.layer_effects import layers_of
 from puzzlewright.language.rules import Movement, ObjectSet, members
 from puzzlewright.search.pruning.motion import LayerRules, Site
 

@@ -4,9 +4,9 @@ import re
 from itertools import groupby, islice
 from typing import NamedTuple
 
+from puzzlewright.debugger.why_not import WhyNot, why_not
 from puzzlewright.engine import Board, Move, Play, Turn
 from puzzlewright.engine.trace import Blocked, Fired, Moved, RolledBack, TraceEvent
-from puzzlewright.engine.why_not import WhyNot, why_not
 from puzzlewright.errors import InputError
 from puzzlewright.web.channel import Fields
 from puzzlewright.web.edition import Edition

@@ -4,8 +4,8 @@ from collections import Counter
 from functools import reduce
 from operator import or_
 
+from puzzlewright.debugger.why_not import rule_lines
 from puzzlewright.engine.legend import Legend
-from puzzlewright.engine.why_not import rule_lines
 from puzzlewright.language.definition import Definition
 from puzzlewright.language.diagnostics import Severity
 from puzzlewright.language.rules import members

@@ -1,16 +1,27 @@
 """Finds the parts of a rule that provably do nothing, and the cheapest exact way to apply the rest."""
 
 from collections.abc import Iterator
+from enum import IntEnum
 from typing import NamedTuple, TypeAlias
 
-from puzzlewright.engine.interruption import allow_interruption
-from puzzlewright.engine.tables import Method
-from puzzlewright.language.facts import CellFacts, Facts
-from puzzlewright.language.reach import FactSet
+from puzzlewright.analysis.facts import CellFacts, Facts
+from puzzlewright.analysis.reach import FactSet
+from puzzlewright.interruption import allow_interruption
 from puzzlewright.language.rules import Variant, members
 
 RunFacts: TypeAlias = tuple[CellFacts, ...]
 BracketFacts: TypeAlias = tuple[RunFacts, ...]
+
+
+class Method(IntEnum):
+    """How a rule is applied."""
+
+    TUPLES = 0
+    """Collect every bracket's matches, then re-check and write each tuple."""
+    SWEEP = 1
+    """Test and write in one sweep: there is one run, and a write cannot create a later match."""
+    TEST = 2
+    """Nothing is written, so only the commands are at stake."""
 
 
 class Reduced(NamedTuple):

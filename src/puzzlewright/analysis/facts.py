@@ -7,8 +7,8 @@ id, and movements above them.
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from puzzlewright.analysis.reach import FactSet, Reach, Start, Step
 from puzzlewright.language.definition import Definition
-from puzzlewright.language.reach import FactSet, Reach, Start, Step
 from puzzlewright.language.rules import (
     KEY_MOVEMENTS,
     Cell,

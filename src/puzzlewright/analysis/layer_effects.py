@@ -6,8 +6,8 @@ This holds for games in which no layer of a cell can hold two objects or two mov
 
 from typing import NamedTuple
 
-from puzzlewright.language.facts import CellFacts, Facts
-from puzzlewright.language.reach import FactSet
+from puzzlewright.analysis.facts import CellFacts, Facts
+from puzzlewright.analysis.reach import FactSet
 from puzzlewright.language.rules import ObjectSet, members
 
 

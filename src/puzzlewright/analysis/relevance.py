@@ -16,9 +16,9 @@ variant leaves a board alike to itself. `decoration.py` says when that makes who
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from puzzlewright.language.facts import CellFacts, Facts, cells_of
-from puzzlewright.language.layer_effects import LayerEffect, layer_effect, layers_of
-from puzzlewright.language.reach import FactSet
+from puzzlewright.analysis.facts import CellFacts, Facts, cells_of
+from puzzlewright.analysis.layer_effects import LayerEffect, layer_effect, layers_of
+from puzzlewright.analysis.reach import FactSet
 from puzzlewright.language.rules import ObjectSet, Variant, members
 
 STEERING_COMMANDS = frozenset({"win", "cancel", "restart", "checkpoint"})

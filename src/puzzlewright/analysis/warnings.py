@@ -7,10 +7,10 @@ from functools import reduce
 from itertools import islice
 from operator import and_, or_
 
+from puzzlewright.analysis.facts import Facts
+from puzzlewright.analysis.reach import Reach, Start
 from puzzlewright.language.definition import Definition
 from puzzlewright.language.diagnostics import Diagnostic, Severity
-from puzzlewright.language.facts import Facts
-from puzzlewright.language.reach import Reach, Start
 from puzzlewright.language.report import MOST_OF_A_SEVERITY, diagnostic, in_source_order, quote
 from puzzlewright.language.rules import ObjectSet, Variant, members
 from puzzlewright.language.syntax import Token

@@ -10,9 +10,9 @@ from enum import StrEnum
 from itertools import islice
 from typing import NamedTuple
 
+from puzzlewright.debugger.near_match import FailedTerm, MidTurn, NearMatch, nearest_match
+from puzzlewright.debugger.rule_order import RuleOrder, groups_by_line
 from puzzlewright.engine import Board, Move, Turn
-from puzzlewright.engine.near_match import FailedTerm, MidTurn, NearMatch, nearest_match
-from puzzlewright.engine.rule_order import RuleOrder, groups_by_line
 from puzzlewright.engine.trace import Fired, Note, RolledBack, TraceEvent
 from puzzlewright.errors import InputError
 from puzzlewright.language.definition import Definition

@@ -1,0 +1,1 @@
+"""Proofs about a game's rules: every argument that may cut a search, or leave work out of a turn."""
