@@ -24,9 +24,12 @@ COMMANDS = {
     "analyze": "Measure each level's states, dead ends and spare parts.",
     "vary": "Search for better levels near a given one.",
     "tighten": "Take away what a level can spare.",
+    "rate": "Say how hard each level is, and which mechanics it teaches.",
+    "generate": "Make a course of levels from a game's rules.",
     "new": "Start a small game, with its solutions file and a CI step.",
     "play": "Play and work on games in the browser.",
     "export": "Write a game as one web page that plays offline.",
+    "lsp": "Run the language server, for a text editor.",
     "games": "List the bundled games.",
     "calc": "Solve levels of Calculator: The Game.",
 }
