@@ -3,14 +3,14 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, reduce
-from operator import or_
+from operator import and_, or_
 from typing import ClassVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from puzzlewright.errors import InputError
-from puzzlewright.language.definition import Definition
+from puzzlewright.language.definition import Definition, Selector
 from puzzlewright.language.limits import LEVEL_CELLS
 from puzzlewright.language.rules import ObjectSet, members
 
@@ -111,6 +111,12 @@ class Board:
         return tuple(
             tuple([names[cell] for cell in self.cells[y :: self.height]]) for y in range(self.height)
         )
+
+    def where(self, selector: Selector) -> int:
+        """The bitboard of the cells that pass a test."""
+        bitboards = [self.bitboards[thing] for thing in members(selector.objects)]
+        everywhere = (1 << self.width * self.height) - 1
+        return reduce(and_, bitboards, everywhere) if selector.needs_all else reduce(or_, bitboards, 0)
 
     def planes(self) -> NDArray[np.uint8]:
         """Ones and zeros, of shape (objects, height, width)."""

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from puzzlewright.engine.board import Board
 from puzzlewright.language.definition import Prelude, SmoothScreen
+from puzzlewright.language.rules import members
 
 
 class View(NamedTuple):
@@ -54,8 +55,5 @@ def _centred(position: int, span: int, size: int) -> int:
 
 
 def _first_player(board: Board) -> tuple[int, int] | None:
-    objects, needs_all = board.definition.player
-    for index, cell in enumerate(board.cells):
-        if cell & objects and (not needs_all or cell & objects == objects):
-            return divmod(index, board.height)
-    return None
+    cells = board.where(board.definition.player)
+    return divmod(next(members(cells)), board.height) if cells else None

@@ -7,8 +7,6 @@ abandons the turn.
 """
 
 from collections.abc import Iterable
-from functools import reduce
-from operator import and_, or_
 from typing import NamedTuple
 
 from puzzlewright.analysis.facts import variants_of
@@ -18,9 +16,8 @@ from puzzlewright.engine.moves import Move, parse_moves
 from puzzlewright.engine.play import Play
 from puzzlewright.engine.turn import Turn
 from puzzlewright.errors import LimitError
-from puzzlewright.language.definition import Dialect, Selector
+from puzzlewright.language.definition import Dialect
 from puzzlewright.language.report import official_count
-from puzzlewright.language.rules import members
 
 MOST_LOG_ENTRIES = 100
 
@@ -102,14 +99,11 @@ def _lines_that_say(command: str, game: Game, turn: Turn) -> set[int]:
 
 def _conditions_hold(board: Board) -> bool:
     everywhere = (1 << board.width * board.height) - 1
-
-    def where(selector: Selector | None) -> int:
-        bitboards = [board.bitboards[thing] for thing in members(selector.objects)] if selector else []
-        is_any = selector and not selector.needs_all
-        return reduce(or_, bitboards, 0) if is_any else reduce(and_, bitboards, everywhere)
-
     for condition in board.definition.win_conditions:
-        subject, on = where(condition.subject), where(condition.on)
+        subject, on = (
+            board.where(condition.subject),
+            board.where(condition.on) if condition.on else everywhere,
+        )
         met = {"all": not subject & ~on, "some": bool(subject & on), "no": not subject & on}
         if not met[condition.quantifier]:
             return False

@@ -2,17 +2,20 @@
 
 import copy
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from puzzlewright.engine.board import Board
+from puzzlewright.engine.camera import follow, whole
 from puzzlewright.engine.chance import seeded_generator
+from puzzlewright.engine.controls import Controls, Refusal
 from puzzlewright.engine.machine import KERNELS, lasting_bitboards, load_bitboards, new_state
 from puzzlewright.engine.moves import Move, key_code, parse_move
+from puzzlewright.engine.rulebook import Rulebook
 from puzzlewright.engine.state import Logging, SettingsPart, TurnEffect
 from puzzlewright.engine.trace import Narrator
 from puzzlewright.engine.turn import Exit, Sound, Turn
@@ -20,9 +23,6 @@ from puzzlewright.errors import InputError, LimitError
 from puzzlewright.interruption import allow_interruption
 from puzzlewright.language.definition import Prelude
 from puzzlewright.native.layout import Int64s
-
-if TYPE_CHECKING:
-    from puzzlewright.engine.game import Game
 
 
 class Position(NamedTuple):
@@ -55,7 +55,7 @@ class Play:
 
     def __init__(
         self,
-        game: "Game",
+        game: Rulebook,
         level: int | Board,
         seed: str,
         *,
@@ -96,6 +96,9 @@ class Play:
         self._boot()
         self._twiddles = (0,) * (len(self._state.settings) // len(SettingsPart))
         self._restart_point = self._moment
+        self._hides_clicks = game.hides_clicks(self._board)
+        self.controls = Controls(follow(self._board) if self._hides_clicks else whole(self._board))
+        """With the position and the settings, all that `refusal` depends on."""
         load_bitboards(self._state, self._state.start, 1)
         self.position = Position(lasting_bitboards(self._state), seeded_generator(seed))
         self._go_to(self.position)
@@ -139,6 +142,26 @@ class Play:
     def undo_boards(self) -> list[Board]:
         """The undo stack, oldest first."""
         return [moment.board for moment in self._undo_stack]
+
+    def refusal(self, move: Move | str) -> Refusal | None:
+        """Why a person could not make this move now, if so. `press` takes it all the same."""
+        return self.controls.refusal(parse_move(move), self.prelude)
+
+    def available_moves(self) -> tuple[Move, ...]:
+        """The keys and clicks that a person has now, without undo and restart."""
+        prelude, keys = self.prelude, self.game.keys_for(self._board)
+        return tuple(key for key in keys if not self.controls.refusal(key, prelude))
+
+    def first_refusal(self, moves: Iterable[Move]) -> tuple[int, Refusal] | None:
+        """The index of the first of these moves that a person could not make, and why. It plays a copy."""
+        twin = self.copy()
+        for index, move in enumerate(moves):
+            if twin.won or twin.exit:
+                break
+            if refusal := twin.refusal(move):
+                return index, refusal
+            twin.press(move)
+        return None
 
     def press(self, move: Move | str, *, frames: bool = False) -> tuple[Turn, ...]:
         """Plays one move with its whole `again` chain, and returns the turns.
@@ -287,6 +310,11 @@ class Play:
         bitboards[: len(self._state.start)] = self.program.planes.from_board(self._board)
         bitboards[tables.first_movement_plane * tables.words :] = 0
         self._go_to(Position(bitboards, self.position.generator))
+        self._follow()
+
+    def _follow(self) -> None:
+        if self._hides_clicks:
+            self.controls = self.controls._replace(view=follow(self._board, self.controls.view, self.prelude))
 
     def _run_chain(self, *, frames: bool) -> list[Turn]:
         turns: list[Turn] = []
@@ -356,7 +384,7 @@ class Play:
 
     def _run(self, kernel: str, move: Move | None = None, sounds: tuple[Sound, ...] = ()) -> Turn:
         state, program = self._state, self.program
-        before, restart_state = self._moment, self._restart_point.board
+        before, restart_state, prelude = self._moment, self._restart_point.board, self.prelude
         self._call(kernel, move)
         self._read_board()
         self.won, self._is_chained = bool(state.won), bool(state.pending or state.endless)
@@ -377,7 +405,7 @@ class Play:
                 messages += (text,)
             elif text is not None:
                 sounds += (Sound(kind, text),)
-        return Turn(
+        turn = Turn(
             move=move,
             board=self._board,
             changed=self._board is not before.board,
@@ -400,3 +428,7 @@ class Play:
             status=status,
             exit=self.exit,
         )
+        self._follow()
+        if prelude.throttle_movement:
+            self.controls = self.controls.timed(move, turn, prelude)
+        return turn

@@ -32,6 +32,7 @@ class Replay:
 
 
 def replay(game: Game, start: int | Board, moves: str, seed: str = "1") -> Replay:
+    """Stops at the first move that a person could not make, so one that `won` is a solution."""
     try:
         play = game.play(start, seed)
     except LimitError:
@@ -48,11 +49,8 @@ def replay(game: Game, start: int | Board, moves: str, seed: str = "1") -> Repla
             if play.exit:
                 obstacle = f"comes after the level was left by {play.exit.by}"
                 break
-            # A play takes these from a script even where no player has them.
-            if (move == "X" and move not in game.keys) or (
-                move == "T" and not play.prelude.realtime_interval
-            ):
-                obstacle = "is a key that this game does not have"
+            if refusal := play.refusal(move):
+                obstacle = refusal.value
                 break
             for turn in play.press(move):
                 fired.update(turn.fired)
