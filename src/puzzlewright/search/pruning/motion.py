@@ -6,12 +6,11 @@ groups loop and whatever is drawn. It errs one way: what it does not list cannot
 """
 
 from collections.abc import Iterator
-from functools import cache, cached_property, partial
-from itertools import combinations
+from functools import cached_property
 from typing import NamedTuple
 
 from puzzlewright.analysis.facts import DIRECTIONS, CellFacts
-from puzzlewright.analysis.layer_effects import LayerEffect, layer_effect
+from puzzlewright.analysis.layer_effects import LayerEffect, LayerEffects
 from puzzlewright.engine.program import Program
 from puzzlewright.interruption import allow_interruption
 from puzzlewright.language.rules import Movement, ObjectSet, Variant
@@ -20,9 +19,8 @@ from puzzlewright.language.rules import Movement, ObjectSet, Variant
 class Site(NamedTuple):
     """One cell of a rule, among the cells beside it."""
 
-    bracket: int
     part: int
-    """Which run of the bracket."""
+    """Which run of the rule."""
     run: tuple[CellFacts, ...]
     effects: tuple[LayerEffect, ...]
     """Of each cell of the run."""
@@ -62,7 +60,7 @@ class LayerRules:
         self.objects = facts.definition.layers[layer] & program.live
         self._movements = {direction: facts.movement(layer, direction) for direction in DIRECTIONS}
         self._steps = sum(self._movements.values())
-        self._effect_of = cache(partial(layer_effect, facts, program.live, layer=layer))
+        self._layer_effects = LayerEffects(facts, program.live, layer)
         self._writes = [sites for variant in program.variants if (sites := list(self._sites(variant)))]
         self._motions: dict[ObjectSet, Motion] = {}
 
@@ -70,19 +68,12 @@ class LayerRules:
     def is_understood(self) -> bool:
         """Nothing else here holds unless this does.
 
-        A movement left in an empty cell would carry off whatever came by. And where two brackets can
-        write one cell, the later one may not find there what it matched.
+        A movement left in an empty cell would carry off whatever came by.
         """
         for sites in self._writes:
             for effect in (site.effect for site in sites):
                 loose = effect.surviving if effect.changes_objects else effect.started
                 if loose & self._steps and not effect.left:
-                    return False
-            for first, second in combinations(sites, 2):
-                one, other = first.effect, second.effect
-                may_meet = one.found & other.found or (one.may_be_empty and other.may_be_empty)
-                may_clash = one.changes_objects or (one.started and other.changes_objects)
-                if first.bracket != second.bracket and may_meet and may_clash:
                     return False
         return True
 
@@ -131,13 +122,10 @@ class LayerRules:
     def _sites(self, variant: Variant) -> Iterator[Site]:
         """Those that write on this layer."""
         allow_interruption()
-        facts, touched = self._facts, self.objects | self._facts.movements_on(self._layer) & self._live
-        for number, bracket in enumerate(variant.brackets):
-            for part, cells in enumerate(bracket):
-                run = tuple(map(facts.of, cells))
-                if written := [at for at, cell in enumerate(run) if (cell.may_set | cell.clears) & touched]:
-                    effects = tuple(map(self._effect_of, run))
-                    yield from (Site(number, part, run, effects, at, variant.direction) for at in written)
+        for part, (cells, effects) in enumerate(self._layer_effects.of(variant)):
+            run = tuple(map(self._facts.of, cells))
+            written = (at for at, cell in enumerate(run) if self._layer_effects.is_written_by(cell))
+            yield from (Site(part, run, effects, at, variant.direction) for at in written)
 
     def _find_motion(self, things: ObjectSet) -> Motion:
         is_player = things & self._facts.definition.player.objects
@@ -171,5 +159,5 @@ class LayerRules:
 
     def _is_transfer(self, source: Site, target: Site, things: ObjectSet) -> bool:
         """One surely appears, in the same run, where there was none."""
-        is_same_run = (source.bracket, source.part) == (target.bracket, target.part)
+        is_same_run = source.part == target.part
         return is_same_run and bool(target.effect.left) and not target.effect.found & things
