@@ -72,3 +72,27 @@ def test_the_command_prints_and_changes_no_file(tmp_path):
     assert [run("tighten", path, "--lock", cell).exit_code for cell in ("3,0", "0,0-99999,99999", "x")] == [
         2
     ] * 3
+
+
+# A coin decides whether the near way is open.
+COIN = {
+    "rules": "random [ Player ] [ Crate ] -> [ Player ] [ Wall ]\n[ Crate ] -> [ ]",
+    "win": "all Player on Target",
+}
+
+
+def test_what_one_seed_can_spare_is_not_taken_from_the_others():
+    with pytest.raises(design.UnprovedError, match="chance bears on the win"):
+        design.tighten(pw.loads(crates("..*.. p.#.o ..*..", **COIN)))
+
+
+def test_a_crowd_of_pairs_is_tried_one_partner_each():
+    game = pw.loads(crates("p*o").replace("o = Target", "o = Target\n@ = Crate and Target"))
+    tight = design.tighten(game, game.parse_board(["p*.o" + "#" * 26, *["@" * 30] * 10]))
+    assert (tight.moves, tight.complete, "@" in "".join(tight.rows)) == ("RR", True, False)
+
+
+def test_a_win_that_the_official_engine_loses_is_named():
+    rules = "late [ Player Target ] -> win message Done"
+    tight = design.tighten(pw.loads(crates("p.o ...", rules=rules, win="")))
+    assert "official engine loses the `win`" in tight.objection

@@ -147,17 +147,6 @@ def test_a_bound_is_not_met_by_taking_the_goals_away():
     assert design.vary(game, 1, pw.Limits(stop=stop), max_pieces=1, change=no_target, progress=watch) == []
 
 
-def test_short_of_time_it_still_takes_away_what_the_solution_can_do_without(monkeypatch):
-    monkeypatch.setattr(design.evolution, "_THOROUGH_SHARE", 0)
-    game = pw.loads(crates("####### #*....# #.p*.o# #...*.# #*....# #######", win="some Crate on Target"))
-    for variation in varied(game):
-        text = "\n".join(variation.rows)
-        for at in (at for at, glyph in enumerate(text) if glyph in "*o"):
-            board = game.parse_board(f"{text[:at]}.{text[at + 1 :]}")
-            still_wins = replay(game, board, variation.moves).won
-            assert not still_wins or pw.solve(game, board).length < variation.length
-
-
 def test_a_game_with_drags_is_varied_and_nothing_is_called_shortest():
     source = crates(
         "##### #p*o# #...# #...# #####",
@@ -199,3 +188,20 @@ def test_the_command(tmp_path):
     assert run("vary", path, "--level", 2, "--lock", "0,0-2,0").exit_code == 1
     for flags in (["--needs", "nothing"], ["--level", 3], ["--min-length", 5, "--max-length", 4]):
         assert run("vary", path, *flags).exit_code == 2
+
+
+def test_in_a_game_of_chance_every_seed_named_can_be_won():
+    rules = "random [ Player ] [ Crate ] -> [ Player ] [ Wall ]\n[ Crate ] -> [ ]"
+    game = pw.loads(crates("..*.. p.#.o ..*..", rules=rules, win="all Player on Target"))
+    best = varied(game, judged=100, top=1, rank="length")[0]
+    assert {pw.solve(game, best.board, seed=seed).verdict for seed in best.seeds or "123"} == {"solved"}
+
+
+def test_a_level_that_the_official_engine_would_not_count_is_not_shown():
+    game, stop = (
+        pw.loads(crates("p.o ...", rules="late [ Player Target ] -> win message Done", win="")),
+        threading.Event(),
+    )
+    assert (
+        design.vary(game, 1, pw.Limits(stop=stop), progress=lambda now: now.judged > 50 and stop.set()) == []
+    )

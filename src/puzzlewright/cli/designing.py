@@ -1,7 +1,7 @@
 """What `vary` and `tighten` share."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 import click
@@ -52,3 +52,12 @@ def print_level(game: "Game", comment: str, rows: Iterable[str]) -> None:
     console.print(form.format(plain(comment)), style="bold")
     for row in rows:
         console.print(plain(row))
+
+
+def seed_words(seeds: Sequence[str]) -> str:
+    """What is proved of a level in which chance bears on the win."""
+    from puzzlewright.design.judging import SEEDS_TRIED
+
+    return (
+        f"The moves are for seed {plain(seeds[0])}. Seeds 1 to {SEEDS_TRIED} can be won; no more were tried."
+    )

@@ -39,7 +39,7 @@ def command(
     """Take away the floor, pieces and inner walls that a level can spare.
 
     What it prints is proved to have the same shortest length and the same needs. It changes no file. Exits
-    with 1 if the level has no solution that can be proved shortest.
+    with 1 if the level has no solution that can be proved shortest, or if chance bears on the win.
     """
     from puzzlewright import design
     from puzzlewright.authoring.findings import spare_words
@@ -57,9 +57,13 @@ def command(
             )
         except design.UnprovedError as error:
             raise click.ClickException(f"level {level}: {error}") from error
+    if tight.objection:
+        notices().print(f"Warning: {plain(tight.objection)}.")
+    if game.uses_chance:
+        notices().print("No draw bears on the win, so this holds for every seed.")
     if as_json:
         spare = {"needs": tight.needs, "spare": tight.spare.as_json(), "complete": tight.complete}
-        print_json_row({"rows": tight.rows, "moves": tight.moves, **spare})
+        print_json_row({"rows": tight.rows, "moves": tight.moves, **spare, "objection": tight.objection})
         return
     needed = f", needs {', '.join(map(describe_need, tight.needs))}" if tight.needs else ""
     print_level(game, f"{counted(count_moves(tight.moves), 'move')}{needed}: {tight.moves}", tight.rows)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Literal
 
 import click
 
-from puzzlewright.cli.designing import lock_option, one_level_option, print_level
+from puzzlewright.cli.designing import lock_option, one_level_option, print_level, seed_words
 from puzzlewright.cli.loading import load_game
 from puzzlewright.cli.options import limit_options
 from puzzlewright.cli.signals import stop_on_signals
@@ -109,6 +109,7 @@ def command(
                     "moves": variation.moves,
                     "shortest": variation.shortest,
                     "effort": variation.effort,
+                    **({"seeds": variation.seeds} if variation.seeds else {}),
                 }
                 print_json_row({"rows": variation.rows, **measures})
             else:
@@ -135,3 +136,5 @@ def _summarise(level: int, progress: VaryProgress, rank: str) -> None:
         lack = f"was proved to have more {rank}" if progress.start else "was solved"
         words += f" None that fits {lack}. Give it more time, or fewer demands."
     notices().print(words)
+    if seeds := next((found.seeds for found in progress.best if found.seeds), None):
+        notices().print(seed_words(seeds))

@@ -46,18 +46,19 @@ class RandomChanges:
         ]
         self._is_free = frozenset(self._free)
         kinds = {piece for _, piece in roles.placed(start)} | set(extra_pieces)
-        self._kinds = sorted(piece for piece in kinds if not piece & roles.cast)
-        self._singles = [piece for piece in self._kinds if not roles.is_paired(piece)]
-        has_walls, has_singles = roles.wall is not None, bool(self._singles)
+        kinds = {piece for piece in kinds if not piece & roles.cast}
+        self._groups = [[[piece]] for piece in sorted(kinds) if not roles.is_paired(piece)]
+        """What comes and goes together: for each member of a group, the pieces that can be it."""
+        self._groups += [
+            [[kind for kind in sorted(kinds) if holds(kind, side)] for side in pair] for pair in roles.pairs
+        ]
         self._weights = {
             self._move_piece: 5,
             self._swap_cells: 1.5,
-            self._add_wall: 3 * has_walls,
-            self._remove_wall: 2 * has_walls,
-            self._add_piece: 1.5 * has_singles,
-            self._remove_piece: 0.7 * has_singles,
-            self._add_pair: 0.5 * bool(roles.pairs),
-            self._remove_pair: 0.2 * bool(roles.pairs),
+            self._add_wall: 3 * (roles.wall is not None),
+            self._remove_wall: 2 * (roles.wall is not None),
+            self._add_group: 1.5 * bool(self._groups),
+            self._remove_group: 0.7 * bool(self._groups),
         }
 
     def parent(self, board: Board, touched: int, room: float) -> Parent:
@@ -133,26 +134,12 @@ class RandomChanges:
         index = next((index for index in tries if self._roles.is_wall(self._cell(index))), None)
         return index is not None and self._set(index, self._roles.floor)
 
-    def _add_piece(self) -> bool:
-        return self._put(self._somewhere(self._parent.path), self._rng.choice(self._singles))
-
-    def _remove_piece(self) -> bool:
-        return bool(self._take([entry for entry in self._parent.pieces if entry[1] in self._singles]))
-
-    def _add_pair(self) -> bool:
-        sides = [
-            [kind for kind in self._kinds if holds(kind, side)]
-            for side in self._rng.choice(self._roles.pairs)
-        ]
+    def _add_group(self) -> bool:
         return all(
             kinds and self._put(self._somewhere(self._parent.beside_path), self._rng.choice(kinds))
-            for kinds in sides
+            for kinds in self._rng.choice(self._groups)
         )
 
-    def _remove_pair(self) -> bool:
-        pieces = self._parent.pieces
-        sides = [
-            [entry for entry in pieces if holds(entry[1], side)]
-            for side in self._rng.choice(self._roles.pairs)
-        ]
-        return all(len(choices) > 1 and self._take(choices) for choices in sides)
+    def _remove_group(self) -> bool:
+        group, pieces = self._rng.choice(self._groups), self._parent.pieces
+        return all(self._take([entry for entry in pieces if entry[1] in kinds]) for kinds in group)

@@ -1,17 +1,18 @@
 """A level without the floor, the pieces and the inner walls that it does not need."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 
 from puzzlewright.design.deadline import Deadline
 from puzzlewright.design.needs import check_needs, describe_need, known_needs
-from puzzlewright.design.reduction import Reduction
+from puzzlewright.design.reduction import Reduction, is_by_chance
 from puzzlewright.design.roles import CellRoles, Piece, Point, indexes
 from puzzlewright.engine import Board, Game
 from puzzlewright.engine.legend import Legend
+from puzzlewright.engine.official import official_objection
 from puzzlewright.engine.replay import replay
 from puzzlewright.errors import InputError
-from puzzlewright.search import Limits, Verdict, checked_limits, solve
+from puzzlewright.search import Limits, Options, Result, Verdict, checked_limits, solve
 from puzzlewright.search.inputs import has_gestures
 
 _GROWTH, _FEWEST_STATES = 20, 200_000
@@ -51,6 +52,8 @@ class Tightened:
     spare: Spare
     complete: bool
     """If not, a limit left some parts untried, and those are still there."""
+    objection: str | None = None
+    """Why the official engine would not count `moves` as a win. The given level had that fault too."""
 
     @property
     def rows(self) -> tuple[str, ...]:
@@ -75,7 +78,8 @@ def tighten(
     """The result is proved to have the same shortest length, and the same of `needs` as before.
 
     By default those are every label and the action key. The time limit is for the whole job. Raises
-    UnprovedError if the level has no solution, or if its length or its needs cannot be proved in time.
+    UnprovedError if the level has no solution, or if its length or its needs cannot be proved in time,
+    or for every seed.
     """
     deadline, board = Deadline(checked_limits(game, limits)), game.board(start)
     fixed, needs = indexes(board, locked), known_needs(game, needs)
@@ -92,19 +96,21 @@ def tighten(
     checks = check_needs(game, board, needs, deadline.limits(), moves=result.moves, seed=seed)
     if unproved := [describe_need(check.need) for check in checks if check.needed is None]:
         raise UnprovedError(f"whether the level needs {unproved[0]} was not proved within the limits")
+    if is_by_chance(game, result):
+        raise UnprovedError("chance bears on the win, and what one seed can spare another may need")
     roles = CellRoles(game, board, replay(game, board, result.moves, seed))
-    reduction = Reduction(
-        game,
-        roles,
-        board,
-        result,
-        needs={check.need: bool(check.needed) for check in checks},
-        locked=fixed,
-        deadline=deadline,
-        state_limit=(limits and limits.state_limit) or max(_FEWEST_STATES, _GROWTH * result.expanded),
-        seed=seed,
-        search={"without_keys": "ZS"},
-    )
+    state_limit = (limits and limits.state_limit) or max(_FEWEST_STATES, _GROWTH * result.expanded)
+    objection = official_objection(game, board, result.moves, seed)
+
+    def accepts(changed: Board, found: Result) -> bool | None:
+        moves, within = found.moves or "", replace(deadline.limits(), state_limit=state_limit)
+        if is_by_chance(game, found) or (not objection and official_objection(game, changed, moves, seed)):
+            return False
+        now = [check.needed for check in check_needs(game, changed, needs, within, moves=moves, seed=seed)]
+        return None if None in now else now == [check.needed for check in checks]
+
+    search: Options = {"without_keys": "ZS", "state_limit": state_limit}
+    reduction = Reduction(game, roles, board, result, accepts, fixed | roles.outside, deadline, seed, search)
     tell("filling floor", 0.1)
     reduction.fill_unused_floor()
     steps = {
@@ -119,12 +125,15 @@ def tighten(
         for activity, step in steps.items():
             tell(activity, 0.5)
             has_changed |= step()
+    moves = reduction.result.moves or ""
+    objection = objection and official_objection(game, reduction.board, moves, seed)
     return Tightened(
         reduction.board,
-        reduction.result.moves or "",
+        moves,
         tuple(check.need for check in checks if check.needed),
         _difference(roles, board, reduction.board),
         reduction.is_complete,
+        objection.message if objection else None,
     )
 
 

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterable
 
 from puzzlewright.design.evolution import BoardChange, Evolution, VaryProgress
-from puzzlewright.design.judging import Brief, Rank
+from puzzlewright.design.judging import Criteria, Rank
 from puzzlewright.design.needs import known_needs
 from puzzlewright.design.population import Variation
 from puzzlewright.design.roles import Point, indexes
@@ -44,7 +44,7 @@ def vary(
     if (min_length or 0) > (max_length or math.inf):
         raise InputError(f"No level is at least {min_length} and at most {max_length} moves long.")
     limits, board = checked_limits(game, limits), game.board(start)
-    brief = Brief(
+    criteria = Criteria(
         indexes(board, locked),
         known_needs(game, needs),
         min_length or 1,
@@ -54,6 +54,6 @@ def vary(
         str(seed),
     )
     prepare()
-    search = Evolution(game, board, limits, brief, change, top)
+    search = Evolution(game, board, limits, criteria, change, top)
     search.run(progress or (lambda _: None))
     return [*search.progress().best]
