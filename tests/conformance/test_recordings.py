@@ -15,7 +15,6 @@ pytestmark = pytest.mark.slow
 
 PARTS = 10
 RECORDED_SOUNDS = {"move", "cantmove", "action", "create", "destroy", "lclick", "rclick"}
-NOT_SUPPORTED = {"link", "undo", "allow_undo_level"}
 
 
 def in_python(game, trace):
@@ -51,8 +50,6 @@ def fault(node, case, folder):
     try:
         game = pw.loads(case["source"]) if "source" in case else pw.load(folder / case["file"])
     except pw.CompileError as refusal:
-        if refused := NOT_SUPPORTED.intersection(case.get("features", ())):
-            return None if all(f"`{name}`" in str(refusal) for name in refused) else f"refused: {refusal}"
         return f"refused: {refusal}" if case["traces"] or not case["errors"] else None
     if case["runs"] and len(game.levels) != case["levels"]:
         return f"{len(game.levels)} levels, not {case['levels']}"

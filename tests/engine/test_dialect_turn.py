@@ -163,3 +163,38 @@ def test_why_a_rule_did_not_fire(prelude, rules, outcome, words):
     answer = why_not(line, play.press("(1,0)"), play.start, play.start)
     assert answer.outcome == outcome
     assert words in " ".join([answer.text, *(failure.text for failure in answer.failures)])
+
+
+@pytest.mark.parametrize(
+    ("moves", "after"), [("RRX", ". player ."), ("RRXX", "player . ."), ("X", "a . ."), ("RXZ", "player . .")]
+)
+def test_undo_takes_back_this_turn_and_the_last_unless_there_is_none(moves, after):
+    assert row(played("[action player] -> [a] undo", "p..", moves, prelude="noundo")) == after
+
+
+LINKED = "link a Cave\np.a\n\nlevel Cave\np"
+
+
+def test_link_leads_on_from_a_cell_that_held_a_linked_object_as_written():
+    rules = "[> player | a] -> [> player | ]\n[action player] -> link"
+    assert played(rules, LINKED, "RX").exit is None
+    assert played(rules, LINKED, "RRX").exit == Exit("link", 1)
+
+
+def test_link_looks_at_the_player_before_the_late_rules():
+    assert played("late right [player | | a] -> [ | | player] link", LINKED, "X").exit is None
+
+
+def test_the_turn_after_a_linked_level_has_no_input_and_cannot_win():
+    rules = "[stationary player] -> [b] win\n[> player | a] -> [> player | ] link"
+    play = played(rules, LINKED, "RR")
+    play.return_from_link()
+    assert (row(play), play.exit, play.won) == (". . b", None, False)
+
+
+@pytest.mark.parametrize(
+    ("command", "levels", "expected"), [("undo", "p", True), ("link", LINKED, True), ("link", "p", False)]
+)
+def test_a_program_says_whether_a_move_may_lead_where_only_a_play_can_follow(command, levels, expected):
+    program = played(f"[action player] -> {command}", levels).program
+    assert (program.has_detours, program.has_exits) == (expected, expected)

@@ -171,3 +171,10 @@ def test_is_won_by_agrees_with_pressing_the_moves(monkeypatch):
                 assert start.is_won_by(moves[:count]) == (is_taken and play.won), seed
                 wins += is_taken and play.won
     assert wins > 20
+
+
+def test_moves_may_have_run_lengths():
+    assert "".join(pw.parse_moves("r2R 2(u2d)")) == "RRRUDDUDD"
+    for text in ("R2", "2(R", "(12)", "999999R"):
+        with pytest.raises(pw.InputError):
+            pw.parse_moves(text)

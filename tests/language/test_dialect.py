@@ -4,7 +4,7 @@ import pytest
 from support.sources import board, compiled, findings, source, variants
 
 from puzzlewright.language import CompileError, compile_game
-from puzzlewright.language.definition import Dialect, Jump, LayerGroup, Message, Section, SmoothScreen
+from puzzlewright.language.definition import Dialect, Jump, LayerGroup, Link, Message, Section, SmoothScreen
 
 TAGS = "//\nTAGS\nn = 1 2\nsize = s l\nMAPPINGS\nn => other\n1 2 -> 2 1"
 TAGGED = {
@@ -57,18 +57,30 @@ def test_text_and_names_are_no_marks(sections):
     assert (game.dialect, game.diagnostics) == (Dialect.OFFICIAL, ())
 
 
-@pytest.mark.parametrize(
-    ("section", "text", "feature"),
-    [
-        ("prelude", "allow_undo_level", "allow_undo_level"),
-        ("rules", "[a] -> undo", "undo"),
-        ("rules", "[a] -> again link", "link"),
-        ("levels", "link a Cave\np", "link"),
-    ],
-)
-def test_what_is_not_supported_is_refused_by_name(section, text, feature):
-    with pytest.raises(CompileError, match=f"`{feature}` is a feature of PuzzleScript Next"):
-        compile_game(source(**{section: text}))
+def test_a_link_holds_for_the_levels_below_it_and_the_latest_wins():
+    game = compiled(levels="pa\n\nlink a Level 1\npa\n\nlink A Cave\nlink b Nowhere\nlevel Cave\nbpa")
+    assert [level.links for level in game.levels] == [(), (Link(1, 0),), (Link(2, 2),)]
+    assert [found.code for found in game.diagnostics] == ["undefined-name"]
+
+
+def test_the_level_select_points_of_another_fork_are_passed_over():
+    game = compiled(prelude="enable_level_select", levels="level_select_point\np\n\nlevel_select_point B\npa")
+    assert ([level.width for level in game.levels], game.diagnostics) == ([1, 2], ())
+
+
+def test_the_settings_of_tweens_fonts_and_menus_are_kept():
+    font = "data:font/otf;base64,AAAA"
+    lines = (
+        f"sprite_size 8\ntween_easing 3\ncustom_font {font}\nlevel_select_unlocked_ahead 2\ntitle_color #f00"
+    )
+    prelude = compiled(prelude=lines).prelude
+    assert (prelude.tween_easing, prelude.tween_snap, prelude.custom_font) == ("easeoutquad", 8, font)
+    assert (prelude.level_select_unlocked_ahead, prelude.title_color) == (2, "#ff0000")
+
+
+def test_a_font_by_address_is_left_out():
+    game = compiled(prelude="custom_font https://example.com/font.otf")
+    assert (game.prelude.custom_font, [found.code for found in game.diagnostics]) == (None, ["drawn-plainly"])
 
 
 def test_slashes_start_comments_except_in_text_and_rows():

@@ -19,7 +19,9 @@ _COMMANDS = (
     *("again", "again", "again", "nosave", "nosave", "cancel", "restart", "checkpoint", "win"),
     *("noundo on", "noundo wipe", "norestart on", "norestart default", "status Hello", "log Hello"),
     *("quit", "goto End", "cancel goto End", "restart quit", "restart nosave", "cancel log Hello"),
+    *("undo", "undo", "link", "link", "link", "cancel undo", "link win"),
 )
+_EXITS = {"goto", "quit", "undo", "link"}
 
 
 def invent_dialect_game(seed, *, exits=True, chance=True):
@@ -28,7 +30,7 @@ def invent_dialect_game(seed, *, exits=True, chance=True):
     flags = ("run_rules_on_level_start", "require_player_movement", f"local_radius {rng.randrange(3)}")
     prelude = [mouse, "runtime_metadata_twiddling", *(flag for flag in flags if rng.random() < 0.2)]
     subroutines = ["one", "two"][: rng.randrange(3)]
-    commands = [command for command in _COMMANDS if exits or not ("goto" in command or "quit" in command)]
+    commands = [command for command in _COMMANDS if exits or _EXITS.isdisjoint(command.split())]
     clicks = ["lclick", "rclick"] * ("clicks" in mouse)
 
     def term(is_late, is_left):
@@ -71,7 +73,8 @@ def invent_dialect_game(seed, *, exits=True, chance=True):
             *("// invented", *prelude, "OBJECTS", _OBJECTS, "LEGEND", "ab = a or b"),
             *("COLLISIONLAYERS", "background", "m", "n", "x, y", "player, a, b, c", "RULES", *rules),
             *("WINCONDITIONS", rng.choice(("all player on x\nsome player", "no ab\nsome c", "some c on y"))),
-            *("LEVELS", "section Start", *("".join(cells[row : row + 4]) for row in (0, 4, 8))),
-            *("section End", "p", ""),
+            *("LEVELS", *["link x Last"] * (seed % 2), "section Start"),
+            *("".join(cells[row : row + 4]) for row in (0, 4, 8)),
+            *("section End", "level Last", "p", ""),
         ]
     )

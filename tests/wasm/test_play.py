@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from support.dialect_games import invent_dialect_game
 from support.games import seeded, tiny_games
 from support.recordings import digest
+from support.sources import source
 from support.tiny import COUNTER, tiny
 
 import puzzlewright as pw
@@ -28,7 +29,7 @@ def outcome(play, turns):
     turns = [
         {name: getattr(turn, name) for name in FIELDS}
         | {"messages": [*turn.messages], "sounds": [sound._asdict() for sound in turn.sounds]}
-        | {"exit": turn.exit and turn.exit._asdict()}
+        | {"exit": turn.exit and turn.exit._asdict(), "motions": []}
         for turn in turns
     ]
     return {"board": digest(play.board), "turns": turns} | {
@@ -105,3 +106,28 @@ def test_a_runaway_move_is_refused_and_changes_nothing(node):
     node.load(tiny(f"[action p] -> [q]; {COUNTER}", "p" + "a" * 20).load())
     opening, refused = node.call("replay", 0, "X")["outcomes"]
     assert refused == {"board": opening["board"], "error": "An again chain went on past 100 turns."}
+
+
+def test_a_turn_lists_what_to_animate(node):
+    rules = "[> player | a] -> [> player | > a] again\n[stationary player] [b] -> [player] [c]"
+    node.load(pw.loads(source(rules, prelude="tween_length 0.1", levels="pa.b")))
+    names = [thing.name for thing in pw.loads(source()).definition.objects]
+    turns = [turn for outcome in node.call("replay", 0, "RU")["outcomes"] for turn in outcome["turns"]]
+    assert [
+        [(each["verb"], each["movement"], names[each["object"]], each["cell"]) for each in turn["motions"]]
+        for turn in turns
+    ] == [
+        [],
+        [("move", "right", "a", 2), ("move", "right", "player", 1)],
+        [("destroy", None, "b", 3), ("create", None, "c", 3)],
+        [("cantmove", "up", "player", 1)],
+    ]
+
+
+def test_play_comes_back_from_a_link(node):
+    rules = "[stationary player] -> [b]\n[> player | a] -> [> player | ] link"
+    game = pw.loads(source(rules, levels="link a Cave\npa\n\nlevel Cave\np"))
+    node.load(game)
+    _, left, back = node.call("replay", 0, "R<", {}, "step")["outcomes"]
+    assert left["turns"][0]["exit"] == {"by": "link", "screen": 1}
+    assert back["board"] == digest(game.parse_board(".b"))

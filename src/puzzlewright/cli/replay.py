@@ -182,7 +182,9 @@ def _show_result(play: Play) -> None:
     if play.won:
         results().print(f"\nWon in {moves}.", style="bold green")
     elif play.exit:
-        results().print(f"\nLeft the level by {play.exit.by} after {moves}, without a win.")
+        level = play.exit.level_in(play.game.definition)
+        where = f"for level {level}" if level else "the level"
+        results().print(f"\nLeft {where} by {play.exit.by} after {moves}, without a win.")
     else:
         results().print(f"\nNot won after {moves}{'; the again chain never ends' if play.again else ''}.")
 
@@ -195,11 +197,7 @@ def _row(play: Play, turns: Sequence[Turn], explain: bool) -> dict[str, object]:
         "messages": [message for turn in turns for message in turn.messages],
     }
     if play.exit:
-        screen = play.exit.screen
-        row["exit"] = {
-            "by": play.exit.by,
-            "level": None if screen is None else play.game.definition.level_from(screen),
-        }
+        row["exit"] = {"by": play.exit.by, "level": play.exit.level_in(play.game.definition)}
     if play.status:
         row["status"] = play.status
     if explain:

@@ -140,6 +140,9 @@ class _Assembler:
             mark_bits=self.mark_bits,
             has_restart_planes=self.has_restart_planes,
             uses_chance=bool(self.random_writes) or any(group.is_random for group in self.groups),
+            says_link="link" in self.commands,
+            has_links="link" in self.commands
+            and any(level.links for level in definition.levels if level[:2] == (width, height)),
             runs_on_start=definition.prelude.run_rules_on_level_start,
             requires_movement=definition.prelude.require_player_movement,
             first_late_block=first_late_block,

@@ -8,7 +8,7 @@ from puzzlewright.language.definition import Definition, ObjectSound
 from puzzlewright.language.rules import ObjectSet, Twiddle, Variant
 from puzzlewright.language.vocabulary import CLICKS, TWIDDLES
 
-_EXITS = {"goto": Command.GOTO, "quit": Command.QUIT}
+_EXITS = {"goto": Command.GOTO, "quit": Command.QUIT, "undo": Command.UNDO, "link": Command.LINK}
 _RANKS = {"cantmove": 0, "move": 1, "action": 1, "lclick": 1, "rclick": 1, "create": 2, "destroy": 3}
 
 

@@ -34,6 +34,7 @@ MAX_FRAMES = 10_000
 MAX_MATCH_BYTES = 256 << 20
 MAX_TAPED_DRAWS = 1 << 24
 MAX_TRACE_ENTRIES = 400_000
+MOTIONS_PER_CELL = 16
 
 
 def _journal(slots: int, stride: int) -> Journal:
@@ -75,6 +76,7 @@ def new_state(
     has_random_groups = any(group.is_random for group in tables.groups.rows)
     frames = MAX_FRAMES if len(tables.subroutines) else 0
     mouse_events = lanes if len(tables.buttons) else 0
+    is_animated = program.definition.prelude.tween_length or program.definition.animations
     if start is None:
         start = np.zeros(tables.object_planes * tables.words, np.int64)
     watched = [variant.line in watched_lines for variant in program.variants] if watched_lines else []
@@ -111,6 +113,8 @@ def new_state(
         heard=np.zeros(HEARD_PER_PLANE * tables.object_planes if sounds else 0, np.int64),
         sound_times=np.empty(sounds, np.int64),
         has_fired=np.zeros(rules, np.uint8),
+        motions=np.empty(MOTIONS_PER_CELL * cells if logging and is_animated else 0, np.int32),
+        link_cells=np.zeros(tables.words if logging and tables.says_link else 0, np.int64),
         log=np.empty(ENTRY_SIZE * entries, np.int32),
         last_logged=np.zeros(subjects * KEYS_PER_SUBJECT, np.int64),
         match_cells=np.empty(RUNS_PER_MATCH * matches, np.int32),

@@ -6,15 +6,18 @@ from enum import IntEnum, StrEnum
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from puzzlewright.errors import InputError, check_argument
+from puzzlewright.errors import InputError, LimitError, check_argument
 from puzzlewright.language.definition import MouseButton
+from puzzlewright.language.limits import LEVEL_CELLS
 from puzzlewright.language.rules import Movement
+from puzzlewright.language.sokoban.boards import expand_runs
 
 COORDINATE_BITS = 13
 FIRST_MOUSE_CODE = 8
 
 _MOUSE = re.compile(r"([(\[])([0-9]{1,4}),([0-9]{1,4})(?::(down|drag|up))?([)\]])")
 _TOKEN = re.compile(r"[(\[][^()\[\]]{0,40}[)\]]|\S")
+_RUN_LENGTHS = re.compile(r"[A-Za-z]*[0-9][A-Za-z0-9()]*")
 _HELP = (
     "Moves are U D L R, X for action, T for a tick, Z for undo and S for restart; "
     "(x,y) is a click on a cell, and [x,y] a right click."
@@ -116,14 +119,19 @@ def parse_move(text: str) -> Move:
 
 
 def parse_moves(text: str) -> tuple[Move, ...]:
-    """Letters in either case, and clicks. White space is ignored."""
+    """Letters in either case, and clicks. White space is ignored. As in Sokoban, `2R2(ud)` is `RRUDUD`."""
     check_argument("moves", text, str, "text, such as 'UUR'")
+    if _RUN_LENGTHS.fullmatch(packed := "".join(text.split())) and not packed[-1].isdigit():
+        try:
+            text = expand_runs(packed) or text
+        except LimitError:
+            raise LimitError(f"Run lengths may stand for {LEVEL_CELLS.most:,} moves at most.") from None
     return tuple(map(parse_move, _TOKEN.findall(text)))
 
 
 def count_moves(text: str) -> int:
     """How many moves a solution has."""
-    return len(_TOKEN.findall(text)) if "," in text else len(text)
+    return len(text) if text.isalpha() else len(parse_moves(text))
 
 
 @lru_cache

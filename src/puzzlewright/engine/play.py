@@ -191,10 +191,20 @@ class Play:
         with self._attempt():
             return tuple(self._run_chain(frames=frames))
 
+    def return_from_link(self) -> tuple[Turn, ...]:
+        """Goes on as when the linked level has been won: with a turn that has no input, and cannot win."""
+        if not self.exit or self.exit.by != "link":
+            raise InputError("This level was not left by a link.")
+        with self._attempt():
+            self.exit = None
+            self.place(self._board)
+            return self._run("play_opening"), *self._run_chain(frames=self._explain)
+
     def is_won_by(self, moves: Sequence[Move]) -> bool:
         """Whether the moves win from here, with none discarded. The play is untouched."""
         twin = self.copy()
-        if self.won or self.again or self.exit or not _PLAIN_KEYS.issuperset(moves):
+        is_plain = _PLAIN_KEYS.issuperset(moves) and not self.program.has_detours
+        if self.won or self.again or self.exit or not is_plain:
             return all(map(twin.press, moves)) and twin.won
         # Nothing will be taken back, so no board has to be read.
         state = twin._state
@@ -292,10 +302,10 @@ class Play:
         seed = self.game.definition.event_sounds.get(event)
         return () if seed is None else (Sound(event, seed),)
 
-    def _undo(self) -> bool:
+    def _undo(self, *, skips_equal: bool = True) -> bool:
         # A copy, so that a failed attempt finds the old stack whole.
         stack = self._undo_stack = [*self._undo_stack]
-        while stack and stack[-1].board == self._board:
+        while skips_equal and stack and stack[-1].board == self._board:
             stack.pop()
         if not stack:
             return False
@@ -332,7 +342,7 @@ class Play:
         KERNELS.call("press_alone", state, key_code(move or Move.TICK))
         if self._twiddles:
             state.settings[:] = self._twiddles * 2 + self._restart_point.twiddles
-        state.logged = state.effects_end = 0
+        state.logged = state.effects_end = state.motions_shown = 0
         # Reading the board back is work too, which shows in a long chain on a huge level.
         state.work += len(self.position.bitboards) // 2
         KERNELS.call(kernel, state)
@@ -382,13 +392,18 @@ class Play:
             self.checkpoint = self.program.planes.to_board(saved ^ start)
             self._restart_point = self._moment._replace(board=self.checkpoint)
 
+    def _link(self) -> Exit | None:
+        """Links belong to a level's place among the others, so a play of a mere board has none."""
+        players = int.from_bytes(self._state.link_cells.tobytes(), "little")
+        links = self.game.levels[self.level - 1].links if self.level else ()
+        return next((Exit("link", target) for cell, target in links if players >> cell & 1), None)
+
     def _run(self, kernel: str, move: Move | None = None, sounds: tuple[Sound, ...] = ()) -> Turn:
         state, program = self._state, self.program
         before, restart_state, prelude = self._moment, self._restart_point.board, self.prelude
         self._call(kernel, move)
         self._read_board()
-        self.won, self._is_chained = bool(state.won), bool(state.pending or state.endless)
-        self.again = self._is_chained or bool(self._release and not self.won and not state.left)
+        self.won, release = bool(state.won), self._release
         if self._twiddles:
             self._twiddles = tuple(state.settings[: len(self._twiddles)].tolist())
         effects = self._read_effects()
@@ -399,12 +414,18 @@ class Play:
             kind, text, value = program.cues[cue]
             if kind in ("goto", "quit"):
                 self.exit = Exit(kind, value if isinstance(value, int) else None)
+            elif kind == "link":
+                self.exit = self._link()
+            elif kind == "undo":
+                sounds += self._sounds("undo") * self._undo(skips_equal=False)
             elif text is not None and kind == "status":
                 self.status = status = text
             elif text is not None and kind == "message":
                 messages += (text,)
             elif text is not None:
                 sounds += (Sound(kind, text),)
+        self._is_chained, self._release = bool(state.pending or state.endless) and not self.exit, release
+        self.again = self._is_chained or bool(release and not self.won and not self.exit)
         turn = Turn(
             move=move,
             board=self._board,

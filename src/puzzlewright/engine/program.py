@@ -41,8 +41,13 @@ class Program:
 
     @property
     def has_exits(self) -> bool:
-        """A move may leave the level."""
-        return not self.commands.isdisjoint(("goto", "quit"))
+        """A move may end in `State.left`, which a search does not follow."""
+        return self.has_detours or not self.commands.isdisjoint(("goto", "quit"))
+
+    @property
+    def has_detours(self) -> bool:
+        """After such a move play may yet go on in this level, so a solution may pass through it."""
+        return "undo" in self.commands or bool(self.tables.has_links)
 
     @property
     def live(self) -> FactSet:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from puzzlewright.engine import Board, Game, parse_moves
+from puzzlewright.engine.turn import Exit
 from puzzlewright.errors import InputError, LimitError
 
 
@@ -17,6 +18,7 @@ class Replay:
     """The lines that changed something or gave a command."""
     obstacle: str | None = None
     """Why the next move could not be made, as words that follow "move 7"."""
+    exit: Exit | None = None
 
     @property
     def moves(self) -> str:
@@ -61,4 +63,4 @@ def replay(game: Game, start: int | Board, moves: str, seed: str = "1") -> Repla
             )
             break
         boards.append(play.board)
-    return Replay(pressed[: len(boards) - 1], tuple(boards), play.won, frozenset(fired), obstacle)
+    return Replay(pressed[: len(boards) - 1], tuple(boards), play.won, frozenset(fired), obstacle, play.exit)

@@ -9,6 +9,7 @@ from puzzlewright.native.layout import Bytes, Constant, Int32s, Int64s, LaneArra
 MAX_UNSETTLED = 128
 """Reported in one turn."""
 RUNS_PER_MATCH = 3
+MOTION_BITS = 4
 GENERATOR_BYTES = 258
 """RC4's permutation, then its two indexes."""
 
@@ -92,7 +93,7 @@ class Event(IntEnum):
     RESUMED = 18
     """The turn that restarted goes on to finish."""
     LEFT = 19
-    """Detail: the `Command` by which the turn left the level."""
+    """Detail: the `Command` that ended the turn early."""
 
 
 Entry: TypeAlias = list[int]
@@ -157,12 +158,17 @@ class State(Struct):
     endless: Lanes = 0
     """Taken out of `pending`, since the chain has come back to where it was."""
     left: Lanes = 0
-    """The level was left, by `goto` or `quit`."""
+    """The level was left, by `goto` or `quit`; or the lane is `detoured`."""
+    detoured: Lanes = 0
+    """What follows the turn's `undo` or `link` depends on more than the board, so only a play knows it."""
     cut: Lanes = 0
     """A bound stopped the turn, and the board means nothing."""
 
     fired: Lanes = 0
     """A watched rule changed something, or gave a command other than output, in a turn that stood."""
+
+    has_unsettled: int = 0
+    """In some lane, at some time, a group or a loop was stopped at its cap."""
 
     is_watched: Bytes
     """For each rule; or empty."""
@@ -178,6 +184,8 @@ class State(Struct):
     output: Lanes = 0
     goto: Lanes = 0
     quit: Lanes = 0
+    undo: Lanes = 0
+    link: Lanes = 0
     nosave: Lanes = 0
     calling: Lanes = 0
     calls: LaneArray
@@ -220,6 +228,13 @@ class State(Struct):
     """For each object's plane and each `Heard`: when it first happened, or 0."""
     sound_times: Int64s
     has_fired: Bytes
+    motions: Int32s
+    """For animation, in a game that has any: `slot << MOTION_BITS | Heard`, while there is room."""
+    motions_end: int = 0
+    motions_shown: int = 0
+    """So many of them belong to turns that stood."""
+    link_cells: Int64s
+    """The bitboard of the players before the late rules, if a rule says `link`."""
     unsettled: int = 0
     log: Int32s
     logged: int = 0

@@ -26,6 +26,8 @@ class Command(IntEnum):
     GOTO = 128
     QUIT = 256
     NOSAVE = 512
+    UNDO = 1024
+    LINK = 2048
 
 
 class Quantifier(IntEnum):
@@ -94,7 +96,7 @@ class Output(NamedTuple):
     """The same for all that have one name."""
     cue: int
     exit: int
-    """`Command.GOTO` or `Command.QUIT` for those, which show only if the turn leaves by them; else 0."""
+    """For a `Command` that ends the turn early, and shows only if it does, that command; else 0."""
     setting: int
     """The one of `State.settings` that it changes, or -1."""
 
@@ -232,6 +234,9 @@ class Tables(Struct):
     has_restart_planes: Constant
     """Some rule says `checkpoint` or `restart`, so each lane keeps the board that it restarts to."""
     uses_chance: Constant
+    says_link: Constant
+    has_links: Constant
+    """Some level of this size has a cell from which `link` leads on."""
     runs_on_start: Constant
     requires_movement: Constant
     first_late_block: Constant

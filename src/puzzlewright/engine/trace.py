@@ -217,10 +217,9 @@ class _Tracer:
                 self._note(f"restarted by line {asked_by['restart']}")
             case Event.LEFT:
                 command = Command(detail).name.lower()
-                self._note(
-                    f"the level is left by {command}"
-                    + (f" on line {asked_by[command]}" if command in asked_by else "")
-                )
+                what = "the turn is ended" if command in ("undo", "link") else "the level is left"
+                line = f" on line {asked_by[command]}" if command in asked_by else ""
+                self._note(f"{what} by {command}{line}")
             case Event.RESUMED:
                 asked_by.clear()
             case Event.FINISHED if "again" in asked_by and not detail:

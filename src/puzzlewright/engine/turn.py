@@ -6,6 +6,7 @@ from typing import NamedTuple
 from puzzlewright.engine.board import Board
 from puzzlewright.engine.moves import Move
 from puzzlewright.engine.trace import TraceEvent
+from puzzlewright.language.definition import Definition
 
 
 class Sound(NamedTuple):
@@ -18,9 +19,13 @@ class Exit(NamedTuple):
     """How a move left the level without winning it."""
 
     by: str
-    """`goto` or `quit`."""
+    """`goto`, `link` or `quit`."""
     screen: int | None
-    """Where a `goto` leads, as an index of `Definition.screens`."""
+    """Where a `goto` or a `link` leads, as an index of `Definition.screens`."""
+
+    def level_in(self, definition: Definition) -> int | None:
+        """The number of the level that it leads to, if any."""
+        return None if self.screen is None else definition.level_from(self.screen)
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """A compiled game, as immutable data: all that the engine and the renderers need."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple, TypeAlias
 
@@ -62,6 +62,29 @@ class Prelude:
     message_text_align: str = "center"
     text_controls: str | None = None
     text_message_continue: str | None = None
+    allow_undo_level: bool = False
+    """An undo with nothing left to take back returns to the level before. A play is of one level alone."""
+    tween_length: float = 0
+    tween_easing: str = "linear"
+    """One of `vocabulary.EASINGS`."""
+    tween_snap: int = 5
+    """The steps in which a tween crosses a cell."""
+    animate_interval: float = 0.25
+    custom_font: str | None = None
+    """A `data:` address in base 64. Any other is left out."""
+    font_size: float = 1
+    title_color: str | None = None
+    author_color: str | None = None
+    keyhint_color: str | None = None
+    level_select: bool = False
+    level_select_lock: bool = False
+    level_select_unlocked_ahead: int | None = None
+    level_select_unlocked_rollover: int | None = None
+    level_select_solve_symbol: str = "X"
+    continue_is_level_select: bool = False
+    enable_pause: bool = False
+    color_palette: str | None = None
+    """Once a rule has changed the palette, its key in `Definition.recolorings`."""
 
 
 Sprite: TypeAlias = tuple[tuple[str | None, ...], ...]
@@ -87,6 +110,14 @@ class Object(NamedTuple):
     offset: tuple[int, int] = (0, 0)
     """From the cell's top left to the sprite's, in pixels. The sprite may spill over other cells."""
     text: SpriteText | None = None
+
+
+class Recoloring(NamedTuple):
+    """The game under a palette that a rule names."""
+
+    objects: tuple[Object, ...]
+    background_color: str
+    text_color: str
 
 
 class LayerGroup(NamedTuple):
@@ -142,6 +173,15 @@ class ObjectSound(NamedTuple):
     movements: frozenset[Movement]
     """The movements that a `move`, `cantmove` or `action` sound answers to."""
     seed: str
+    """Digits; in Next a colon and a volume may follow. That of an animation is its `afx:` text."""
+
+
+class Link(NamedTuple):
+    """A cell from which the command `link` leads to another screen."""
+
+    cell: int
+    target: int
+    """An index into `Definition.screens`."""
 
 
 class Level(NamedTuple):
@@ -153,6 +193,8 @@ class Level(NamedTuple):
     row_spans: tuple[Span, ...] = ()
     """Where each row is written, from the top, without the blanks and comments around it."""
     title: str | None = None
+    links: tuple[Link, ...] = ()
+    """In column order."""
 
 
 class Message(NamedTuple):
@@ -213,6 +255,9 @@ class Definition:
     """In drawing order, with every object in one. Empty in the official language."""
     mouse: tuple[MouseButton, MouseButton] = (MouseButton(), MouseButton())
     """The left button and the right one."""
+    animations: tuple[ObjectSound, ...] = ()
+    """The entries of SOUNDS that have an `afx:` seed."""
+    recolorings: dict[str, Recoloring] = field(default_factory=dict)
     translated_from: str | None = None
     """The Sokoban collection from which `source` was made. The lines of `diagnostics` are then its lines."""
 

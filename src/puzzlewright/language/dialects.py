@@ -43,7 +43,7 @@ _MARKS = {
         rf"^(?=[+\w ]*\[)[+\w ]*?\b{_any(*words.NEXT_PREFIXES)}\b",
         rf"(?:\]|->) *(?:(?:again|cancel|checkpoint|restart|win|sfx\d+) +)*{_NEW_COMMAND}(?![^ ])",
     ),
-    "levels": (r"^ *(section|goto|link|level) +[^ ]",),
+    "levels": (r"^ *(section|goto|link|level) +[^ ]", r"^ *(level_select_point)\b"),
 }
 _MESSAGE = re.compile(r"(?<![^ \]>])message\b")
 _FIRST_WORD = re.compile(r" *(\w*)")

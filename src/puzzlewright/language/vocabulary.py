@@ -76,7 +76,13 @@ TWIDDLES = (
 """The settings that a rule can change."""
 NEXT_COMMANDS = ("undo", "nosave", "quit", "link")
 NEXT_TEXT_COMMANDS = ("goto", "gosub", "status", "log", *TWIDDLES)
-LEVEL_COMMANDS = ("message", "section", "level", "title", "goto", "link", "input")
+LEVEL_COMMANDS = ("message", "section", "level_select_point", "level", "title", "goto", "link", "input")
+"""`level_select_point` comes from another fork, whose games Next plays too."""
+EASINGS = (
+    "linear",
+    *(f"ease{end}{power}" for power in ("quad", "cubic", "quart", "quint") for end in ("in", "out", "inout")),
+)
+"""Each can also be named by its number, from 1."""
 SPRITE_MODIFIERS = ("copy", "rot", "flip", "shift", "translate", "scale", "canvas", "text")
 
 MOUSE_OBJECTS = {
@@ -102,5 +108,6 @@ NEXT_FLAGS = (
     *("status_line", "level_select", "level_select_lock", "continue_is_level_select", "enable_pause"),
     *("skip_title_screen", "auto_level_titles", "debug_switch", "export_options", "puzzlescript"),
     *("runtime_metadata_twiddling_debug", "smoothscreen_debug", "show_level_title_in_menu", *MOUSE_OBJECTS),
+    "enable_level_select",
 )
 """The keys that need no value."""

@@ -51,6 +51,7 @@ def _level(game: Game, level: int | Board, blobs: Blobs, hints: bool) -> dict[st
         "objects": program.planes.objects,
         "start": blobs.add(program.planes.from_board(board).tobytes()),
         "firstMovement": program.tables.first_movement_plane,
+        "links": () if isinstance(level, Board) else game.levels[level - 1].links,
         "cues": [
             (kind, text, value._asdict() if isinstance(value, SmoothScreen) else value)
             for kind, text, value in program.cues

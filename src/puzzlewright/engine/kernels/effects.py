@@ -5,7 +5,7 @@ cancelled; it therefore only gathers (`queue`, `heard`, `has_fired`), and the st
 """
 
 from puzzlewright.engine.kernels.slots import occupied_word
-from puzzlewright.engine.state import MAX_UNSETTLED, Event, SettingsPart, State, TurnEffect
+from puzzlewright.engine.state import MAX_UNSETTLED, MOTION_BITS, Event, SettingsPart, State, TurnEffect
 from puzzlewright.engine.tables import FIRST_OBJECT_CUE, HEARD_PER_PLANE, Heard, Layer, RuleRow, SoundRow
 from puzzlewright.native.kernel import inlined, kernel, lowest_bit
 
@@ -25,6 +25,7 @@ def emit(state: State, effect: int, subject: int) -> None:
 def forget_attempt(state: State, is_rollback: bool) -> None:
     """A rigid rollback keeps the movements that failed."""
     state.attempt = state.attempt + 1 if is_rollback else 0
+    state.motions_end = state.motions_shown
     for rule in range(len(state.has_fired)):
         state.has_fired[rule] = 0
     for index in range(len(state.heard)):
@@ -53,6 +54,9 @@ def gather(state: State, event: int, subject: int, cell: int, detail: int) -> No
     index = subject * HEARD_PER_PLANE + kind
     if kind >= 0 and index < len(state.heard) and not state.heard[index]:
         state.heard[index] = time
+    if kind >= 0 and subject < tables.object_planes and state.motions_end < len(state.motions):
+        state.motions[state.motions_end] = (subject * tables.span + cell) << MOTION_BITS | kind
+        state.motions_end += 1
 
 
 @kernel
@@ -83,6 +87,7 @@ def _first_heard(state: State, sound: SoundRow) -> int:
 def emit_object_sounds(state: State) -> None:
     """By the rank of their verb, then by time, then as declared."""
     sounds, times = state.tables.sounds, state.sound_times
+    state.motions_shown = state.motions_end
     for index in range(len(times)):
         times[index] = _first_heard(state, sounds[index])
     while len(times):
@@ -124,7 +129,7 @@ def copy_settings(state: State, source: int, target: int) -> None:
 
 @kernel
 def emit_outputs(state: State, exit: int = 0) -> None:
-    """A turn that leaves the level shows only its `exit`."""
+    """A turn that ends early shows only its `exit`."""
     for place in range(state.queued):
         output = state.tables.outputs[state.queue[place]]
         if output.exit == exit:

@@ -1,11 +1,11 @@
 """Runs groups of rules, and the loops around them."""
 
 from puzzlewright.engine.kernels.chance import choose
-from puzzlewright.engine.kernels.log import log
+from puzzlewright.engine.kernels.log import log_unsettled
 from puzzlewright.engine.kernels.matching import can_match, collect_all
 from puzzlewright.engine.kernels.rules import apply_rule, queue_commands, write_tuple
 from puzzlewright.engine.kernels.slots import is_exhausted
-from puzzlewright.engine.state import Event, State
+from puzzlewright.engine.state import State
 from puzzlewright.engine.tables import GroupRow, RuleRow
 from puzzlewright.native.kernel import first_lane, inlined, kernel, lowest_bit, no_lanes, one_lane, word_of
 from puzzlewright.native.layout import MAX_LANES, VECTOR_WORDS, Lanes
@@ -130,7 +130,7 @@ def _run_until_idle(state: State, group_index: int, lanes: Lanes) -> Lanes:
             return changed
         changed |= repeating
         lanes = repeating
-    log(state, Event.CAPPED.value, group_index, 0, 0)
+    log_unsettled(state, group_index, False)
     return changed
 
 
@@ -154,7 +154,7 @@ def run_group(state: State, group_index: int, lanes: Lanes) -> Lanes:
             return changed
         changed |= in_this_pass
         lanes = in_this_pass
-    log(state, Event.CAPPED.value, group_index, 0, 0)
+    log_unsettled(state, group_index, False)
     return changed
 
 
@@ -191,6 +191,6 @@ def run_blocks(state: State, first: int, end: int, lanes: Lanes) -> None:
             dirty &= ~running
             capped = count_jump(state, running)
             if capped:
-                log(state, Event.CAPPED.value, max(block.groups_end - 1, 0), 0, 1)
+                log_unsettled(state, max(block.groups_end - 1, 0), True)
             running &= ~capped
             lanes &= ~capped

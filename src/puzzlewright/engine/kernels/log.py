@@ -1,7 +1,7 @@
 """Tells what happens to `effects.py`, and logs it for the debugger. Search runs with both off."""
 
 from puzzlewright.engine.kernels.effects import gather
-from puzzlewright.engine.state import ENTRY_SIZE, KEYS_PER_SUBJECT, Logging, State
+from puzzlewright.engine.state import ENTRY_SIZE, KEYS_PER_SUBJECT, Event, Logging, State
 from puzzlewright.native.kernel import inlined, kernel
 
 
@@ -36,6 +36,12 @@ def log(state: State, event: int, subject: int, cell: int, detail: int) -> None:
 def log_slot(state: State, event: int, slot: int, detail: int) -> None:
     if state.logging:
         _append(state, event, slot // state.tables.span, slot % state.tables.span, detail)
+
+
+@inlined
+def log_unsettled(state: State, group: int, is_loop: bool) -> None:
+    state.has_unsettled = 1
+    log(state, Event.CAPPED.value, group, 0, is_loop)
 
 
 @inlined

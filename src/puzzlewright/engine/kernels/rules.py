@@ -11,6 +11,8 @@ from puzzlewright.engine.tables import Bracket, Command, RuleRow
 from puzzlewright.native.kernel import inlined, kernel, lowest_bit, no_lanes
 from puzzlewright.native.layout import Lanes
 
+_WITH_CUES = Command.OUTPUT | Command.GOTO | Command.QUIT | Command.UNDO | Command.LINK
+
 
 @inlined
 def note_firing(state: State, rule_index: int, lanes: Lanes) -> None:
@@ -30,6 +32,8 @@ def empty_queue(state: State, lanes: Lanes) -> None:
     state.output &= ~lanes
     state.goto &= ~lanes
     state.quit &= ~lanes
+    state.undo &= ~lanes
+    state.link &= ~lanes
     state.nosave &= ~lanes
     state.queued = 0
 
@@ -61,6 +65,10 @@ def queue_commands(state: State, rule_index: int, lanes: Lanes) -> None:
         state.goto |= lanes
     if commands & Command.QUIT.value:
         state.quit |= lanes
+    if commands & Command.UNDO.value:
+        state.undo |= lanes
+    if commands & Command.LINK.value:
+        state.link |= lanes
     if commands & Command.NOSAVE.value:
         state.nosave |= lanes
     if commands & Command.GOSUB.value:
@@ -68,7 +76,7 @@ def queue_commands(state: State, rule_index: int, lanes: Lanes) -> None:
             state.calls[target] &= ~lanes
         state.calls[state.tables.rules[rule_index].call] |= lanes
         state.calling |= lanes
-    if commands & (Command.OUTPUT.value | Command.GOTO.value | Command.QUIT.value):
+    if commands & _WITH_CUES:
         state.output |= lanes
         if state.logging:
             state.has_fired[rule_index] = 1

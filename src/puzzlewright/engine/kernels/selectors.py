@@ -80,6 +80,12 @@ def find_players(state: State, lanes: Lanes) -> None:
     state.player_count = count
 
 
+@inlined
+def note_link_cells(state: State) -> None:
+    for word in range(len(state.link_cells)):
+        state.link_cells[word] = _cells_with_any(state, state.tables.selectors[state.tables.player], word)
+
+
 @kernel
 def mark_local_cells(state: State, lanes: Lanes) -> None:
     """Fills the local plane, around each lane's first player. With no lanes it only empties it."""

@@ -6,9 +6,9 @@ brings the lanes together again after each call and each loop.
 """
 
 from puzzlewright.engine.kernels.groups import count_jump, reset_jumps, run_group
-from puzzlewright.engine.kernels.log import log
+from puzzlewright.engine.kernels.log import log_unsettled
 from puzzlewright.engine.kernels.slots import is_exhausted
-from puzzlewright.engine.state import Event, State
+from puzzlewright.engine.state import State
 from puzzlewright.native.kernel import inlined, kernel, no_lanes
 from puzzlewright.native.layout import Lanes
 
@@ -47,7 +47,7 @@ def run_with_calls(state: State, main: int, lanes: Lanes) -> None:
             dirty &= ~jumping
             capped = count_jump(state, jumping)
             if capped:
-                log(state, Event.CAPPED.value, index, 0, 1)
+                log_unsettled(state, index, True)
             lanes &= ~capped
             depth = _push(state, depth, loop_start, index + 1, jumping)
         # A loop jumps first, and the call stays pending.

@@ -20,6 +20,7 @@ from puzzlewright.engine.kernels.selectors import (
     keyed_lanes,
     mark_local_cells,
     meeting_conditions,
+    note_link_cells,
     unmoved_players,
 )
 from puzzlewright.engine.kernels.slots import differing, forget, is_exhausted, note, roll_back
@@ -71,6 +72,7 @@ def _run_rules(state: State, lanes: Lanes, has_input: bool, purpose: int) -> Non
         roll_back(state, state.turn, attempting)
         empty_queue(state, attempting)
         state.firing &= ~attempting
+    note_link_cells(state)
     _run_phase(state, True, lanes)
 
 
@@ -108,28 +110,47 @@ def _checkpoint(state: State, lanes: Lanes) -> None:
 
 
 @kernel
-def _leave(state: State, lanes: Lanes, exit: int) -> None:
+def _end_by(state: State, lanes: Lanes, exit: int) -> Lanes:
     """Ends the turn of these lanes as it stands, with no output, win, checkpoint or `again`."""
+    if not lanes:
+        return lanes
     log_stage(state, Event.LEFT.value, exit)
     emit_fired(state)
     emit_outputs(state, exit)
     state.fired |= lanes & state.firing
-    state.left |= lanes
+    if exit & (Command.GOTO.value | Command.QUIT.value):
+        state.left |= lanes
+    elif state.logging:
+        # The play will change the board behind the journals, so no chain can be called endless.
+        state.drew |= lanes
+    elif exit == Command.UNDO.value or state.tables.has_links:
+        state.left |= lanes
+        state.detoured |= lanes
+    return lanes
+
+
+@kernel
+def _end_early(state: State, lanes: Lanes) -> Lanes:
+    """The commands that come before `cancel`. Returns the lanes that have none."""
+    lanes ^= _end_by(state, lanes & state.undo, Command.UNDO.value)
+    lanes ^= _end_by(state, lanes & state.goto, Command.GOTO.value)
+    return lanes ^ _end_by(state, lanes & state.link, Command.LINK.value)
 
 
 @kernel
 def _look_ahead(state: State, lanes: Lanes) -> Lanes:
     """The lanes in which another turn would do something."""
     _run_rules(state, lanes, False, Pass.LOOK_AHEAD.value)
-    # Quirk: the look-ahead really leaves the level.
-    leaving = lanes & (state.goto | state.quit & ~(state.cancel | state.restart))
-    if leaving:
+    # Quirk: the look-ahead really gives the commands that end a turn, and then says that another is due.
+    ended = lanes & (state.undo | state.goto | state.link | state.quit & ~(state.cancel | state.restart))
+    if ended:
         log_stage(state, Event.FORESEEN.value, Forecast.CHANGE.value)
-        _leave(state, leaving, Command.GOTO.value if state.goto else Command.QUIT.value)
-        lanes ^= leaving
+        _end_by(state, _end_early(state, ended), Command.QUIT.value)
+        lanes ^= ended
+        ended &= ~state.left
         if not lanes:
             _commit(state)
-            return lanes
+            return ended
     cancel, restart = state.cancel, state.restart & ~state.cancel
     says_more = state.restart | state.win | state.again | state.checkpoint | state.output | state.nosave
     if cancel or _modified(state):
@@ -146,7 +167,7 @@ def _look_ahead(state: State, lanes: Lanes) -> Lanes:
     _undo_turn(state, eventful)
     _checkpoint(state, lanes & ~eventful & state.checkpoint)
     _commit(state)
-    return eventful & (~cancel | says_more)
+    return ended | eventful & (~cancel | says_more)
 
 
 @kernel
@@ -179,9 +200,8 @@ def _report_finish(state: State, has_input: bool, is_modified: bool) -> None:
 def _run_and_finish(state: State, lanes: Lanes, has_input: bool, can_win: bool, purpose: int) -> Lanes:
     """A turn, but for what follows a `restart` command. Returns the lanes that restarted."""
     _run_rules(state, lanes, has_input, purpose)
-    if lanes & state.goto:
-        _leave(state, lanes & state.goto, Command.GOTO.value)
-        lanes &= ~state.goto
+    if lanes & (state.undo | state.goto | state.link):
+        lanes = _end_early(state, lanes)
     stalled = unmoved_players(state) if state.tables.requires_movement else no_lanes()
     undone = lanes & (stalled | state.cancel)
     if undone:
@@ -204,8 +224,7 @@ def _run_and_finish(state: State, lanes: Lanes, has_input: bool, can_win: bool, 
         else:
             empty_queue(state, restarted)
     if lanes & state.quit:
-        _leave(state, lanes & state.quit, Command.QUIT.value)
-        lanes &= ~state.quit
+        lanes ^= _end_by(state, lanes & state.quit, Command.QUIT.value)
     again = no_lanes()
     if lanes:
         modified = _modified(state) if state.logging or state.again else lanes
@@ -222,7 +241,9 @@ def _run_and_finish(state: State, lanes: Lanes, has_input: bool, can_win: bool, 
     # With no chance and no one listening, a turn that the look-ahead would refuse does the same as the
     # look-ahead: nothing, or a checkpoint. So the next turn can stand in for it.
     # But after a turn that cannot win the conditions may hold already, and the stand-in would win.
-    if again and (not can_win or state.logging or state.tables.uses_chance or len(state.is_watched)):
+    tables = state.tables
+    is_observed = state.logging or len(state.is_watched)
+    if again and (not can_win or is_observed or tables.uses_chance or tables.says_link):
         again = _look_ahead(state, again)
     state.pending |= again
     return restarted
@@ -252,6 +273,7 @@ def take_turn(state: State, lanes: Lanes, has_input: bool, can_win: bool) -> Non
         state.cut |= lanes
         state.won &= ~lanes
         state.left &= ~lanes
+        state.detoured &= ~lanes
         state.pending = no_lanes()
         erase_movements(state, lanes)
         _commit(state)
@@ -260,7 +282,8 @@ def take_turn(state: State, lanes: Lanes, has_input: bool, can_win: bool) -> Non
 @inlined
 def clear_outcome(state: State) -> None:
     state.chain_turns = state.has_mark = state.unsettled = 0
-    state.won = state.pending = state.endless = state.left = state.cut = state.fired = no_lanes()
+    state.won = state.pending = state.endless = state.cut = state.fired = no_lanes()
+    state.left = state.detoured = no_lanes()
 
 
 @kernel

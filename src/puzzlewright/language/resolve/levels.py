@@ -4,11 +4,11 @@ import re
 from itertools import groupby, takewhile
 
 from puzzlewright.language import limits
-from puzzlewright.language.definition import Jump, Level, Message, Section
+from puzzlewright.language.definition import Jump, Level, Link, Message, Section
 from puzzlewright.language.report import Reporter, quote
 from puzzlewright.language.resolve.names import Names
 from puzzlewright.language.resolve.text_screens import check_message
-from puzzlewright.language.rules import ObjectSet
+from puzzlewright.language.rules import ObjectSet, members
 from puzzlewright.language.syntax import LevelCommand, LevelSyntax, NameKind, Token
 
 _TWO_CODE_UNITS = re.compile("[\U00010000-\U0010ffff]")
@@ -21,9 +21,12 @@ def resolve_screens(
     screens: list[Level | Message | Jump] = []
     names_at: dict[int, str] = {}  # A section with no screens is replaced by the next.
     jumps: dict[int, Token] = {}
+    links: list[LevelCommand] = []
+    links_above: dict[int, int] = {}
     title = None
     for item in written:
         if isinstance(item, LevelSyntax):
+            links_above[len(screens)] = len(links)
             screens.append(_resolve_level(item, names, budget, report)._replace(title=title))
             title = None
             continue
@@ -41,7 +44,9 @@ def resolve_screens(
         elif keyword.text == "goto":
             jumps[len(screens)] = keyword._replace(text=text)
             screens.append(Jump(0, keyword.line))
-        elif keyword.text != "link":
+        elif keyword.text == "link":
+            links.append(item)
+        elif keyword.text != "level_select_point":
             report.warning(
                 "ignored-command", keyword, f"{quote(keyword)} does nothing here. Remove the line."
             )
@@ -52,7 +57,53 @@ def resolve_screens(
     starts = section_starts(sections)
     for index, name in jumps.items():
         screens[index] = Jump(find_section(name, starts, report), name.line)
+    if links:
+        _add_links(screens, links, links_above, names, report)
     return tuple(screens), sections
+
+
+def _add_links(
+    screens: list[Level | Message | Jump],
+    written: list[LevelCommand],
+    links_above: dict[int, int],
+    names: Names,
+    report: Reporter,
+) -> None:
+    """A link holds for all the levels below it. On a cell with several linked objects, the latest wins."""
+    levels = {index: screen for index, screen in enumerate(screens) if isinstance(screen, Level)}
+    titles: dict[str, int] = {}
+    for number, (index, level) in enumerate(levels.items(), 1):
+        titles.setdefault(level.title or f"Level {number}", index)
+    links = [_resolve_link(link, titles, names, report) for link in written]
+    latest: dict[ObjectSet, tuple[int, int]] = {}
+    done = 0
+    for index, level in levels.items():
+        for order, (thing, target) in enumerate(links[done : links_above[index]], done):
+            latest[thing] = order, target
+        done = links_above[index]
+        found = {
+            cell: max((latest[1 << thing] for thing in members(cell) if 1 << thing in latest), default=None)
+            for cell in set(level.cells)
+        }
+        cells = (Link(at, link[1]) for at, cell in enumerate(level.cells) if (link := found[cell]))
+        screens[index] = level._replace(links=tuple(cells))
+
+
+def _resolve_link(
+    link: LevelCommand, titles: dict[str, int], names: Names, report: Reporter
+) -> tuple[ObjectSet, int]:
+    """Its object, or none if it is faulty, and its screen."""
+    name, _, title = (part.strip() for part in link.text.partition(" "))
+    thing = names.selector(name if names.grammar.case_sensitive else name.lower()).objects
+    if thing.bit_count() != 1:
+        message = f"{quote(name)} is not one object, so this link is ignored. Write `link OBJECT TITLE`."
+        report.error("undefined-name", link.keyword, message)
+    elif title not in titles:
+        advice = report.suggest(title, titles, "Give a level that title, with `level TITLE` above it.")
+        report.error("undefined-name", link.keyword, f"No level has the title {quote(title)}. {advice}")
+    else:
+        return thing, titles[title]
+    return 0, 0
 
 
 def section_starts(sections: tuple[Section, ...]) -> dict[str, int]:

@@ -11,7 +11,7 @@ from puzzlewright.language.report import Reporter, quote
 from puzzlewright.language.resolve.names import Names
 from puzzlewright.language.resolve.text_screens import check_title_screen
 from puzzlewright.language.syntax import NameKind, Setting, Token
-from puzzlewright.language.vocabulary import MOUSE_OBJECTS
+from puzzlewright.language.vocabulary import EASINGS, MOUSE_OBJECTS
 
 _NUMBER = re.compile(r"[-+]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([eE][-+]?[0-9]+)?")
 _SCREEN = re.compile(r"\s*([-+]?[0-9]{1,9})[^x]*x\s*([-+]?[0-9]{1,9})[^x]*")
@@ -22,6 +22,9 @@ _SMOOTH_SCREEN = re.compile(
 )
 _RADIUS = re.compile(r"([0-9]{1,9})(?:\.[0-9]*)?")
 _ALIGNMENT = re.compile("left|center|right")
+_COUNT = re.compile("[0-9]{1,9}")
+_EASING = re.compile("|".join([*EASINGS, *map(str, range(1, len(EASINGS) + 1))]))
+EMBEDDED_FONT = re.compile(r"data:[\w@/+.;=-]*;base64,[A-Za-z0-9+/=]+", re.ASCII)
 _CLEAN_SCREEN = re.compile(r"[-+]?[0-9]+\s*x\s*[-+]?[0-9]+")
 
 
@@ -45,9 +48,9 @@ def resolve_prelude(
         background_color=_color(values.get("background_color"), palette, grammar, report)
         or default.background_color,
         text_color=_color(values.get("text_color"), palette, grammar, report) or default.text_color,
-        key_repeat_interval=_seconds(texts.get("key_repeat_interval"), default.key_repeat_interval),
-        again_interval=_seconds(texts.get("again_interval"), default.again_interval),
-        realtime_interval=_seconds(texts.get("realtime_interval"), 0) or None,
+        key_repeat_interval=_amount(texts.get("key_repeat_interval"), default.key_repeat_interval),
+        again_interval=_amount(texts.get("again_interval"), default.again_interval),
+        realtime_interval=_amount(texts.get("realtime_interval"), 0) or None,
         flickscreen=_screen(values.get("flickscreen"), report),
         zoomscreen=_screen(values.get("zoomscreen"), report),
         run_rules_on_level_start="run_rules_on_level_start" in values,
@@ -59,7 +62,9 @@ def resolve_prelude(
         throttle_movement="throttle_movement" in values,
         scanline="scanline" in values,
     )
-    return _with_next_settings(prelude, values, report) if grammar.is_next else prelude, palette
+    return _with_next_settings(
+        prelude, values, palette, grammar, report
+    ) if grammar.is_next else prelude, palette
 
 
 def resolve_mouse(
@@ -81,7 +86,9 @@ def resolve_mouse(
     )
 
 
-def _with_next_settings(prelude: Prelude, values: dict[str, Token], report: Reporter) -> Prelude:
+def _with_next_settings(
+    prelude: Prelude, values: dict[str, Token], palette: Palette, grammar: Grammar, report: Reporter
+) -> Prelude:
     def read(key: str, form: re.Pattern[str], example: str) -> re.Match[str] | None:
         found = form.fullmatch(values[key].text.lower()) if key in values else None
         if key in values and not found:
@@ -95,22 +102,46 @@ def _with_next_settings(prelude: Prelude, values: dict[str, Token], report: Repo
     def text(key: str) -> str | None:
         return values[key].text.replace("\\n", "\n") if key in values else None
 
+    def count(key: str) -> int | None:
+        found = read(key, _COUNT, "2")
+        return int(found[0]) if found else None
+
     radius = read("local_radius", _RADIUS, "8")
     size = read("sprite_size", _SPRITE_SIZE, "16")
     camera = read("smoothscreen", _SMOOTH_SCREEN, "12x8 3x3 0.125")
     align = read("message_text_align", _ALIGNMENT, "left")
+    cell = (int(size[1]), int(size[2] or size[1])) if size else prelude.sprite_size
+    easing = found[0] if (found := read("tween_easing", _EASING, "easeInQuad")) else prelude.tween_easing
+    font = text("custom_font") or ""
     return replace(
         prelude,
         case_sensitive="case_sensitive" in values,
         local_radius=int(radius[1]) if radius else None,
         nokeyboard="nokeyboard" in values,
-        sprite_size=(int(size[1]), int(size[2] or size[1])) if size else prelude.sprite_size,
+        sprite_size=cell,
         smoothscreen=_smooth_screen(camera) if camera else None,
         status_line="status_line" in values,
         skip_title_screen="skip_title_screen" in values,
         message_text_align=align[0] if align else prelude.message_text_align,
         text_controls=text("text_controls"),
         text_message_continue=text("text_message_continue"),
+        allow_undo_level="allow_undo_level" in values,
+        tween_length=_amount(text("tween_length"), prelude.tween_length),
+        tween_easing=EASINGS[int(easing) - 1] if easing.isdigit() else easing,
+        tween_snap=count("tween_snap") or cell[0],
+        animate_interval=_amount(text("animate_interval"), 0) or prelude.animate_interval,
+        custom_font=font if EMBEDDED_FONT.fullmatch(font) else None,
+        font_size=_amount(text("font_size"), 0) or prelude.font_size,
+        title_color=_color(values.get("title_color"), palette, grammar, report),
+        author_color=_color(values.get("author_color"), palette, grammar, report),
+        keyhint_color=_color(values.get("keyhint_color"), palette, grammar, report),
+        level_select="level_select" in values,
+        level_select_lock="level_select_lock" in values,
+        level_select_unlocked_ahead=count("level_select_unlocked_ahead"),
+        level_select_unlocked_rollover=count("level_select_unlocked_rollover"),
+        level_select_solve_symbol=text("level_select_solve_symbol") or prelude.level_select_solve_symbol,
+        continue_is_level_select="continue_is_level_select" in values,
+        enable_pause="enable_pause" in values,
     )
 
 
@@ -146,10 +177,10 @@ def _color(value: Token | None, palette: Palette, grammar: Grammar, report: Repo
     return None
 
 
-def _seconds(text: str | None, default: float) -> float:
-    if text is None or not _NUMBER.fullmatch(text) or not math.isfinite(seconds := float(text)):
+def _amount(text: str | None, default: float) -> float:
+    if text is None or not _NUMBER.fullmatch(text) or not math.isfinite(amount := float(text)):
         return default
-    return max(0.0, seconds)
+    return max(0.0, amount)
 
 
 def _screen(value: Token | None, report: Reporter) -> tuple[int, int] | None:

@@ -44,6 +44,14 @@ def resolve_sounds(
     return events, tuple(of_objects)
 
 
+def resolve_animations(sounds: tuple[SoundSyntax, ...], names: Names) -> tuple[ObjectSound, ...]:
+    return tuple(
+        ObjectSound(verb, names.selector(subject.text).objects, _movements(verb, directions), seed)
+        for subject, verb, directions, seed in sounds
+        if verb and seed.startswith("afx:")
+    )
+
+
 def _movements(verb: str, directions: tuple[str, ...]) -> frozenset[Movement]:
     if verb in ("action", *CLICKS):
         return frozenset({Movement[verb.upper()]})

@@ -56,9 +56,9 @@ class SpriteMaker:
         for item in objects:
             self._add_with_sources(item)
 
-    def make(self, name: str, layer: int) -> Object:
+    def make(self, name: str, layer: int, palette: Palette | None = None) -> Object:
         item, (rows, x, y, text) = self._objects[name], self._shapes[name]
-        colors = [to_hex(color.text, self._palette) for color in item.colors] or [MISSING_COLOR]
+        colors = [to_hex(color.text, palette or self._palette) for color in item.colors] or [MISSING_COLOR]
         if written := _modifier(item, "text"):
             scale = self._arguments(_modifier(item, "scale"))
             height = float(scale[0]) if scale else 1 / max(1, len(written.argument))

@@ -5,8 +5,10 @@ import { halvesOf, keyCode } from "./inputs.js";
 import { boardOfBits, checkpointBoard, checkpointOf, hasSameBits, planeSize, startBoard } from "./levels.js";
 import { Machine } from "./machine.js";
 
-/** The step that stands for one turn of an `again` chain. Every other step is a move. */
+/** The step that stands for one turn of an `again` chain. */
 export const AGAIN = ".";
+/** The step by which play comes back from a linked level that was won. Every other step is a move. */
+export const RETURN = "<";
 export const splitSteps = (steps) => steps.match(/[([][^)\]]*[)\]]|\S/g) ?? [];
 
 /** A move was past the engine's bound on work, and has changed nothing. */
@@ -15,6 +17,18 @@ export class LimitError extends Error {}
 // As `TurnEffect` and `SettingsPart` in engine/state.py.
 const [CUE, PUSH, CANCELLED, RESTARTED, CHECKPOINT] = [0, 1, 2, 3, 4];
 const SETTINGS_PARTS = 3;
+// As `MOTION_BITS` in engine/state.py and `Heard` in engine/tables.py.
+const MOTION_BITS = 4;
+const MOVEMENTS = ["up", "down", "left", "right", "action"];
+
+/** Something that happened to an object in a turn. Its `cell` is where it was afterwards. */
+function motionOf(level, code) {
+  const [slot, heard, span] = [code >> MOTION_BITS, code & ((1 << MOTION_BITS) - 1), 32 * planeSize(level)];
+  const verb = heard < 5 ? "cantmove" : heard < 9 ? "move" : ["action", "create", "destroy"][heard - 9];
+  const step = verb === "move" ? [-1, 1, -level.height, level.height][heard - 5] : 0;
+  const movement = heard < 10 ? MOVEMENTS[heard % 5] : null;
+  return { verb, movement, object: level.objects[Math.floor(slot / span)], cell: (slot % span) + step };
+}
 
 /** RC4 after its key schedule, as in engine/chance.py. */
 function seededGenerator(seed) {
@@ -115,7 +129,7 @@ export class Play {
     return this.#now.isChained || (this.#now.release !== null && !this.won && !this.exit);
   }
 
-  /** Null, or how a move left the level: `by` goto or quit, and to which `screen`. Later moves are discarded. */
+  /** Null, or how a move left the level: `by` goto, link or quit, and to which `screen`. Later moves are discarded. */
   get exit() {
     return this.#now.exit;
   }
@@ -146,7 +160,17 @@ export class Play {
     return this.#attempt(() => this.#runChain(1)[0]);
   }
 
+  /** Plays the turn that follows a win in the linked level. Null unless this one was left by a link. */
+  returnFromLink() {
+    if (this.exit?.by !== "link") return null;
+    return this.#attempt(() => {
+      this.#place({ steps: this.steps + RETURN, exit: null, release: null });
+      return this.#run("play_opening", null);
+    });
+  }
+
   step(step) {
+    if (step === RETURN) return this.returnFromLink();
     if (step !== AGAIN) return this.begin(step);
     return this.again ? this.advance() : null;
   }
@@ -193,7 +217,7 @@ export class Play {
   #turn(fields) {
     const { board, won, again, exit } = this;
     const flags = { changed: false, cancelled: false, restarted: false, checkpoint: false };
-    return { move: null, board, won, again, exit, status: null, messages: [], sounds: [], ...flags, ...fields };
+    return { move: null, board, won, again, exit, status: null, messages: [], sounds: [], motions: [], ...flags, ...fields };
   }
 
   /** Gives the turns inside one allowance of work, and takes them all back if they run past it. */
@@ -220,17 +244,28 @@ export class Play {
     return move === "Z" ? this.#turn({ move, changed, sounds }) : this.#run("play_restart", move, sounds);
   }
 
-  #undo() {
+  #undo(skipsEqual = true) {
     const now = this.#now;
-    while (now.undoStack && hasSameBits(now.undoStack.moment.board.bits, this.board.bits)) {
+    while (skipsEqual && now.undoStack && hasSameBits(now.undoStack.moment.board.bits, this.board.bits)) {
       now.undoStack = now.undoStack.below;
     }
     if (!now.undoStack) return false;
-    const { moment, below } = now.undoStack;
-    const bits = now.bits.slice().fill(0, this.level.firstMovement * planeSize(this.level));
-    bits.set(moment.board.bits);
-    this.restore({ ...now, bits, moment, undoStack: below, isChained: false });
+    this.#place({ moment: now.undoStack.moment, undoStack: now.undoStack.below });
     return true;
+  }
+
+  /** Makes these changes, and stands on the moment's board with no movement left on it. */
+  #place(changes) {
+    const now = { ...this.#now, isChained: false, ...changes };
+    now.bits = now.bits.slice().fill(0, this.level.firstMovement * planeSize(this.level));
+    now.bits.set(now.moment.board.bits);
+    this.restore(now);
+  }
+
+  #link() {
+    const players = this.#words("link_cells");
+    const link = this.level.links.find(([cell]) => (players[cell >> 5] >> (cell & 31)) & 1);
+    return link ? { by: "link", screen: link[1] } : null;
   }
 
   #runChain(mostTurns) {
@@ -252,6 +287,7 @@ export class Play {
     this.#machine.call("press_alone", state, keyCode(move));
     state.array("settings", Int32Array).set([...moment.twiddles, ...moment.twiddles, ...restartPoint.twiddles]);
     state.set("effects_end", 0);
+    state.set("motions_shown", 0);
     // Reading the board back is work too, which shows in a long chain on a huge level.
     state.set("work", state.get("work") + (this.#now.bits.length >> 2));
     this.#machine.call(kernel, state);
@@ -273,26 +309,30 @@ export class Play {
     now.bits = this.#words("occupied").slice(2, 2 + now.bits.length);
     now.generator = state.array("generators", Uint8Array).slice();
     now.won = Boolean(state.get("won"));
-    now.isChained = Boolean(state.get("pending") || state.get("endless"));
     const board = boardOfBits(level, now.bits.subarray(0, before.board.bits.length), before.board);
     this.#keepHistory(board, move, effects);
     const messages = [];
     let status = null;
     for (const [kind, text, value] of (effects[CUE] ?? []).map((cue) => level.cues[cue])) {
-      if (kind === "goto" || kind === "quit") now.exit = { by: kind, screen: value };
-      else if (kind === "status") now.status = status = text;
+      if (kind === "goto" || kind === "quit") this.#now.exit = { by: kind, screen: value };
+      else if (kind === "link") this.#now.exit = this.#link();
+      else if (kind === "undo") sounds.push(...(this.#undo(false) ? this.#sounds("undo") : []));
+      else if (kind === "status") this.#now.status = status = text;
       else if (kind === "message") messages.push(text);
       else if (text !== null) sounds.push({ kind, seed: text });
     }
+    this.#now.isChained = Boolean(state.get("pending") || state.get("endless")) && !this.exit;
+    const motions = state.array("motions", Int32Array).subarray(0, state.get("motions_shown"));
     if (now.won) sounds.push(...this.#sounds("endlevel"));
     return this.#turn({
       move,
-      changed: board !== before.board,
+      changed: this.board !== before.board,
       cancelled: CANCELLED in effects,
       restarted: RESTARTED in effects,
       checkpoint: CHECKPOINT in effects,
       messages,
       sounds,
+      motions: Array.from(motions, (code) => motionOf(level, code)),
       status,
     });
   }
