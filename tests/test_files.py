@@ -8,7 +8,7 @@ from puzzlewright.errors import InputError
 from puzzlewright.files import EncodingError, decode, replace_file
 from puzzlewright.language import CompileError, read_source
 
-TEXT = "“Café”\r\n€5\n"
+TEXT = "The “Café” is a little naïve, à la carte\r\n€5\n"
 
 
 @pytest.mark.parametrize(
@@ -22,12 +22,24 @@ def test_text_goes_back_to_the_bytes_that_it_came_from(data):
 
 
 @pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("title Długa ścieżka", "cp1250"),
+        ("title Длинная дорога", "cp1251"),
+        ("title “ÉTÉ” à Paris", "cp1252"),
+    ],
+)
+def test_the_code_pages_of_windows_are_told_apart(text, encoding):
+    decoded = decode(text.encode(encoding))
+    assert (decoded.text, decoded.encode(f"{text}!")) == (text, f"{text}!".encode(encoding))
+
+
+@pytest.mark.parametrize(
     "data",
     [
         "é\n".encode() + b"\xe9",
-        b"\r\xe9\r" + "é".encode(),
         b"\xef\xbb\xbf\n\xe9",
-        b"\xe9\r\n\x81",
+        b"a\r\x98\x81\x90",
         "a\nb".encode("utf-16")[:-1],
     ],
 )

@@ -3,6 +3,11 @@
 import reprlib
 from types import UnionType
 
+HOW_TO_SAVE = (
+    "Open the game in your browser. If the page has a `hack` link, follow it and copy the editor's text "
+    "into a file. Otherwise save the page that runs the game (on itch.io, the frame inside the page)."
+)
+
 
 class InputError(ValueError):
     """A file, a level or an argument cannot be used. The message says why."""

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from puzzlewright.errors import InputError
 
-_MARKS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "cp1250", "cp1251", "cp1252")
 # Windows replaces no file that is open, as it briefly is for a reader, an indexer or a virus scanner.
 _TRIES = 40 if os.name == "nt" else 1
 
@@ -20,11 +20,11 @@ class DecodedText(NamedTuple):
     text: str
     """Without a byte-order mark. Line ends are as they were."""
     encoding: str
-    mark: bytes
+    is_big_endian: bool = False
 
     def encode(self, text: str) -> bytes:
         """Other text, stored as this was. Raises UnicodeEncodeError if the encoding lacks a character."""
-        return self.mark + text.encode(self.encoding)
+        return f"\ufeff{text}".encode("utf-16-be") if self.is_big_endian else text.encode(self.encoding)
 
 
 class EncodingError(InputError):
@@ -39,22 +39,20 @@ class FileChangedError(InputError):
 
 
 def decode(data: bytes) -> DecodedText:
-    """Reads UTF-8, UTF-16 with a byte-order mark, and Windows-1252. Raises `EncodingError`.
+    """Reads UTF-8, UTF-16 with a byte-order mark, and Windows 1250 to 1252. Raises `EncodingError`."""
+    if data.isascii():  # There is nothing to detect, and starting chardet takes longer than most commands.
+        return DecodedText(data.decode(), "utf-8")
+    import chardet
 
-    A file that holds even one UTF-8 character beyond ASCII is UTF-8, so that a damaged byte in it is
-    reported. Read as Windows-1252, every such character would silently become two or three others.
-    """
-    mark = next((mark for mark in _MARKS if data.startswith(mark)), b"")
-    is_windows = not mark and not data.isascii() and data.decode(errors="ignore").isascii()
-    encoding = "windows-1252" if is_windows else _MARKS.get(mark, "utf-8")
-    data = data[len(mark) :]
+    found = chardet.detect(data, max_bytes=len(data), include_encodings=_ENCODINGS, no_match_encoding="utf-8")
+    encoding = (found["encoding"] or "utf-8").lower()
     try:
-        return DecodedText(data.decode(encoding), encoding, mark)
+        return DecodedText(data.decode(encoding), encoding, data.startswith(codecs.BOM_UTF16_BE))
     except UnicodeDecodeError as error:
-        before = data[: error.start].decode(encoding)
+        before = error.object[: error.start].decode(error.encoding, "replace")
         raise EncodingError(
-            f"The byte 0x{data[error.start]:02X} does not fit the rest of the file, which is "
-            f"{encoding.upper()}. Type that character again, and save the file as UTF-8.",
+            f"The byte 0x{error.object[error.start]:02X} does not fit the rest of the file, which is "
+            f"{error.encoding.upper()}. Type that character again, and save the file as UTF-8.",
             1 + (before.count("\n") or before.count("\r")),
         ) from None
 

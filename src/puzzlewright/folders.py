@@ -6,9 +6,9 @@ from puzzlewright.errors import InputError
 from puzzlewright.games import bundled
 from puzzlewright.language import read_source
 from puzzlewright.language.diagnostics import NotAGameError
+from puzzlewright.language.source import GAME_SUFFIXES, MIXED_SUFFIXES
 
-_PAGES = (".html", ".htm")
-_SUFFIXES = (".txt", ".pz", ".puzzlescript", ".xsb", ".sok", *_PAGES)
+_SUFFIXES = GAME_SUFFIXES + MIXED_SUFFIXES
 
 
 def is_folder(argument: str) -> bool:
@@ -34,9 +34,9 @@ def _is_game(path: Path, folder: Path) -> bool:
     is_hidden = any(part.startswith(".") for part in path.relative_to(folder).parts)
     if is_hidden or path.suffix.lower() not in _SUFFIXES or not path.is_file():
         return False
-    if path.suffix.lower() in _PAGES:
+    if path.suffix.lower() in MIXED_SUFFIXES:
         try:
             read_source(path)
         except InputError as error:
-            return not isinstance(error, NotAGameError)  # Most web pages were never meant as games.
+            return not isinstance(error, NotAGameError)
     return True

@@ -83,3 +83,34 @@ def test_nothing_that_is_called_impossible_happens_in_play():
                 lines[name] for row in turn.board.rows for cell in row for name in cell
             )
     assert claims > 20
+
+
+@pytest.mark.parametrize(
+    ("rules", "waiting"),
+    [
+        (
+            "[action player] -> [action player a]\n[moving player] -> win",
+            ["[action player] -> [action player a]"],
+        ),
+        ("[> player] -> [action player]\n[action player] -> win", []),
+    ],
+)
+def test_a_rule_that_waits_for_a_key_that_is_gone(rules, waiting):
+    assert warned("noaction", rules, prelude="noaction") == waiting
+    assert warned("noaction", rules) == []
+
+
+@pytest.mark.parametrize(
+    ("comment", "is_mistyped"),
+    [
+        (text, True)
+        for text in ("(lable: dig)", "(Labels: a, b)", "(label dig)", "(label = a)", "(label: 2nd)")
+    ]
+    + [("(label: dig deep)", True)]
+    + [
+        (text, False)
+        for text in ("(label: a, b)", "(level: two)", "(label the walls)", "(label: a. It digs)")
+    ],
+)
+def test_a_comment_that_is_nearly_a_label(comment, is_mistyped):
+    assert warned("label", f"{comment}\n[player] -> win") == [comment] * is_mistyped

@@ -26,6 +26,12 @@ TOO_LARGE = {
     "10,000,000 cells and terms": lambda: source("right [" + "moving a|" * 7 + "a|" * 200 + "] -> win"),
     "250,000 cells in a level": lambda: source(levels=ragged(501, 500)),
     "10,000,000 cells in all": lambda: source(levels=ragged(250_000, 1) + ragged(25_000, 10) * 40),
+    "50,000,000 characters": lambda: source(
+        prelude=f"TAGS\n====\nlong = {'a' * 30_000}\nn = {' '.join(map(str, range(100)))}",
+        objects="thing:long:n:n\nred",
+    ),
+    "100,000 entries": lambda: source(legend="n = a\n" * 100_000),
+    "2,000,000 labels": lambda: source("(label: a)\n" * 2_001 + "[a] -> win\n" * 1_000),
     "5,000 objects": lambda: source(**many_objects(5_000)),
     "1,000 collision layers": lambda: source(layers="a\n" * 1_000),
     "2,000,000 members": lambda: source(**many_objects(4_000) | {"layers": "many " * 501}),

@@ -14,7 +14,24 @@ FIRST = "  ####\n###  #\n#@$ .#\n######"
 SECOND = "#####\n#+$ #\n# * #\n#   #\n#####"
 CLEAN = f"{FIRST}\n\n{SECOND}\n"
 
+
+def slc(*boards):
+    levels = "".join(
+        f'<Level Id="No &amp; {number}">\n'
+        + "".join(f"<L>{row}</L>\n" for row in board.split("\n"))
+        + "</Level>"
+        for number, board in enumerate(boards)
+    )
+    head = '<?xml version="1.0" encoding="ISO-8859-1"?>'
+    return f"{head}\n<SokobanLevels><Title>Thé</Title>{levels}</SokobanLevels>"
+
+
 FORMS = {
+    "xml": slc(FIRST, SECOND),
+    "quoted": "\n".join(row and f'"{row}",' for row in CLEAN.split("\n")),
+    "titles like rows": f"#1 *\n{FIRST}\n#2 (3)\n{SECOND}\n#3.",
+    "lines of stars": f"*****\n*   *\n*****\n\n******\n{FIRST}\n******\n{SECOND}\n* * *",
+    "unclosed comment": f"Comment:\n{FIRST}\n\n{SECOND}\nComment: Hard\nComment-End:",
     "numbered": f"; 0\n{FIRST}\n; 1\n{SECOND}",
     "crlf": CLEAN.replace("\n", "\r\n"),
     "dos": CLEAN.rstrip() + "\x1a",
@@ -64,9 +81,31 @@ def test_titles_stay_text_and_go_with_their_boards(text):
     game = compile_game(text)
     assert (game.prelude.title, game.prelude.author) == ("Two [of :[ mine", "Me")
     assert [screen.text for screen in game.screens[::2] if isinstance(screen, Message)] == [
-        "One [a]",
+        "One (a)",
         "Other",
     ]
+
+
+@pytest.mark.parametrize(
+    ("text", "titles"),
+    [
+        (f"Part one: hall\n\n{FIRST}\nMood: glad\n\n#2 (3)\n{SECOND}", ["Part one: hall", "#2 (3)"]),
+        (f"Author: Me\n\n{FIRST}\nMood: glad\n\n{SECOND}", [None, None]),
+        (f"; 0\n{FIRST}\n#2\n{SECOND}", [None, None]),
+        (slc(FIRST, SECOND), ["No & 0", "No & 1"]),
+    ],
+)
+def test_each_level_has_its_title(text, titles):
+    assert [level.title for level in compile_game(text).levels] == titles
+
+
+@pytest.mark.parametrize("board", ["******\n*@$ .*\n******", " ****\n#@$ .#\n######", "6*\n*@$-.*\n6*"])
+def test_boxes_on_goals_may_be_the_outline(board):
+    game = compile_game(f"{FIRST}\n\n{board}\n\n{SECOND}")
+    assert ([(level.width, level.height) for level in game.levels], game.diagnostics) == (
+        [(6, 4), (6, 3), (5, 5)],
+        (),
+    )
 
 
 def test_a_board_is_parsed_as_people_write_it_and_printed_as_programs_read_it():
@@ -102,6 +141,12 @@ def test_a_faulty_board_is_named_by_its_own_line_and_keeps_its_number(row, words
     [
         (CLEAN.replace("# * #", "# *x#"), "line 8: `x` has no place"),
         (CLEAN.replace("#@$ .#", "#@$o.#"), "line 3: `o` has no place"),
+        (f"{FIRST}\n\n> #####\n> #@$.#\n> #####", "line 6: `>` has no place"),
+        (f"{FIRST}\n\nXXXXX\nX@$.X\nXXXXX", "line 6: `X` has no place"),
+        (f"{FIRST}\n\n@$.\n\n{SECOND}", "line 6: This looks like a board"),
+        (slc(FIRST.replace("$", "x")), "line 5: `x` has no place"),
+        (slc(FIRST)[:-3], "XML cannot be read"),
+        ('<?xml version="1.0"?><!DOCTYPE a [<!ENTITY b "c">]><a/>', "declares an entity"),
         ("#@$.#\n9999(9999(9999#))", "line 2: This is past the limit"),
         ("#@$.#" + "\n#" * 9999 + "\n9999#", "past the limit"),
     ],
@@ -126,7 +171,8 @@ def command(tmp_path, text, name, *flags):
 
 def test_a_title_is_no_mark_of_a_dialect(tmp_path):
     text = "Levels\n\nLevel 1\n#####\n#@$.#\n#####"
-    assert "no problems" in (output := command(tmp_path, text, "check")) and "Next" not in output
+    assert "no problems" in (output := command(tmp_path, text, "check"))
+    assert "read as a Sokoban collection" in output
 
 
 @pytest.mark.parametrize(

@@ -4,15 +4,16 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import reduce
-from itertools import islice
+from itertools import chain, islice
 from operator import and_, or_
 
 from puzzlewright.analysis.facts import Facts
 from puzzlewright.analysis.reach import Reach, Start
 from puzzlewright.language.definition import Definition
 from puzzlewright.language.diagnostics import Diagnostic, Severity
+from puzzlewright.language.labels import mistyped_labels
 from puzzlewright.language.report import MOST_OF_A_SEVERITY, diagnostic, in_source_order, quote
-from puzzlewright.language.rules import ObjectSet, Variant, members
+from puzzlewright.language.rules import Movement, ObjectSet, Variant, members
 from puzzlewright.language.syntax import Token
 
 _CODE = re.compile(r"[^\s(](?:[^(]*[^\s(])?")
@@ -33,6 +34,8 @@ def check_game(game: Definition) -> tuple[Diagnostic, ...]:
         return diagnostic(Severity.WARNING, code, at, message)
 
     found = [warning(*finding) for finding in islice(_analyse(game), MOST_OF_A_SEVERITY)]
+    for at, message in islice(mistyped_labels(game.source), MOST_OF_A_SEVERITY - len(found)):
+        found.append(diagnostic(Severity.WARNING, "mistyped-label", at, message))
     return in_source_order([*game.diagnostics, *found])
 
 
@@ -56,6 +59,8 @@ def _analyse(game: Definition) -> _Findings:
 
     yield from _levels_without_player(game, reach, list(levels_by_start.values()))
     yield from _lost_wins([variant for variant in facts.variants if variant.line in live_lines])
+    if game.prelude.noaction:
+        yield from _waiting_for_action(game, {line: rules[line] for line in live_lines})
     for line, variants in rules.items():
         if line not in live_lines:
             yield (
@@ -86,6 +91,20 @@ def _levels_without_player(game: Definition, reach: Reach, levels_by_start: list
                     levels[index].line,
                     f"Level {index + 1} has no player, and no rule can make one there. Draw one.",
                 )
+
+
+def _waiting_for_action(game: Definition, rules: dict[int, list[Variant]]) -> _Findings:
+    """With no action key, only a rule can give `action`, and the first to do so cannot ask for it."""
+    actions = sum(Movement.ACTION.on(layer) for layer in range(len(game.layers)))
+    waiting = set(rules)
+    for variant in chain.from_iterable(rules.values()):
+        cells = [cell for bracket in variant.brackets for run in bracket for cell in run]
+        if not any(cell.pattern.moving & actions for cell in cells):
+            if any(cell.write and cell.write.move & actions for cell in cells):
+                return
+            waiting.discard(variant.line)
+    message = "No player can fire this rule: it needs `action`, and `noaction` takes that key away."
+    yield from (("action-under-noaction", line, f"{message} Remove one of the two.") for line in waiting)
 
 
 def _why_dead(game: Definition, variants: list[Variant], absent: ObjectSet) -> str:

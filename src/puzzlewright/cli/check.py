@@ -32,7 +32,8 @@ def command(context: click.Context, games: tuple[str, ...], is_brief: bool, as_j
     """Report each game's errors and warnings, with what to do about them, and the dialect that was read.
 
     GAME may be a folder. Beyond what the compiler finds, it warns of rules that can fire in no level,
-    objects that can never appear, levels without a player, and a win that a message would swallow.
+    objects that can never appear, levels without a player, a win that a message would swallow, and
+    mistyped labels.
 
     Exits with 0 if there are no errors, 1 if there are, and 2 if a file could not be checked.
     """
@@ -41,20 +42,23 @@ def command(context: click.Context, games: tuple[str, ...], is_brief: bool, as_j
 
 
 def _check(game: str, is_brief: bool, as_json: bool) -> CheckStatus:
-    source, runs, is_usable = "", False, True
+    source, runs, is_usable, is_sokoban = "", False, True, False
     try:
         source = read_source(locate(game))
         definition = compile_game(source)
         diagnostics, runs = check_game(definition), bool(definition.levels)
-        source_read = definition.source
+        is_sokoban = definition.translated_from is not None
     except CompileError as refusal:
-        diagnostics, source_read = refusal.diagnostics, source
+        diagnostics = refusal.diagnostics
+        is_sokoban = diagnostics[0].code.startswith("sokoban-")
         is_usable = not isinstance(refusal, NotAGameError | GameTooLargeError)
     except InputError as refusal:
         diagnostics, is_usable = sole_error(str(refusal)), False
 
-    mark = first_mark(source_read) if is_usable else None
-    dialect = (Dialect.NEXT if mark else Dialect.OFFICIAL) if is_usable else None
+    mark = first_mark(source) if is_usable and not is_sokoban else None
+    dialect = (
+        None if not is_usable else "Sokoban" if is_sokoban else Dialect.NEXT if mark else Dialect.OFFICIAL
+    )
     errors = sum(found.severity is Severity.ERROR for found in diagnostics)
     warnings = len(diagnostics) - errors
     if not is_usable or not (is_brief or as_json):
@@ -71,7 +75,8 @@ def _check(game: str, is_brief: bool, as_json: bool) -> CheckStatus:
             print_json_row({"game": game, **fields, "dialect": dialect})
     elif is_usable:
         reason = f", for {quote(mark)} on line {mark.line}" if mark else ""
-        click.echo(f"{plain(game)}: {_summary(errors, warnings, runs)} (read as {dialect}{reason})")
+        form = "a Sokoban collection" if is_sokoban else f"{dialect}{reason}"
+        click.echo(f"{plain(game)}: {_summary(errors, warnings, runs)} (read as {form})")
     return CheckStatus.UNUSABLE if not is_usable else CheckStatus.HAS_ERRORS if errors else CheckStatus.CLEAN
 
 

@@ -2,11 +2,15 @@
 
 import difflib
 import os
+import re
 from pathlib import Path
 
-from puzzlewright.errors import InputError, check_argument
+from puzzlewright.errors import HOW_TO_SAVE, InputError, check_argument
 
 STANDARD_INPUT = Path("-")
+
+# A `Path` has made one slash of the two.
+_WEB_ADDRESS = re.compile(r"https?:[/\\]|www\.|[\w.-]+\.(com|net|org|io)[/\\]", re.IGNORECASE)
 
 
 def bundled() -> dict[str, Path]:
@@ -20,6 +24,8 @@ def locate(game: str | os.PathLike[str]) -> Path:
     name = os.fspath(game)
     path = Path(name)
     games = bundled()
+    if _WEB_ADDRESS.match(name) and not os.path.exists(name):  # noqa: PTH110 (it never raises)
+        raise InputError(f"{name!r} is a web address, and puzzlewright reads only files. {HOW_TO_SAVE}")
     try:
         is_folder, exists = path.is_dir(), path.exists()
     except OSError as error:

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from puzzlewright.language.colors import Palette, draw_sprite
-from puzzlewright.language.definition import Definition, Object, WinCondition
+from puzzlewright.language.definition import Definition, Level, Object, WinCondition
 from puzzlewright.language.dialects import read_sections
 from puzzlewright.language.labels import read_labels
 from puzzlewright.language.lower import lower_rules
@@ -35,7 +35,12 @@ def compile_game(text: str) -> Definition:
     with _collector_paused():
         text = clean_source(text)
         if sokoban := translate(text):
-            return replace(_compile(sokoban.source), diagnostics=sokoban.diagnostics, translated_from=text)
+            game, titles = _compile(sokoban.source), iter(sokoban.titles)
+            screens = tuple(
+                screen._replace(title=next(titles)) if isinstance(screen, Level) else screen
+                for screen in game.screens
+            )
+            return replace(game, screens=screens, diagnostics=sokoban.diagnostics, translated_from=text)
         return _compile(text)
 
 

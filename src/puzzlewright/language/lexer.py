@@ -99,6 +99,13 @@ def lex(source: str, grammar: Grammar, report: Reporter) -> Sections:
     return _Lexer(grammar, report).sections(source)
 
 
+def code_lines(source: str, grammar: Grammar) -> list[Line]:
+    """The lines that hold code or count as blank, with headers and decoration, in the order of the file."""
+    lexer = _Lexer(grammar, Reporter())
+    lexer.sections(source)
+    return lexer.read
+
+
 def warn_of_trailing_blank(blank: Line, ended: str, report: Reporter) -> None:
     """For a blank line that cuts something short, in case it only looks like a comment."""
     if ")" in blank.text:
@@ -123,9 +130,11 @@ class _Lexer:
         self._depth = 0
         self._opening: Token | None = None
         self._message_is_a_name = False
+        self.read: list[Line] = []
 
     def sections(self, source: str) -> Sections:
         for line in self._lines(source):
+            self.read.append(line)
             if line.is_blank or not self._is_layout(line):
                 self._sections[self._section].append(self._without_header_words(line))
         if self._depth:

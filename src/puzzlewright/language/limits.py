@@ -23,7 +23,7 @@ class RunningTotal:
         self._limit = limit
         self._spent = 0
 
-    def spend(self, amount: int, line: int) -> None:
+    def spend(self, amount: int, line: int | None) -> None:
         self._spent += amount
         self._limit.check(self._spent, line)
 
@@ -35,11 +35,16 @@ _FEWER_COMBINATIONS = (
 
 SOURCE = Limit(8 * 2**20, "bytes (8 MB) of source", "Check that this is the right file, or split the game.")
 OBJECTS = Limit(5_000, "objects", "Remove some, or split the game.")
+NAMES = Limit(100_000, "entries in the legend", "Remove some.")
+LABELLED = Limit(2_000_000, "labels on rules in all", "Give each rule fewer labels.")
 LAYERS = Limit(1_000, "collision layers", "Put objects that never meet on one layer.")
 MEMBERS = Limit(2_000_000, "members of properties and aggregates in all", "Define fewer large ones.")
 LOWERED_RULES = Limit(200_000, "lowered rules", _FEWER_COMBINATIONS)
 LOWERED_SIZE = Limit(10_000_000, "cells and terms in all lowered rules", _FEWER_COMBINATIONS)
 TAGGED_NAMES = Limit(20_000, "names that one name with tags stands for", "Use fewer tags in it.")
+TAGGED_TEXT = Limit(
+    50_000_000, "characters in names with their tags written out", "Use fewer or shorter tags."
+)
 COPIED_TERMS = Limit(1_000_000, "cells and terms in the copies of rules with tags", "Use fewer prefixes.")
 STATEMENTS = Limit(100, "`;` on a line of OBJECTS", "Break the line.")
 PIXELS = Limit(20_000_000, "pixels drawn for all sprites", "Make the sprites smaller, or fewer.")

@@ -21,6 +21,7 @@ class TagMapping(NamedTuple):
 class Tags:
     values: dict[str, tuple[str, ...]] = field(default_factory=_BUILT_IN.copy)
     mappings: dict[str, TagMapping] = field(default_factory=dict)
+    _text: limits.RunningTotal = field(default_factory=lambda: limits.RunningTotal(limits.TAGGED_TEXT))
 
     def __contains__(self, word: object) -> bool:
         return word in self.values or word in self.mappings
@@ -41,8 +42,10 @@ class Tags:
             if part in self.mappings or part in _AXES:
                 words.append(part)
                 axes.append(_AXES.get(part) or tuple(self.mappings[part].results.values()))
-        limits.TAGGED_NAMES.check(prod(map(len, axes)), line)
-        limits.MEMBERS.check(prod(map(len, axes)) * len(parts), line)
+        count = prod(map(len, axes))
+        limits.TAGGED_NAMES.check(count, line)
+        limits.MEMBERS.check(count * len(parts), line)
+        self._text.spend(count * (len(name) + sum(max(map(len, axis)) for axis in axes)), line)
         chosen = (dict(zip(words[::-1], values[::-1], strict=True)) for values in product(*axes))
         return [":".join([stem, *(value.get(part, part) for part in parts)]) for value in chosen]
 
@@ -54,4 +57,6 @@ class Tags:
                 return mapping.results.get(values[mapping.tag], part)
             return values.get(part, part)
 
-        return ":".join(map(replaced, name.split(":")))
+        parts = [replaced(part) for part in name.split(":")]
+        self._text.spend(sum(map(len, parts)) + len(parts), None)
+        return ":".join(parts)

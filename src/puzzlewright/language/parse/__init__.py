@@ -1,5 +1,6 @@
 """The lines of each section become a syntax tree."""
 
+from puzzlewright.language import limits
 from puzzlewright.language.grammar import Grammar
 from puzzlewright.language.lexer import PRELUDE, Line, Sections
 from puzzlewright.language.parse.conditions import parse_conditions
@@ -28,6 +29,7 @@ def parse(sections: Sections, grammar: Grammar, report: Reporter) -> GameSyntax:
         tags = None
         objects, aliases = parse_objects(sections["objects"], report)
     legend = aliases + parse_legend(filled("legend"), grammar, report)
+    limits.NAMES.check(len(legend))
     # Names shadow commands, so the later sections cannot be read without them.
     scope = Scope(objects, legend, tags, grammar)
     rules, loop_markers, subroutines = parse_rules(filled("rules"), scope, report)

@@ -14,6 +14,7 @@ _GROUP = re.compile(r" *--(.*)")
 def parse_layers(lines: list[Line], grammar: Grammar, report: Reporter) -> tuple[LayerSyntax, ...]:
     layers: list[LayerSyntax] = []
     group = None
+    total = limits.RunningTotal(limits.MEMBERS)
     for line in lines:
         if grammar.slash_comments:
             line = line._replace(code=line.code.partition(";")[0])
@@ -25,6 +26,7 @@ def parse_layers(lines: list[Line], grammar: Grammar, report: Reporter) -> tuple
         names = _names(line, arrow + len("->") if arrow >= 0 else 0, grammar, report)
         if line.follows_stray and layers:
             names = layers.pop().names + names
+        total.spend(len(names), line.number)
         layers.append(LayerSyntax(names, prefixes, group))
         limits.LAYERS.check(len(layers), line.number)
         group = None

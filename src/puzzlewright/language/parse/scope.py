@@ -26,7 +26,8 @@ class Scope:
         for item in objects if tags else ():
             if tags and tags.is_tagged(item.name.text):
                 members = tags.expand(item.name.text, item.name.line)
-                total.spend(len(members) * (1 + len(item.modifiers) + len(item.rows)), item.name.line)
+                parts = 1 + len(item.colors) + len(item.modifiers) + len(item.rows)
+                total.spend(len(members) * parts, item.name.line)
                 self._names.update(members)
             if grammar.case_sensitive and item.name.text.lower() in ("player", "background"):
                 self._names.add(item.name.text.lower())

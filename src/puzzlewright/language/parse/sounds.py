@@ -61,10 +61,10 @@ def _object_sounds(
         advice = report.suggest(verb, verbs, f"Use one of {', '.join(verbs)}.")
         report.error("sound-syntax", verb, f"{quote(verb)} is not something that makes a sound. {advice}")
         return []
-    directions: list[str] = []
+    directions: dict[str, None] = {}
     count = 0
     while verb.text in ("move", "cantmove") and count < len(rest) and rest[count].text in DIRECTION_WORDS:
-        directions += DIRECTION_WORDS[rest[count].text]
+        directions |= dict.fromkeys(DIRECTION_WORDS[rest[count].text])
         count += 1
     if count == len(rest):
         report.error("sound-syntax", words[-1], "This sound has no seed. End the line with a number.")

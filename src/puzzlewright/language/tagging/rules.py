@@ -20,6 +20,8 @@ from puzzlewright.language.tags import Tags
 from puzzlewright.language.vocabulary import ABSOLUTE, ELLIPSIS, MOVEMENT_SETS, RELATIVE
 
 _SET_WORDS = ("horizontal", "vertical", "parallel", "perpendicular")
+_LETTERS_IN_A_TERM = 100
+"""Each copy may spell its names anew, so a long one counts as several terms."""
 
 
 class RuleCopier:
@@ -35,6 +37,7 @@ class RuleCopier:
             yield rule
             return
         size = sum(len(cell) + 1 for bracket in rule.left + rule.right for cell in bracket.cells)
+        size += sum(len(name) // _LETTERS_IN_A_TERM for name in _names(rule))
         limits.COPIED_TERMS.check(size * prod(len(self._tags.values[tag]) for tag in rule.tags), rule.at.line)
         for prefixed in self._with_prefixes(rule):
             for turned in _with_directions(prefixed):
