@@ -186,6 +186,20 @@ def test_a_click_is_part_of_the_board_that_a_rule_sees():
     assert failures(answer)[0].endswith("crate is clicked, and the rule needs it right-clicked.")
 
 
+@pytest.mark.parametrize(("direction", "level"), [("left", "**P"), ("up", "*/*/P"), ("right", "P**")])
+def test_a_term_is_not_mistaken_for_a_wider_one_in_the_next_cell(direction, level):
+    answer = ask(level, "X", f"{direction} [ Wall | Thing ] -> [ Wall | ]" + MARK)
+    assert [failure.term for failure in answer.failures] == ["Wall"]
+
+
+def test_replay_answers_for_each_line_of_a_label(tmp_path):
+    text, line = with_line("P*.#", ["(label: push)", "left " + PUSH + MARK, "right " + PUSH])
+    (tmp_path / "game.txt").write_text(text)
+    call = ["replay", str(tmp_path / "game.txt"), "--why-not", "push", "--moves", "R", "--json"]
+    answers = json.loads(CliRunner().invoke(main, call).stdout)["why_not_lines"]
+    assert [(each["line"], each["outcome"]) for each in answers] == [(line, "missed"), (line + 1, "fired")]
+
+
 def test_a_line_without_a_rule_is_refused():
     with pytest.raises(InputError, match="holds no rule; the nearest is on line"):
         ask("P*", "R", "()" + MARK, PUSH)

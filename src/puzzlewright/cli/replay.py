@@ -91,7 +91,7 @@ def command(
         else:
             _show_messages(chain)
 
-    answer = _why_not(play, why_not, last) if why_not else None
+    answers = _why_not(play, why_not, last) if why_not else []
     if output and recorder:
         board, view, _, status = recorder.frames[-1]
         is_gif = output.suffix.lower() == ".gif"
@@ -111,10 +111,12 @@ def command(
         )
         notices().print(f"Left out {counted(left_out, 'move')} {why}.")
     if as_json:
-        print_json_row(_row(play, turns, explain) | ({"why_not": answer.row()} if answer else {}))
+        rows = [answer.row() for answer in answers]
+        asked = {"why_not": rows[0], "why_not_lines": rows} if rows else {}
+        print_json_row(_row(play, turns, explain) | asked)
     else:
         _show_result(play)
-        if answer:
+        for answer in answers:
             _show_why_not(answer, last)
     if not play.won:
         raise SystemExit(1)
@@ -145,16 +147,14 @@ def _explain(play: Play, number: int, key: Move | None, chain: Chain) -> None:
             console.print(line)
 
 
-def _why_not(play: Play, rule: str, last: LastMove) -> WhyNot:
+def _why_not(play: Play, rule: str, last: LastMove) -> list[WhyNot]:
     from puzzlewright.debugger.why_not import why_not
 
     if not last.number and not play.game.definition.prelude.run_rules_on_level_start:
         raise InputError("--why-not tells about the last move, so it needs --moves")
     # A number may be the line of a rule that the compiler left out, which has an answer too.
-    line, *others = [int(rule)] if re.fullmatch("[0-9]{1,9}", rule) else sorted(play.game.rule_lines(rule))
-    if others:
-        raise InputError(f"{rule} stands for several lines, from {line} to {others[-1]}; give --why-not one")
-    return why_not(line, last.chain, last.before, last.restart)
+    lines = [int(rule)] if re.fullmatch("[0-9]{1,9}", rule) else sorted(play.game.rule_lines(rule))
+    return [why_not(line, last.chain, last.before, last.restart) for line in lines]
 
 
 def _show_why_not(answer: WhyNot, last: LastMove) -> None:

@@ -7,6 +7,7 @@ The cheapest one wins.
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
@@ -140,7 +141,8 @@ def nearest_match(variants: Sequence[Variant], board: MidTurn) -> NearMatch:
     failures: list[FailedTerm] = []
     for index, (bracket, (_, places)) in enumerate(zip(variant.brackets, brackets, strict=True)):
         patterns = [cell.pattern for run in bracket for cell in run]
-        terms = _terms_by_cell(board.definition, written[index] if index < len(written) else "", patterns)
+        terms = _terms_by_cell(board.definition, written[index] if index < len(written) else "", len(patterns))
+        terms = terms[::-1] if variant.is_mirrored else terms
         for pattern, place, own in zip(patterns, places, terms, strict=True):
             failures += _failures(board, pattern, place, own)
     cells = tuple(place for _, places in brackets for place in places)
@@ -216,9 +218,9 @@ class _WrittenTerm(NamedTuple):
 
 
 def _terms_by_cell(
-    definition: Definition, bracket: str, patterns: Sequence[Pattern]
+    definition: Definition, bracket: str, count: int
 ) -> list[list[_WrittenTerm]]:
-    """A bracket's terms as written, in the order of a variant's cells, which may be the reverse."""
+    """The terms of each of a bracket's `count` cells, as written."""
     cells = []
     for cell in bracket.split("|"):
         terms, modifier = [], ""
@@ -227,23 +229,14 @@ def _terms_by_cell(
             objects = definition.names.get(word if definition.prelude.case_sensitive else word.lower(), 0)
             # `v` can be both an arrow and a glyph.
             if not objects or (word.lower() in {"v", "^", "<", ">"} and not modifier and at < len(words)):
-                modifier = word
+                # A name with a direction or a tag in it is no modifier, and is told by its objects' names.
+                modifier = "" if ":" in word else word
                 continue
             terms.append(_WrittenTerm(f"{modifier} {word}".strip(), modifier.lower(), objects))
             modifier = ""
         if words != ["..."]:
             cells.append(terms)
-    if len(cells) != len(patterns):
-        return [[] for _ in patterns]
-
-    def agreement(order: list[list[_WrittenTerm]]) -> int:
-        return sum(
-            any(term.explains(test) for term in terms)
-            for terms, pattern in zip(order, patterns, strict=True)
-            for test in _tests(definition, pattern, pattern.absent, pattern.not_moving)
-        )
-
-    return max(cells, cells[::-1], key=agreement)
+    return cells if len(cells) == count else [[] for _ in range(count)]
 
 
 def _names(definition: Definition, objects: ObjectSet, joint: str) -> str:
@@ -265,7 +258,10 @@ def _failures(
     failed = [test for test in _tests(definition, pattern, objects, moving) if not test.holds]
     missing = sum(test.objects for test in failed if test.kind == "present")
     for test in failed:
-        term = next((term.text for term in terms if term.explains(test)), None)
+        suspects = [term for term in terms if term.explains(test)]
+        # Names can overlap, and one that the cell has a member of is not what it lacks.
+        lacking = (own for own in suspects if test.kind == "present" and not own.objects & objects)
+        term = next((own.text for own in chain(lacking, suspects)), None)
         if test.kind in {"present", "absent"}:
             term = term or "no " * (test.kind == "absent") + _names(definition, test.objects, "or")
             found = f"the cell holds {_names(definition, objects, 'and') or 'nothing'}"

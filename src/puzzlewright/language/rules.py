@@ -109,6 +109,8 @@ class Variant(NamedTuple):
     is_global: bool = False
     argument: Argument = None
     """That of the last command."""
+    is_mirrored: bool = False
+    """It was written for up or left, and its cells are in the reverse of their written order."""
 
 
 class Group(NamedTuple):

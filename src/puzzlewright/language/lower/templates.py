@@ -56,6 +56,7 @@ class Template(NamedTuple):
     choices: tuple[tuple[str, ...], ...]
     paired: int = 0
     """So many of the last choices vary together: each takes its kth value at once."""
+    is_mirrored: bool = False
 
     def combinations(self) -> Iterator[tuple[str, ...]]:
         if not self.paired:
@@ -101,6 +102,7 @@ def make_template(rule: RuleSyntax, direction: str, names: Names, report: Report
         tuple(shape),
         tuple(choices),
         len(choices) - movements if paired else 0,
+        is_mirrored,
     )
 
 

@@ -66,6 +66,7 @@ def expand(
             rule.is_once,
             rule.is_global,
             argument,
+            template.is_mirrored,
         )
         for template, cells in possible
         if not any(cell.never_matches for cell in cells)
