@@ -2,6 +2,7 @@
 
 import http.client
 import json
+import os
 import threading
 import time
 from itertools import count
@@ -9,10 +10,10 @@ from itertools import count
 from websockets.sync.client import connect
 
 from puzzlewright.web.app import create_app
-from puzzlewright.web.secret import Secret, stored_token
+from puzzlewright.web.secret import Secret, stored_key
 from puzzlewright.web.server import HOST, create_server, listen
 
-PATIENCE = 120
+PATIENCE = int(os.environ.get("PUZZLEWRIGHT_PATIENCE", "120"))
 """Seconds to wait for anything. The first turn on a machine compiles the engine."""
 
 PUSH = "[ > Player | Crate ] -> [ > Player | > Crate ]"
@@ -107,7 +108,7 @@ class Server:
     def start(self):
         listener = listen(self.port)
         self.port = listener.getsockname()[1]
-        self.secret = Secret(stored_token(self.progress_folder.with_name("token")))
+        self.secret = Secret(stored_key(self.progress_folder.with_name("key")), self.port)
         self._server = create_server(create_app(self.path, self.progress_folder, self.secret))
         self._thread = threading.Thread(target=self._server.run, args=([listener],), daemon=True)
         self._thread.start()

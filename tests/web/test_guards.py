@@ -7,7 +7,7 @@ from websockets.exceptions import ConnectionClosedError, InvalidStatus
 from websockets.sync.client import connect
 
 from puzzlewright.web import app
-from puzzlewright.web.secret import stored_token
+from puzzlewright.web.secret import Secret, stored_key
 from puzzlewright.web.server import MAX_MESSAGE_BYTES, listen
 
 GAME = game_text("P*.O")
@@ -29,15 +29,21 @@ def test_nothing_is_served_without_the_secret(serve, query):
         pass
 
 
-def test_the_address_gives_a_cookie_that_outlasts_a_restart(serve):
+def test_the_address_gives_a_cookie_and_both_end_with_the_run(serve):
     server = serve(GAME)
-    cookie = server.get("/").headers["Set-Cookie"]
+    query, cookie = server.query, server.get("/").headers["Set-Cookie"]
     assert "HttpOnly" in cookie
     assert server.secret.token not in cookie
+    headers = {"Cookie": cookie.split(";")[0]}
+    assert server.get("/catalogue", headers, query="").status == 200
+    assert server.get("/key", headers, query="").status == 404
     server.stop()
     server.start()
-    assert server.get("/catalogue", {"Cookie": cookie.split(";")[0]}, query="").status == 200
-    assert server.get("/catalogue", {"Cookie": cookie.split(";")[0] + "0"}, query="").status == 403
+    assert server.get("/catalogue", headers, query=query).status == 403
+
+
+def test_a_proof_holds_for_one_port():
+    assert Secret("key", 8517).port_key == Secret("key", 8517).port_key != Secret("key", 8518).port_key
 
 
 def test_a_ticket_works_once(serve):
@@ -47,14 +53,14 @@ def test_a_ticket_works_once(serve):
     assert server.get("/", query=query).status == 403
 
 
-def test_the_token_is_private_and_a_damaged_one_is_replaced(tmp_path):
-    path = tmp_path / "data" / "token"
-    token = stored_token(path)
-    assert stored_token(path) == token
+def test_the_key_is_private_and_a_damaged_one_is_replaced(tmp_path):
+    path = tmp_path / "data" / "key"
+    key = stored_key(path)
+    assert stored_key(path) == key
     assert os.name == "nt" or path.stat().st_mode & 0o077 == 0
     path.write_text("")
-    assert stored_token(path) == path.read_text() not in {"", token}
-    assert len(stored_token(path / "not a folder")) == len(token)
+    assert stored_key(path) == path.read_text() not in {"", key}
+    assert len(stored_key(path / "not a folder")) == len(key)
 
 
 def test_only_loopback_names_are_served(serve):

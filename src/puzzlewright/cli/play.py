@@ -41,7 +41,7 @@ def command(game: str | None, port: int | None, level: int | None, no_browser: b
     """
     # These load the engine, which --help should not wait for.
     from puzzlewright.web.app import create_app
-    from puzzlewright.web.secret import Secret, default_token_path, stored_token
+    from puzzlewright.web.secret import Secret, default_key_path, stored_key
     from puzzlewright.web.server import BusyPortError, address, listen, serve
     from puzzlewright.web.store import default_folder
 
@@ -50,8 +50,6 @@ def command(game: str | None, port: int | None, level: int | None, no_browser: b
         raise InputError("play follows a file as it is edited, so it cannot read standard input")
     if level is not None:
         _check_level(game, level)
-    secret = Secret(stored_token(default_token_path()))
-    app = create_app(path, default_folder(), secret)
     try:
         listener = listen(DEFAULT_PORT if port is None else port)
     except BusyPortError:
@@ -60,12 +58,14 @@ def command(game: str | None, port: int | None, level: int | None, no_browser: b
         click.echo(f"Port {DEFAULT_PORT} is in use, so another was chosen.", err=True)
         listener = listen(0)
 
-    fragment = "" if level is None else f"#level={level}"
-    click.echo(address(listener, token=secret.token) + fragment)
-    click.echo(f"Serving {plain(game or 'the bundled games')}. Press Ctrl-C to stop.", err=True)
-    if not no_browser:
-        link = address(listener, ticket=secret.new_ticket()) + fragment
-        # Some browsers keep the call waiting until they are closed.
-        threading.Thread(target=webbrowser.open, args=(link,), daemon=True).start()
     with listener, suppress(KeyboardInterrupt):
+        secret = Secret(stored_key(default_key_path()), listener.getsockname()[1])
+        app = create_app(path, default_folder(), secret)
+        fragment = "" if level is None else f"#level={level}"
+        click.echo(address(listener, token=secret.token) + fragment)
+        click.echo(f"Serving {plain(game or 'the bundled games')}. Press Ctrl-C to stop.", err=True)
+        if not no_browser:
+            link = address(listener, ticket=secret.new_ticket()) + fragment
+            # Some browsers keep the call waiting until they are closed.
+            threading.Thread(target=webbrowser.open, args=(link,), daemon=True).start()
         serve(app, listener)

@@ -21,7 +21,7 @@ from puzzlewright.errors import InputError
 from puzzlewright.media import follow, png
 from puzzlewright.media.pictures import fitting_scale
 from puzzlewright.wasm import engine_module, solver_module
-from puzzlewright.web.bundle import STATIC
+from puzzlewright.web.bundle import STATIC, script
 from puzzlewright.web.calculator_session import CalculatorSession
 from puzzlewright.web.channel import Channel, Fields
 from puzzlewright.web.game_file import GameFile
@@ -29,7 +29,6 @@ from puzzlewright.web.guard import Guard
 from puzzlewright.web.searches import Searches
 from puzzlewright.web.secret import Secret
 from puzzlewright.web.session import Session
-from puzzlewright.web.store import StoreError
 from puzzlewright.web.workbench.session import WorkbenchSession
 
 MAX_TABS = 32
@@ -98,6 +97,7 @@ def create_app(game: Path | None, progress_folder: Path, secret: Secret) -> Star
         socket_route("/calculator/socket", lambda channel: CalculatorSession(channel, searches).run()),
         Route("/engine.wasm", lambda _: Response(engine_module(), media_type="application/wasm")),
         Route("/solver.wasm", lambda _: Response(solver_module(), media_type="application/wasm")),
+        Route("/worker.js", _worker),
         Mount("/static", PageFiles(directory=STATIC)),
     ]
     return Starlette(routes=routes, middleware=[Middleware(Guard, secret)], lifespan=lifespan)
@@ -107,23 +107,22 @@ def _page(path: str, name: str) -> BaseRoute:
     return Route(path, lambda _: FileResponse(STATIC / name / "index.html", media_type=MEDIA_TYPES[".html"]))
 
 
+def _worker(_: Request) -> Response:
+    """As one script, which the page keeps so that hints work after the server has stopped."""
+    source = (STATIC / "engine/worker.js").read_text(encoding="utf-8")
+    return Response(script(source, STATIC / "engine"), media_type=MEDIA_TYPES[".js"])
+
+
 def _card(file: GameFile) -> Fields:
     """A game as the home page lists it."""
     if not (edition := file.edition):
         return {"title": file.name, "levels": 0}
-    try:
-        values = [entry.value for name, entry in file.store.read().items() if name.startswith("win ")]
-    except StoreError:
-        # The game's own page says what is wrong.
-        values = []
-    won = {win.get("position", {}).get("layout") for win in values if win}
     prelude = edition.definition.prelude
     return {
         "title": prelude.title or file.name,
         "author": prelude.author,
         "background": prelude.background_color,
         "levels": len(edition.layouts),
-        "solved": sum(layout in won for layout in edition.layouts),
     }
 
 

@@ -4,7 +4,7 @@ import re
 
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.requests import HTTPConnection
-from starlette.responses import PlainTextResponse, RedirectResponse
+from starlette.responses import JSONResponse, PlainTextResponse, RedirectResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
@@ -15,10 +15,11 @@ LOOPBACK_HOST = re.compile(r"(127\.0\.0\.1|localhost|\[::1\])(:[0-9]{1,5})?", re
 
 RESPONSE_HEADERS = {
     "Content-Security-Policy": (
-        "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; base-uri 'none'; frame-ancestors 'none'"
+        "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; worker-src 'self' blob:; "
+        "base-uri 'none'; frame-ancestors 'none'"
     ),
     "Cross-Origin-Resource-Policy": "same-origin",
-    "Referrer-Policy": "same-origin",
+    "Referrer-Policy": "strict-origin",
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-cache",
 }
@@ -46,6 +47,11 @@ def may_write(connection: HTTPConnection) -> bool:
     return bool(connection.scope["has_token"])
 
 
+def _cookie_name(request: HTTPConnection) -> str:
+    """The ports of a host share their cookies, and servers must not overwrite each other's."""
+    return f"puzzlewright-{request.headers['host'].rpartition(':')[2].strip(']')}"
+
+
 class Guard:
     """ASGI middleware that asks for the secret and applies `refusal`, to HTTP and WebSocket alike."""
 
@@ -63,9 +69,10 @@ class Guard:
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
                 headers = MutableHeaders(scope=message)
-                headers.update(RESPONSE_HEADERS)
-                if scope["has_token"]:
-                    cookie = f"{secret.cookie_name}={secret.cookie}; Path=/; HttpOnly; SameSite=Strict"
+                for name, value in RESPONSE_HEADERS.items():
+                    headers.setdefault(name, value)
+                if scope["has_token"] and not refusal(request.headers):
+                    cookie = f"{_cookie_name(request)}={secret.cookie}; Path=/; HttpOnly; SameSite=Strict"
                     headers.append("Set-Cookie", cookie)
             await send(message)
 
@@ -77,7 +84,12 @@ class Guard:
         if not reason:
             if is_http and secret.redeem(request.query_params.get("ticket")):
                 return RedirectResponse(f"/?token={secret.token}", 303)
-            if may_write(request) or secret.is_cookie(request.cookies.get(secret.cookie_name)):
+            if is_http and request.scope["path"] == "/proof":
+                proof = secret.proof(request.query_params.get("challenge", ""))
+                return JSONResponse({"run": secret.run, "proof": proof})
+            if is_http and request.scope["path"] == "/key" and may_write(request):
+                return JSONResponse({"key": secret.port_key}, headers={"Cache-Control": "no-store"})
+            if may_write(request) or secret.is_cookie(request.cookies.get(_cookie_name(request))):
                 return self._app
-            reason = "Open the whole address that `puzzlewright play` printed, with its ?token=."
+            reason = "Open the whole address that `puzzlewright play` printed this time, with its ?token=."
         return PlainTextResponse(reason, 403, {"Connection": "close"}) if is_http else WebSocketClose()

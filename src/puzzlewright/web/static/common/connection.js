@@ -1,9 +1,12 @@
 // The page's line to the server: requests with replies, news that comes unasked, and reconnection.
 
+import { resume, withToken } from "./access.js";
 import { byId } from "./dom.js";
 import { Emitter } from "./emitter.js";
 
 const RETRY_MS = 500;
+
+const showOffline = (isOffline) => byId("offline")?.toggleAttribute("hidden", !isOffline);
 
 /** A request that got no reply. Ask again after the next `open` event. */
 export class Offline extends Error {}
@@ -16,9 +19,7 @@ export class Connection extends Emitter {
 
   constructor(path) {
     super();
-    const url = new URL(path, location.href);
-    url.protocol = "ws:";
-    this.#connect(url);
+    this.#connect(path);
   }
 
   get isOpen() {
@@ -41,28 +42,29 @@ export class Connection extends Emitter {
     });
   }
 
-  #connect(url) {
+  #connect(path) {
+    const url = withToken(path);
+    url.protocol = "ws:";
     this.#socket = new WebSocket(url);
     this.#socket.onopen = () => {
-      byId("offline").hidden = true;
+      showOffline(false);
       this.emit("open");
     };
     this.#socket.onmessage = (event) => this.#receive(JSON.parse(event.data));
     this.#socket.onclose = () => {
-      byId("offline").hidden = false;
+      showOffline(true);
       for (const { reject } of this.#pending.values()) reject(new Offline());
       this.#pending.clear();
       this.emit("close");
-      this.#reconnect(url);
+      this.#reconnect(path);
     };
   }
 
-  /** Firefox holds back a WebSocket for longer after each failure, so none is tried until the server answers. */
-  async #reconnect(url) {
-    const isUp = () => fetch("/home", { method: "HEAD" }).then(({ ok }) => ok, () => false);
+  /** Another program may have taken the port, so no WebSocket is tried until the server has proved itself. */
+  async #reconnect(path) {
     do await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
-    while (!(await isUp()));
-    this.#connect(url);
+    while (!(await resume()));
+    this.#connect(path);
   }
 
   #receive(message) {

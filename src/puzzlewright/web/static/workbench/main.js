@@ -8,16 +8,8 @@ import { MyPlay } from "./my-play.js";
 import { Painter } from "./painter.js";
 import { widthDivider } from "./panels.js";
 import { Saving } from "./saving.js";
-import { recall, remember } from "./storage.js";
 import { TracePanel } from "./trace.js";
 import { Verdicts } from "./verdicts.js";
-
-/** The cookie lets the page read. To write it needs the token, which only the printed address has. */
-function token() {
-  const given = new URLSearchParams(location.search).get("token");
-  if (given) remember("token", given);
-  return given ?? recall("token", "");
-}
 
 function loadStyles(name) {
   return new Promise((resolve) => {
@@ -27,7 +19,7 @@ function loadStyles(name) {
 }
 
 class Workbench {
-  #connection = new Connection(`workbench?${new URLSearchParams({ token: token() })}`);
+  #connection = new Connection("workbench");
   #node = byId("workbench");
   #wish = `workbench ${location.pathname}`;
   #player;
