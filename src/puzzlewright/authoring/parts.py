@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from puzzlewright.analysis.facts import variants_of
-from puzzlewright.design.needs import without_lines
+from puzzlewright.design.mechanics import without_lines
 from puzzlewright.design.roles import Piece, Point, edited
 from puzzlewright.engine import Board, Game
 from puzzlewright.engine.replay import Replay

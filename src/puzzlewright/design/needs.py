@@ -1,21 +1,25 @@
 """What a level cannot be won without.
 
+A mechanic is *essential* to a level that can be won, and cannot once the mechanic's lines are deleted.
+
 A *need* is a label (`drift`), the number of a rule's line (`38`), or a key (`key X`). A level has it if
-it cannot be won by moves in which those lines never fire, or without that key.
+it cannot be won by moves in which those lines never fire, or without that key. So a rule that
+only sweeps up after every solution is needed, and not essential.
 """
 
 import re
-from collections.abc import Collection, Iterable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 
 from puzzlewright.design.deadline import Deadline
+from puzzlewright.design.mechanics import Mechanics, find_mechanics, without_lines
 from puzzlewright.engine import Board, Game, Move
 from puzzlewright.engine.replay import Replay, replay
 from puzzlewright.errors import InputError
 from puzzlewright.language.labels import LABEL_NAME
-from puzzlewright.language.rules import Phase
-from puzzlewright.search import Limits, Result, Verdict, checked_limits, solve_many
+from puzzlewright.search import Limits, Result, Verdict, checked_limits, solve, solve_many
 
+_FIRST_SHARE = 0.25
 _KEY = "key "
 _NEED = re.compile(rf"key\s+([udlrxt])|(?:line\s+)?([0-9]{{1,9}})|({LABEL_NAME})")
 
@@ -66,27 +70,13 @@ def uses(game: Game, solution: Replay, need: str) -> bool:
     return not solution.fired.isdisjoint(lines_of(game, need))
 
 
-def without_lines(game: Game, lines: Collection[int]) -> Game:
-    """The game in which those lines never match. Groups and loops keep their places, even if left empty."""
-
-    def rest(phase: Phase) -> Phase:
-        groups = (
-            group._replace(variants=tuple(variant for variant in group.variants if variant.line not in lines))
-            for group in phase.groups
-        )
-        return phase._replace(groups=tuple(groups))
-
-    whole = game.definition
-    return Game(replace(whole, rules=rest(whole.rules), late_rules=rest(whole.late_rules)), game.name)
-
-
 def solve_without(
     game: Game, boards: Iterable[Board], need: str, limits: Limits, seed: str
 ) -> Iterator[Result]:
     """Looks on each board for any solution that does without a need."""
     key = need.removeprefix(_KEY) if need.startswith(_KEY) else ""
     return solve_many(
-        game, boards, limits=limits, seed=seed, want="any", never=lines_of(game, need), without_keys=key
+        game, boards, limits=limits, seed=seed, want="any", never=() if key else need, without_keys=key
     )
 
 
@@ -112,8 +102,76 @@ def check_needs(
             checks.append(NeedCheck(need, False, known.moves))
             continue
         (result,) = solve_without(game, [board], need, deadline.limits(1 / (len(wanted) - done)), seed)
-        if result.verdict == Verdict.UNKNOWN:
-            checks.append(NeedCheck(need, None, reason=deadline.reason(result)))
-        else:
-            checks.append(NeedCheck(need, result.moves is None, result.moves))
+        checks.append(_as_check(need, result, deadline))
     return tuple(checks)
+
+
+def check_essential(
+    game: Game,
+    start: int | Board,
+    limits: Limits | None = None,
+    *,
+    moves: str | None = None,
+    seed: str = "1",
+    mechanics: Mechanics | None = None,
+) -> tuple[NeedCheck, ...]:
+    """Whether each mechanic is essential, all within one time limit. None is, to a level that cannot be won.
+
+    `moves` is a known solution, which saves looking for one. `mechanics` are by default all of the game's.
+    """
+    deadline, board = Deadline(checked_limits(game, limits)), game.board(start)
+    wanted = find_mechanics(game) if mechanics is None else mechanics
+    known = replay(game, board, moves or "", seed)
+    if wanted and not known.won:
+        result = solve(game, board, limits=deadline.limits(1 / 2), seed=seed, want="any")
+        if result.moves is None:
+            answer = None if result.verdict == Verdict.UNKNOWN else False
+            return tuple(NeedCheck(name, answer, reason=deadline.reason(result)) for name in wanted)
+        known = replay(game, board, result.moves, seed)
+    checks = {name: NeedCheck(name, None, reason="time limit") for name in wanted}
+    able = {variant.line for variant in game.program(board).variants} if wanted else set()
+    checks |= {name: NeedCheck(name, False, known.moves) for name in wanted if able.isdisjoint(wanted[name])}
+    # Most mechanics take a moment, so a first round keeps the time for those that take more.
+    for share in (_FIRST_SHARE, 1):
+        left = [name for name, check in checks.items() if check.needed is None]
+        for done, name in enumerate(left):
+            if not deadline.is_set():
+                rest, limit = without_lines(game, wanted[name]), deadline.limits(share / (len(left) - done))
+                if (again := replay(rest, board, known.moves, seed)).won:
+                    checks[name] = NeedCheck(name, False, again.moves)
+                else:
+                    result = solve(rest, board, limits=limit, seed=seed, want="any")
+                    checks[name] = _as_check(name, result, deadline)
+    return tuple(checks.values())
+
+
+def essential_many(
+    game: Game,
+    boards: Sequence[Board],
+    solutions: Sequence[str],
+    limits: Limits | None = None,
+    *,
+    seed: str = "1",
+    mechanics: Mechanics | None = None,
+) -> list[dict[str, bool | None]]:
+    """For each board and its solution, whether each mechanic is essential; None where a limit came first.
+
+    One that the solution never fires is taken not to be. The limits are for each search.
+    """
+    fired = [replay(game, board, moves, seed).fired for board, moves in zip(boards, solutions, strict=True)]
+    wanted = find_mechanics(game) if mechanics is None else mechanics
+    answers: list[dict[str, bool | None]] = [dict.fromkeys(wanted, False) for _ in boards]
+    for name, lines in wanted.items():
+        used = [at for at in range(len(boards)) if fired[at] & lines]
+        results = solve_many(
+            without_lines(game, lines), [boards[at] for at in used], limits=limits, seed=seed, want="any"
+        )
+        for at, result in zip(used, results, strict=True):
+            answers[at][name] = None if result.verdict == Verdict.UNKNOWN else result.moves is None
+    return answers
+
+
+def _as_check(need: str, without: Result, deadline: Deadline) -> NeedCheck:
+    if without.verdict == Verdict.UNKNOWN:
+        return NeedCheck(need, None, reason=deadline.reason(without))
+    return NeedCheck(need, without.moves is None, without.moves)
