@@ -74,5 +74,5 @@ def test_nothing_that_lasts_reaches_the_next_owner_of_the_port(serve, visit, cle
     page.reload()
     page.locator("#paint").click()
     expect(page.locator("#sheet-name")).to_have_text("Level 1")
-    page.locator("#delete-level").click()
-    wait_until(lambda: server.path.read_text() == game_text("P*.O"))
+    page.locator("#move-later").click()
+    wait_until(lambda: server.path.read_text() == game_text("P*.O", "P*O"))
