@@ -7,6 +7,14 @@ id, and movements above them.
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from puzzlewright.analysis.constructs import (
+    BASICS,
+    SCHEDULING,
+    Constructs,
+    fields_named,
+    game_constructs,
+    rule_constructs,
+)
 from puzzlewright.analysis.reach import FactSet, Reach, Start, Step
 from puzzlewright.language.definition import Definition
 from puzzlewright.language.rules import (
@@ -18,8 +26,20 @@ from puzzlewright.language.rules import (
     any_movement_on,
     members,
 )
+from puzzlewright.language.vocabulary import TWIDDLES
 
 DIRECTIONS = (Movement.UP, Movement.DOWN, Movement.LEFT, Movement.RIGHT)
+
+COVERS = (
+    BASICS
+    | SCHEDULING
+    | fields_named("Definition", "mouse")
+    | {"win", "restart", "undo", "goto", "link", "quit", *TWIDDLES}
+)
+"""Under these, facts come only from the keys, the mouse, a cell's write, or an earlier board of the level.
+
+In any other game every fact counts as possible, no layer as exclusive, and `shortcuts.py` takes none.
+"""
 
 
 class CellFacts(NamedTuple):
@@ -74,6 +94,8 @@ class Facts:
         self.variants = list(variants_of(definition))
         self.steps = [self._step(variant) for variant in self.variants]
         """One for each of `variants`."""
+        self._game_constructs = game_constructs(definition, list(self._cells))
+        self.is_covered = self.constructs_with(self.variants) <= COVERS
         self._distinct_steps = list(dict.fromkeys([*self._input_steps(), *self.steps]))
         self.leaves_movements = any(
             cell.write and (cell.write.random_directions or cell.write.move)
@@ -84,9 +106,15 @@ class Facts:
         """Movements made by late rules are still there when the next turn starts."""
         stacks = any(self.rivals(thing) != 1 << thing for thing in members(self.mouse_objects))
         self.is_exclusive = (
-            not self.leaves_movements and not stacks and all(map(self._keeps_exclusive, self._cells.values()))
+            self.is_covered
+            and not (self.leaves_movements or stacks)
+            and all(map(self._keeps_exclusive, self._cells.values()))
         )
         """No layer of a cell can ever hold two objects, or two movements."""
+
+    def constructs_with(self, variants: Sequence[Variant]) -> Constructs:
+        """Those of a level in which only these variants can fire."""
+        return self._game_constructs | rule_constructs(self.definition, variants)
 
     def of(self, cell: Cell) -> CellFacts:
         if cell not in self._cells:
@@ -123,6 +151,9 @@ class Facts:
 
     def _input_steps(self) -> Iterator[Step]:
         """All that happens to a board from outside the rules."""
+        if not self.is_covered:
+            count = self.object_count + len(Movement) * len(self.definition.layers)
+            yield Step(0, frozenset(), (1 << count) - 1)
         for player in members(self.definition.player.objects):
             yield Step(1 << player, frozenset(), self.key_movements_on(self.layer_of(player)))
         yield Step(0, frozenset(), self.mouse_objects)

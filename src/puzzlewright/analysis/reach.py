@@ -3,6 +3,7 @@
 A level starts with the objects drawn in it. A step (a variant, or the player's input) could fire once
 each fact that it asks for is possible, and then makes possible each fact that it writes. Positions, order
 and removals are ignored, so the answer errs only one way: what is not reached here cannot happen in play.
+`facts.py` makes the steps, and lists the constructs that they cover.
 
 Any number of levels are worked out at once, as one bit each.
 """

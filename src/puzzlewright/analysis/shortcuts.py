@@ -1,4 +1,7 @@
-"""Finds the parts of a rule that provably do nothing, and the cheapest exact way to apply the rest."""
+"""Finds the parts of a rule that provably do nothing, and the cheapest exact way to apply the rest.
+
+This is about one variant alone, and holds for the constructs that `facts.py` covers.
+"""
 
 from collections.abc import Iterator
 from enum import IntEnum
@@ -45,7 +48,7 @@ class Reducer:
     def __init__(self, facts: Facts, live: FactSet, *, shortcuts: bool) -> None:
         self._facts = facts
         self._live = live
-        self._shortcuts = shortcuts
+        self._shortcuts = shortcuts and facts.is_covered
         self._reduced: dict[tuple[CellFacts, bool, FactSet, FactSet], tuple[CellFacts, FactSet]] = {}
 
     def reduce(self, variant: Variant) -> Reduced:

@@ -1,63 +1,146 @@
-"""Finds the lanes whose boards are proved dead. `pruning/deadlocks.py` has the argument."""
+"""Finds the lanes whose boards are proved dead. `analysis/deadlocks.py` has the argument."""
 
-from puzzlewright.engine.kernels.slots import read
+from puzzlewright.engine.kernels.slots import occupied_word, read
 from puzzlewright.engine.state import State
-from puzzlewright.native.kernel import highest_bit, inlined, kernel, no_lanes
+from puzzlewright.native.kernel import highest_bit, inlined, kernel, lowest_bit, no_lanes
 from puzzlewright.native.layout import Lanes
-from puzzlewright.search.pruning.memory import Deadlocks, TokenTest
+from puzzlewright.search.pruning.memory import Deadlocks, LossRow, ZoneRow
 
 
 @inlined
-def _thaw(deadlocks: Deadlocks, test: TokenTest) -> None:
-    """Takes out of `frozen` each token with a way out that no frozen token shuts, until there is none."""
-    thawed = True
-    while thawed:
-        thawed = False
-        for row in range(test.cells, test.freezing_end):
-            before = deadlocks.frozen[row]
-            if not before:
-                continue
-            frozen = before
-            for exit in range(deadlocks.cells[row].exits, deadlocks.cells[row].exits_end):
-                shut = no_lanes()
-                for blocker in range(deadlocks.exits[exit].start, deadlocks.exits[exit].end):
-                    shut |= deadlocks.frozen[deadlocks.blockers[blocker]]
-                frozen &= shut
-            deadlocks.frozen[row] = frozen
-            thawed |= bool(frozen ^ before)
+def _is_in(deadlocks: Deadlocks, cells: int, cell: int) -> bool:
+    return bool(deadlocks.bitboards[cells + (cell >> 6)] >> (cell & 63) & 1)
 
 
 @inlined
-def _passing(deadlocks: Deadlocks, test: TokenTest, state: State, lanes: Lanes) -> Lanes:
-    for row in range(test.cells, test.cells_end):
-        held = no_lanes()
-        for index in range(test.slots, test.slots_end):
-            held |= read(state, deadlocks.slots[index] + deadlocks.cells[row].cell)
-        deadlocks.held[row] = held & lanes
-        deadlocks.frozen[row] = held & lanes if row < test.freezing_end else no_lanes()
-    _thaw(deadlocks, test)
-    # A counter for each lane, sliced into vectors, that overflows at the number needed.
-    bits = highest_bit(test.needed) + 1 if test.needed else 0
+def _token_cells(deadlocks: Deadlocks, planes: int, planes_end: int, state: State, word: int) -> int:
+    """The cells of a word that hold a token in some lane."""
+    cells = 0
+    for index in range(planes, planes_end):
+        cells |= occupied_word(state, deadlocks.lists[index], word)
+    return cells
+
+
+@inlined
+def _holding(deadlocks: Deadlocks, planes: int, planes_end: int, state: State, cell: int) -> Lanes:
+    lanes = no_lanes()
+    for index in range(planes, planes_end):
+        lanes |= read(state, deadlocks.lists[index] * state.tables.span + cell)
+    return lanes
+
+
+@inlined
+def _begin_count(deadlocks: Deadlocks, goal: int, lanes: Lanes) -> int:
+    """Sets a counter for each lane, sliced into vectors, that overflows at the goal. Returns its bits."""
+    bits = highest_bit(goal) + 1 if goal else 0
     for bit in range(bits):
-        deadlocks.counter[bit] = lanes if -test.needed >> bit & 1 else no_lanes()
-    enough = no_lanes() if test.needed else lanes
-    for row in range(test.cells, test.cells_end):
-        cell, held = deadlocks.cells[row], deadlocks.held[row]
-        lost = held if cell.is_dead else no_lanes() if cell.is_goal else deadlocks.frozen[row]
-        if test.spares_none:
-            lanes &= ~lost
-        carry = held & ~lost
-        for bit in range(bits):
-            digit = deadlocks.counter[bit]
-            deadlocks.counter[bit] = digit ^ carry
-            carry &= digit
-        enough |= carry
-    return lanes & ~enough if test.is_too_many else lanes & enough
+        deadlocks.counter[bit] = lanes if -goal >> bit & 1 else no_lanes()
+    return bits
+
+
+@inlined
+def _count(deadlocks: Deadlocks, bits: int, lanes: Lanes) -> Lanes:
+    """Adds one in these lanes, and returns those that overflow."""
+    for bit in range(bits):
+        digit = deadlocks.counter[bit]
+        deadlocks.counter[bit] = digit ^ lanes
+        lanes &= digit
+    return lanes
+
+
+@inlined
+def _thaw(deadlocks: Deadlocks, test: LossRow, suspects: int) -> int:
+    """Takes out of `frozen` each token with a way out that no frozen token shuts, until there is none.
+
+    Returns how many of the `suspects` are left: the cells that are frozen in some lane.
+    """
+    has_thawed = True
+    while has_thawed:
+        has_thawed, kept = False, 0
+        for index in range(suspects):
+            cell = deadlocks.suspects[index]
+            before = frozen = deadlocks.frozen[cell]
+            for row in range(test.exits, test.exits_end):
+                exit = deadlocks.exits[row]
+                if _is_in(deadlocks, exit.sources, cell):
+                    shut = no_lanes()
+                    for blocker in range(exit.blockers, exit.blockers_end):
+                        shut |= deadlocks.frozen[cell + deadlocks.lists[blocker]]
+                    frozen &= shut
+            deadlocks.frozen[cell] = frozen
+            has_thawed |= bool(frozen ^ before)
+            deadlocks.suspects[kept] = cell
+            kept += 1 if frozen else 0
+        suspects = kept
+    return suspects
+
+
+@inlined
+def _with_enough(deadlocks: Deadlocks, test: LossRow, state: State, lanes: Lanes) -> Lanes:
+    bits, enough = _begin_count(deadlocks, test.needed, lanes), no_lanes()
+    for word in range(state.tables.words):
+        cells = _token_cells(deadlocks, test.planes, test.planes_end, state, word)
+        cells &= ~deadlocks.bitboards[test.dead + word]
+        while cells:
+            cell = 64 * word + lowest_bit(cells)
+            cells &= cells - 1
+            held = lanes & _holding(deadlocks, test.planes, test.planes_end, state, cell)
+            if not _is_in(deadlocks, test.goals, cell):
+                held &= ~deadlocks.frozen[cell]
+            enough |= _count(deadlocks, bits, held)
+    return enough
+
+
+@inlined
+def _not_lost(deadlocks: Deadlocks, test: LossRow, state: State, lanes: Lanes) -> Lanes:
+    suspects = 0
+    for word in range(state.tables.words):
+        freezing = deadlocks.bitboards[test.freezing + word]
+        fatal = deadlocks.bitboards[test.dead + word] if test.spares_none else 0
+        cells = (freezing | fatal) & _token_cells(deadlocks, test.planes, test.planes_end, state, word)
+        while cells:
+            bit = lowest_bit(cells)
+            cells &= cells - 1
+            held = lanes & _holding(deadlocks, test.planes, test.planes_end, state, 64 * word + bit)
+            if fatal >> bit & 1:
+                lanes &= ~held
+            else:
+                deadlocks.frozen[64 * word + bit] = held
+                deadlocks.suspects[suspects] = 64 * word + bit
+                suspects += 1
+    suspects = _thaw(deadlocks, test, suspects)
+    if test.needed:
+        lanes = _with_enough(deadlocks, test, state, lanes)
+    for index in range(suspects):
+        cell = deadlocks.suspects[index]
+        if test.spares_none and not _is_in(deadlocks, test.goals, cell):
+            lanes &= ~deadlocks.frozen[cell]
+        deadlocks.frozen[cell] = no_lanes()
+    return lanes
+
+
+@inlined
+def _not_crowded(deadlocks: Deadlocks, zone: ZoneRow, state: State, lanes: Lanes) -> Lanes:
+    bits = _begin_count(deadlocks, zone.most + 1, lanes)
+    for word in range(state.tables.words):
+        cells = _token_cells(deadlocks, zone.planes, zone.planes_end, state, word)
+        cells &= deadlocks.bitboards[zone.cells + word]
+        while cells:
+            cell = 64 * word + lowest_bit(cells)
+            cells &= cells - 1
+            held = lanes & _holding(deadlocks, zone.planes, zone.planes_end, state, cell)
+            lanes &= ~_count(deadlocks, bits, held)
+    return lanes
 
 
 @kernel
 def not_deadlocked(deadlocks: Deadlocks, state: State, lanes: Lanes) -> Lanes:
+    losses = len(deadlocks.losses)
     for index in range(deadlocks.test_count):
-        if lanes:
-            lanes = _passing(deadlocks, deadlocks.tests[index], state, lanes)
+        if not lanes:
+            break
+        if index < losses:
+            lanes = _not_lost(deadlocks, deadlocks.losses[index], state, lanes)
+        else:
+            lanes = _not_crowded(deadlocks, deadlocks.zones[index - losses], state, lanes)
     return lanes

@@ -1,1 +1,6 @@
-"""Proofs that let a search skip states. Each gives its argument, and refuses what that does not cover."""
+"""Puts what `analysis` proves of a level in the forms that a search uses. No argument is made here."""
+
+from puzzlewright.search.pruning.simplified import Simplified, simplify
+from puzzlewright.search.pruning.tables import find_bound, find_deadlocks
+
+__all__ = ["Simplified", "find_bound", "find_deadlocks", "simplify"]

@@ -1,78 +1,141 @@
-"""The tables by which a kernel finds the deadlocks that `deadlocks.py` proves."""
+"""The tables from which kernels read what `analysis` proves of a level."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from puzzlewright.engine.tables import Range
-from puzzlewright.native.layout import Constant, Int32s, LaneArray, Struct, Table
+from puzzlewright.native.layout import Constant, Int32s, Int64s, LaneArray, Struct, Table
 
 COUNT_BITS = 12
+MAX_CELLS = (1 << COUNT_BITS) - 1
+"""A larger level gets no tables, which keeps them all within a few megabytes."""
+
+DEAD = 1 << 30
+"""The bound on a board that cannot be won, and the distance of a target that cannot be reached."""
 
 
-class TokenTest(NamedTuple):
-    slots: int
-    """Of `Deadlocks.slots`: the tokens' planes, at cell 0."""
-    slots_end: int
-    cells: int
-    freezing_end: int
-    """The cells on which a token can freeze come first."""
-    cells_end: int
+class LossRow(NamedTuple):
+    """A `LossTest`. Sets of cells are places in `Deadlocks.bitboards`."""
+
+    planes: int
+    planes_end: int
+    goals: int
+    dead: int
+    freezing: int
+    exits: int
+    exits_end: int
     needed: int
-    """The fewest tokens that are not lost, or 0 if they need no counting."""
-    spares_none: int = False
-    is_too_many: int = False
-    """It is having that many which fails the test."""
+    spares_none: int
 
 
-class TokenCell(NamedTuple):
-    cell: int
-    is_goal: int = False
-    is_dead: int = False
-    exits: int = 0
-    exits_end: int = 0
+class ExitRow(NamedTuple):
+    sources: int
+    blockers: int
+    blockers_end: int
+
+
+class ZoneRow(NamedTuple):
+    planes: int
+    planes_end: int
+    cells: int
+    most: int
 
 
 class Deadlocks(Struct):
-    tests: Table[TokenTest]
     test_count: Constant
     """A page sets this to 0 for a board that the proof does not cover."""
-    cells: Table[TokenCell]
-    exits: Table[Range]
-    """Of `blockers`."""
-    blockers: Int32s
-    """Indexes of `cells`."""
-    slots: Int32s
+    losses: Table[LossRow]
+    exits: Table[ExitRow]
+    zones: Table[ZoneRow]
+    bitboards: Int64s
+    lists: Int32s
+    """Of planes, and of blockers."""
 
     # Scratch space, so each thread needs a struct of its own.
-    held: LaneArray
     frozen: LaneArray
+    """By cell, and empty between calls."""
+    suspects: Int32s
     counter: LaneArray
 
     def copy(self) -> "Deadlocks":
-        return new_deadlocks(self.tests.rows, self.cells.rows, self.exits.rows, self.blockers, self.slots)
+        return new_deadlocks(
+            self.losses, self.exits, self.zones, self.bitboards, self.lists, len(self.frozen)
+        )
 
 
 def new_deadlocks(
-    tests: Sequence[TokenTest],
-    cells: Sequence[TokenCell],
-    exits: Sequence[Range],
-    blockers: ArrayLike,
-    slots: ArrayLike,
+    losses: Table[LossRow],
+    exits: Table[ExitRow],
+    zones: Table[ZoneRow],
+    bitboards: Int64s,
+    lists: Int32s,
+    cells: int,
 ) -> Deadlocks:
     return Deadlocks(
-        tests=Table(tests),
-        test_count=len(tests),
-        cells=Table(cells),
-        exits=Table(exits),
-        blockers=np.asarray(blockers, np.int32),
-        slots=np.asarray(slots, np.int32),
-        held=LaneArray(len(cells)),
-        frozen=LaneArray(len(cells)),
+        test_count=len(losses) + len(zones),
+        losses=losses,
+        exits=exits,
+        zones=zones,
+        bitboards=bitboards,
+        lists=lists,
+        frozen=LaneArray(cells),
+        suspects=np.zeros(cells, np.int32),
         counter=LaneArray(COUNT_BITS),
     )
 
 
-NO_DEADLOCKS = new_deadlocks([], [], [], [], [])
+NO_DEADLOCKS = new_deadlocks(Table([]), Table([]), Table([]), np.zeros(0, np.int64), np.zeros(0, np.int32), 0)
+
+
+class AssignmentRow(NamedTuple):
+    planes: int
+    """Of `Bound.planes`."""
+    planes_end: int
+    pairing: int
+    targets: int
+    """How many."""
+    distances: int
+    """Of `Bound.distances`: for each cell in turn, its distance from each target."""
+    pace: int
+
+
+class Bound(Struct):
+    words: Constant
+    """Of one bitboard."""
+    assignments: Table[AssignmentRow]
+    planes: Int32s
+    """All that it reads of a board."""
+    distances: Int32s
+
+    # Scratch space, so each thread needs a struct of its own.
+    tokens: Int32s
+    """For each token, where its distances begin."""
+    row_prices: Int64s
+    column_prices: Int64s
+    slack: Int64s
+    row_of: Int32s
+    column_of: Int32s
+    came_from: Int32s
+    unseen: Int32s
+
+    def copy(self) -> "Bound":
+        return new_bound(self.words, self.assignments, self.planes, self.distances)
+
+
+def new_bound(words: int, assignments: Table[AssignmentRow], planes: Int32s, distances: Int32s) -> Bound:
+    row_prices, column_prices, slack = np.zeros((3, 64 * words), np.int64)
+    tokens, row_of, column_of, came_from, unseen = np.zeros((5, 64 * words), np.int32)
+    return Bound(
+        words=words,
+        assignments=assignments,
+        planes=planes,
+        distances=distances,
+        tokens=tokens,
+        row_prices=row_prices,
+        column_prices=column_prices,
+        slack=slack,
+        row_of=row_of,
+        column_of=column_of,
+        came_from=came_from,
+        unseen=unseen,
+    )

@@ -2,18 +2,23 @@
 
 A turn changes a layer only by writing one match of a rule at a time, and by stepping objects that carry a
 movement into empty cells. This reads both off the rules and ignores their order, so it holds however
-groups loop and whatever is drawn. It errs one way: what it does not list cannot happen.
+groups loop and whatever is drawn. `cancel` and a rigid group's rollback only take changes back. It errs one
+way: what it does not list cannot happen.
 """
 
-from collections.abc import Iterator
+from collections.abc import Collection, Container, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from puzzlewright.analysis.facts import DIRECTIONS, CellFacts
-from puzzlewright.analysis.layer_effects import LayerEffect, LayerEffects
-from puzzlewright.engine.program import Program
+from puzzlewright.analysis.constructs import BASICS, SCHEDULING, Constructs
+from puzzlewright.analysis.facts import DIRECTIONS, CellFacts, Facts
+from puzzlewright.analysis.layer_effects import LayerEffect, LayerEffects, layers_of
+from puzzlewright.analysis.reach import FactSet
 from puzzlewright.interruption import allow_interruption
 from puzzlewright.language.rules import Movement, ObjectSet, Variant
+
+COVERS = BASICS | SCHEDULING | {"win"}
+"""And keys and ticks, but not undo or restart."""
 
 
 class Site(NamedTuple):
@@ -53,16 +58,50 @@ class Motion(NamedTuple):
     can_multiply: bool
 
 
+class LevelRules:
+    """The variants that can fire in a level where only the `live` facts can hold.
+
+    The player presses no direction but the `keys`, and makes no move that keeps a change by a rule on one of
+    the lines `never`.
+    """
+
+    def __init__(
+        self,
+        facts: Facts,
+        live: FactSet,
+        variants: Sequence[Variant],
+        keys: Collection[Movement] = DIRECTIONS,
+        never: Container[int] = (),
+    ) -> None:
+        self.facts, self.live, self.keys = facts, live, keys
+        self.variants = [variant for variant in variants if variant.line not in never]
+        self._constructs = facts.constructs_with(variants)
+        self._layers: dict[int, LayerRules] = {}
+        self._layers_of: dict[ObjectSet, list[LayerRules]] = {}
+
+    def is_within(self, covered: Constructs) -> bool:
+        return self.facts.is_exclusive and self._constructs <= covered
+
+    def layers_of(self, things: ObjectSet) -> list["LayerRules"]:
+        """Those on which one of these can be."""
+        if things not in self._layers_of:
+            numbers = layers_of(self.facts, things & self.live)
+            self._layers |= {at: LayerRules(self, at) for at in numbers if at not in self._layers}
+            self._layers_of[things] = [self._layers[at] for at in numbers]
+        return self._layers_of[things]
+
+
 class LayerRules:
-    def __init__(self, program: Program, layer: int) -> None:
-        facts = self._facts = program.facts
-        self._live, self._layer = program.live, layer
-        self.objects = facts.definition.layers[layer] & program.live
-        self._movements = {direction: facts.movement(layer, direction) for direction in DIRECTIONS}
-        self._steps = sum(self._movements.values())
-        self._layer_effects = LayerEffects(facts, program.live, layer)
-        self._writes = [sites for variant in program.variants if (sites := list(self._sites(variant)))]
+    def __init__(self, rules: LevelRules, layer: int) -> None:
+        facts = self._facts = rules.facts
+        self._keys, self._is_covered = rules.keys, rules.is_within(COVERS)
+        self._layer_effects = LayerEffects(facts, rules.live, layer)
+        self.objects = self._layer_effects.objects
+        self.directions = {direction: facts.movement(layer, direction) for direction in DIRECTIONS}
+        self._steps = sum(self.directions.values())
+        self._writes = [sites for variant in rules.variants if (sites := list(self._sites(variant)))]
         self._motions: dict[ObjectSet, Motion] = {}
+        self._lasting: dict[ObjectSet, ObjectSet] = {}
 
     @cached_property
     def is_understood(self) -> bool:
@@ -70,12 +109,11 @@ class LayerRules:
 
         A movement left in an empty cell would carry off whatever came by.
         """
-        for sites in self._writes:
-            for effect in (site.effect for site in sites):
-                loose = effect.surviving if effect.changes_objects else effect.started
-                if loose & self._steps and not effect.left:
-                    return False
-        return True
+        for effect in self._effects:
+            loose = effect.surviving if effect.changes_objects else effect.started
+            if loose & self._steps and not effect.left:
+                return False
+        return self._is_covered
 
     @cached_property
     def placed(self) -> ObjectSet:
@@ -90,6 +128,7 @@ class LayerRules:
         """The objects that can carry a direction."""
         things = self._facts.definition.player.objects & self.objects
         while True:
+            allow_interruption()
             before = things
             for effect in self._effects:
                 if effect.started & self._steps:
@@ -101,14 +140,9 @@ class LayerRules:
 
     def lasting(self, things: ObjectSet) -> ObjectSet:
         """The most of these such that a cell which holds one of them always will."""
-        things &= self.objects & ~self.stepping
-        while True:
-            before = things
-            for effect in self._effects:
-                if not effect.left or effect.left & ~things:
-                    things &= ~effect.removed
-            if things == before:
-                return things
+        if things not in self._lasting:
+            self._lasting[things] = self._find_lasting(things & self.objects & ~self.stepping)
+        return self._lasting[things]
 
     def motion(self, things: ObjectSet) -> Motion:
         if things not in self._motions:
@@ -127,11 +161,22 @@ class LayerRules:
             written = (at for at, cell in enumerate(run) if self._layer_effects.is_written_by(cell))
             yield from (Site(part, run, effects, at, variant.direction) for at in written)
 
+    def _find_lasting(self, things: ObjectSet) -> ObjectSet:
+        while True:
+            allow_interruption()
+            before = things
+            for effect in self._effects:
+                if not effect.left or effect.left & ~things:
+                    things &= ~effect.removed
+            if things == before:
+                return things
+
     def _find_motion(self, things: ObjectSet) -> Motion:
         is_player = things & self._facts.definition.player.objects
-        ways = [Way(None, direction, 1, True) for direction in DIRECTIONS if is_player]
+        ways = [Way(None, direction, 1, True) for direction in self._keys if is_player]
         jumps, removals, can_multiply = [], [], False
         for sites in self._writes:
+            allow_interruption()
             losing, gaining, surely_lost = [], [], 0
             for site in sites:
                 effect = site.effect
@@ -145,7 +190,7 @@ class LayerRules:
                     gaining.append(site)
                     # It takes over the movement of what it replaces.
                     given |= effect.surviving if effect.found & ~things & self.stepping else 0
-                ways += [Way(site, way, 1, True) for way, fact in self._movements.items() if given & fact]
+                ways += [Way(site, way, 1, True) for way, fact in self.directions.items() if given & fact]
             can_multiply |= len(gaining) > surely_lost
             if len(losing) == len(gaining) == 1 and self._is_transfer(losing[0], gaining[0], things):
                 ways.append(Way(losing[0], losing[0].direction, gaining[0].at - losing[0].at, False))
@@ -153,9 +198,7 @@ class LayerRules:
                 jumps += losing
             else:
                 removals += losing
-        return Motion(
-            [*dict.fromkeys(ways)], [*dict.fromkeys(jumps)], [*dict.fromkeys(removals)], can_multiply
-        )
+        return Motion(ways, jumps, removals, can_multiply)
 
     def _is_transfer(self, source: Site, target: Site, things: ObjectSet) -> bool:
         """One surely appears, in the same run, where there was none."""
