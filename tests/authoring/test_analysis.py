@@ -187,8 +187,7 @@ def test_the_report_is_self_contained_and_keeps_the_games_text_as_text(tmp_path)
 def test_the_report_marks_partial_figures():
     game = pw.loads(crates("p*.o"))
     whole = authoring.analyze(game)
-    found = replace(whole.exploration, complete=False, reason="time", dead_states=None, shortest=None)
-    partial = replace(whole, exploration=found)
+    partial = replace(whole, complete=False, reason="time", dead_states=None, shortest=None)
     text = Page(authoring.html_report(game, [partial])).text
     assert "≤ 2" in text
     assert "(partial: time)" in text
@@ -207,7 +206,7 @@ def test_figures_equal_those_of_the_official_engine(shared):
     for line in (shared / "corpus/explored.jsonl").read_text(encoding="utf-8").splitlines():
         case = json.loads(line)
         # Where the official search did not finish, there is no need to go far past the shortest solution.
-        limits = authoring.Limits(memory_limit=None if "states" in case else 12, threads=1)
+        limits = pw.Limits(memory_limit=None if "states" in case else 12, threads=1)
         analysis = authoring.analyze(pw.loads(case["source"]), case["level"], limits, removals=False)
         fields = case.keys() & {"states", "dead_states", "shortest", "shortest_count"}
         wrong += [(case["file"], field) for field in fields if getattr(analysis, field) != case[field]]

@@ -7,8 +7,8 @@ import pytest
 from support.crates import PULL, PUSH, crates, json_rows, line_of, run
 
 import puzzlewright as pw
-from puzzlewright import authoring
-from puzzlewright.authoring import Limits, Record
+from puzzlewright import Limits, authoring
+from puzzlewright.authoring import Record
 
 CORRIDOR = "p*..o"
 AROUND = "p#.*o .#... ....."
@@ -137,7 +137,9 @@ def test_update_keeps_a_typed_solution_that_is_shortest_and_its_comment(tmp_path
 def test_a_level_that_leaves_and_returns_has_its_record_again(game):
     before = records(game)
     game.write_text(crates(AROUND))
-    assert "level 1 fits no level" in run("test", game, "--update").stderr
+    for flags, exit_code in ([], 1), (["--level", 1], 1), (["--update"], 0):
+        assert statuses(run("test", game, "--json", *flags)) == (exit_code, ["ok", "missing"])
+    assert statuses(run("test", game, "--json")) == (0, ["ok"])
     game.write_text(crates(CORRIDOR, AROUND))
     assert statuses(run("test", game, "--json", "--update")) == (0, ["ok", "ok"])
     assert records(game) == before
@@ -179,10 +181,6 @@ def test_a_level_that_can_be_won_without_a_need_is_bypassed(tmp_path):
     assert play.won
     assert [record.needs for record in records(game)] == [("pull", "key R"), ("pull",)]
     assert f"won without pull: {bypass}" in run("test", game).stdout
-
-    game.write_text(game.read_text().replace("label: pull", "label: tug"))
-    result = run("test", game)
-    assert (result.exit_code, "'pull'" in result.stderr, "tug" in result.stderr) == (2, True, True)
 
 
 def test_a_win_that_the_official_engine_loses_fails_with_its_line(tmp_path):

@@ -55,6 +55,21 @@ def test_a_file_that_the_first_release_wrote_opens_whole():
     assert solutions.text() == path.read_text(encoding="utf-8")
 
 
+def test_a_file_that_the_second_release_wrote_opens_whole():
+    path = Path(__file__).parent / "stored" / "format-2.solutions"
+    solutions = read_solutions(path)
+    assert [record.moves for record in solutions.records] == ["RR", "RRR", "RRL", "(1,0)[2,0]"]
+    assert [record.needs for record in solutions.records] == [("pull", "key R"), ("43",), (), ()]
+    assert solutions.text() == path.read_text(encoding="utf-8")
+
+
+def test_essential_mechanics_make_a_file_format_3():
+    solutions = parse_solutions("level 1: R\nEssential: Drift, push-crate\nrules drift:09ab11-77c0de")
+    assert solutions.records[0].essential == ("drift", "push-crate")
+    assert solutions.text().startswith("format 3\n\nlevel 1: R\nessential drift, push-crate\nrules drift:09")
+    assert parse_solutions(solutions.text()) == solutions
+
+
 @pytest.mark.parametrize(
     "typed", ["needs drift, key X", "Needs: Drift,KEY x,", "needs drift # why\nneed key x"]
 )
@@ -84,7 +99,7 @@ def test_a_file_as_people_type_and_save_it(tmp_path, content):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        (b"format 3\nsomething new", "file:1: this is format 3"),
+        (b"format 4\nsomething new", "file:1: this is format 4"),
         (b"format 1\nlevel 1: RRQ", "file:2: 'Q' is not a move"),
         (b"level 1 RR", "file:1: expected `level N: MOVES`"),
         (b"level 0: R", "count from 1"),

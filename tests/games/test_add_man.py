@@ -28,7 +28,7 @@ def test_it_compiles_cleanly_and_credits_its_designer(game):
 def test_each_recorded_solution_is_proved_shortest(game, level):
     solutions = authoring.read_solutions(authoring.solutions_path(locate("add-man")))
     record = authoring.match(solutions, game.definition).by_level[level]
-    outcome = authoring.verify(game, level, record, authoring.Limits(time_limit=600))
+    outcome = authoring.verify(game, level, record, pw.Limits(time_limit=600))
     assert (outcome.status, len(outcome.moves)) == ("ok", LENGTHS[level - 1])
 
 

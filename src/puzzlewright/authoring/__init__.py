@@ -1,10 +1,19 @@
 """Tools for puzzle authors: recorded solutions, level tests and level reports."""
 
 from puzzlewright.authoring.analysis import Analysis, analysis_row, analyze
+from puzzlewright.authoring.curve import curve_svg
 from puzzlewright.authoring.matching import Matching, match
 from puzzlewright.authoring.parts import Rule
-from puzzlewright.authoring.regressions import Outcome, Status, judge, record_solution, updated, verify
-from puzzlewright.authoring.removals import Effect, Removal
+from puzzlewright.authoring.regressions import (
+    Outcome,
+    Status,
+    judge,
+    record_solution,
+    record_solutions,
+    updated,
+    verify,
+)
+from puzzlewright.authoring.removals import Removal
 from puzzlewright.authoring.report import html_report
 from puzzlewright.authoring.solutions import (
     Record,
@@ -17,13 +26,12 @@ from puzzlewright.authoring.solutions import (
 )
 from puzzlewright.authoring.trail import Astray
 from puzzlewright.design import NeedCheck, Piece, check_needs
-from puzzlewright.search import Limits
+from puzzlewright.design.trials import Effect
 
 __all__ = [
     "Analysis",
     "Astray",
     "Effect",
-    "Limits",
     "Matching",
     "NeedCheck",
     "Outcome",
@@ -37,12 +45,14 @@ __all__ = [
     "analyze",
     "change_solutions",
     "check_needs",
+    "curve_svg",
     "html_report",
     "judge",
     "match",
     "parse_solutions",
     "read_solutions",
     "record_solution",
+    "record_solutions",
     "solutions_path",
     "updated",
     "verify",

@@ -1,12 +1,15 @@
 """An analysis in words, the same for the terminal and the report. A finding may take several lines."""
 
 from collections.abc import Collection, Iterable, Sequence
+from itertools import groupby
 
 from puzzlewright.authoring.analysis import Analysis
 from puzzlewright.authoring.parts import Rule
-from puzzlewright.authoring.removals import Effect, Removal
+from puzzlewright.authoring.removals import Removal
 from puzzlewright.design import Piece, Spare
+from puzzlewright.design.rating import KeyMove
 from puzzlewright.design.roles import Point
+from puzzlewright.design.trials import Effect
 from puzzlewright.engine import count_moves
 
 REMOVAL_HEADINGS = {
@@ -28,29 +31,40 @@ _MARKS = "x+?!%&$"
 
 def figures(analysis: Analysis) -> list[tuple[str, str]]:
     """Headings and their findings. A figure that a limit left partial says so."""
-    found = analysis.exploration
-    rows = [("Shortest", _shortest(analysis))]
-    if found.moves:
-        rows.append(("Solution", found.moves))
-    if found.complete:
-        rows.append(("States", f"{found.states:,}"))
+    rows = [*_mechanics(analysis), ("Shortest", _shortest(analysis))]
+    if analysis.moves:
+        rows.append(("Solution", analysis.moves))
+    if analysis.objection:
+        rows.append(("Warning", analysis.objection.message))
+    if analysis.difficulty is not None:
+        actions = f"{analysis.actions} action{'s' * (analysis.actions != 1)}"
+        rows.append(("Difficulty", f"{analysis.difficulty:.1f}, in {actions}"))
+    if analysis.key_moves:
+        rows.append(("Key moves", "; ".join(map(key_move_words, analysis.key_moves))))
+    if analysis.complete:
+        rows.append(("States", f"{analysis.states:,}"))
     else:
-        rows.append(("States", f"at least {found.states:,} (partial: {found.reason})"))
+        rows.append(("States", f"at least {analysis.states:,} (partial: {analysis.reason})"))
     if analysis.dead_share is not None:
-        rows.append(("Dead ends", f"{found.dead_states:,} ({percentage(analysis.dead_share)})"))
-    elif not found.complete:
+        rows.append(("Dead ends", f"{analysis.dead_states:,} ({percentage(analysis.dead_share)})"))
+    elif not analysis.complete:
         rows.append(("Dead ends", "unknown, as not every state was seen"))
-    if found.earliest_fatal:
+    if analysis.earliest_fatal:
         rows.append(
-            ("First fatal mistake", f"on move {count_moves(found.earliest_fatal)}: {found.earliest_fatal}")
+            (
+                "First fatal mistake",
+                f"on move {count_moves(analysis.earliest_fatal)}: {analysis.earliest_fatal}",
+            )
         )
-    if found.endless is not None:
-        cause = f"after {found.endless}" if found.endless else "as the level starts"
+    if analysis.endless is not None:
+        cause = f"after {analysis.endless}" if analysis.endless else "as the level starts"
         rows.append(("Warning", f"the game hangs {cause}: that again chain never ends"))
     rows += _needs(analysis)
-    if found.moves is not None:
+    if analysis.moves is not None:
         used = _quoted(analysis, [(rule, "") for rule in analysis.rules_used])
         rows.append(("Rules used", "\n".join(used) or "none"))
+    if analysis.uses_chance:
+        rows.append(("Chance", f"every figure {seed_words(analysis.seed, False)}"))
     return rows
 
 
@@ -67,9 +81,18 @@ def parts(analysis: Analysis) -> list[tuple[str, str]]:
             )
     if analysis.spare is not None:
         rows.append(("Spare", "\n".join(spare_words(analysis.spare)) or "nothing"))
-    elif analysis.removals and analysis.exploration.shortest is not None:
+    elif analysis.removals and analysis.shortest is not None:
         rows.append(("Spare", "not worked out here; `tighten` gives it more time"))
     return rows
+
+
+def key_move_words(key: KeyMove) -> str:
+    return f"move {key.index + 1}, {key.move} at {key.cell[0]},{key.cell[1]}"
+
+
+def seed_words(seed: str | None, every_seed: bool) -> str:
+    """For which seeds an answer holds. Nothing, in a game without chance."""
+    return "holds for every seed" if every_seed else "" if seed is None else f"holds for the seed {seed!r}"
 
 
 def spare_cells(spare: Spare) -> dict[Point, str]:
@@ -105,20 +128,43 @@ def percentage(share: float) -> str:
 
 
 def _shortest(analysis: Analysis) -> str:
-    found = analysis.exploration
-    if found.shortest is not None:
-        ways = "not counted" if found.shortest_count is None else f"{found.shortest_count:,}"
-        unit = "move" if found.shortest == 1 else "moves"
-        return f"{found.shortest} {unit}; solutions of that length: {ways}"
-    if found.moves is not None:
+    if analysis.shortest is not None:
+        ways = "not counted" if analysis.shortest_count is None else f"{analysis.shortest_count:,}"
+        unit = "move" if analysis.shortest == 1 else "moves"
+        return f"{analysis.shortest} {unit}; solutions of that length: {ways}"
+    if analysis.moves is not None:
         return f"at most {analysis.length} moves (not proved)"
     if analysis.is_unsolvable:
         return "there is no solution"
-    return "no solution without undo or restart" if found.complete else "unknown"
+    return "no solution without undo or restart" if analysis.complete else "unknown"
+
+
+def _mechanics(analysis: Analysis) -> list[tuple[str, str]]:
+    definition, checks = analysis.board.definition, analysis.mechanic_checks
+    # A label names its own lines, but a name that we chose needs them said.
+    names = [
+        name if name in definition.labels else f"{name} ({line_ranges(lines)})"
+        for name, lines in analysis.essential.items()
+    ]
+    undecided = [check.need for check in checks if check.needed is None]
+    rows = {
+        "Essential": ", ".join(names) or ("no mechanic" if checks and not undecided else ""),
+        "May be essential": ", ".join(undecided),
+    }
+    return [(heading, words) for heading, words in rows.items() if words]
+
+
+def line_ranges(lines: Collection[int]) -> str:
+    """`line 4`, `lines 4-7 9`."""
+    runs = [
+        [line for _, line in run] for _, run in groupby(enumerate(sorted(lines)), lambda at: at[1] - at[0])
+    ]
+    words = " ".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
+    return f"line{'s' * (len(lines) > 1)} {words}"
 
 
 def _needs(analysis: Analysis) -> list[tuple[str, str]]:
-    labels, moves = analysis.board.definition.labels, analysis.exploration.moves
+    labels, moves = analysis.board.definition.labels, analysis.moves
     # It is no news that a level does without a key which its solution does not press.
     bypasses = [
         f"{need}: {'the solution shown' if bypass == moves else bypass}"

@@ -4,38 +4,17 @@ import math
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from enum import StrEnum
 from operator import xor
 
 from puzzlewright.authoring.parts import Part, Rule, object_of, without
 from puzzlewright.design.deadline import Deadline
 from puzzlewright.design.roles import Piece, goal_objects, holds
+from puzzlewright.design.trials import Effect, try_boards
 from puzzlewright.engine import Board, Game, count_moves
 from puzzlewright.engine.replay import Replay, replay
-from puzzlewright.search import Limits, solve
+from puzzlewright.search import Limits
 
 SHORTEST_TRIAL_SECONDS = 0.25
-
-
-class Effect(StrEnum):
-    """What becomes of a level without a part."""
-
-    SAME = "same"
-    """The solution has nothing to do with the part. It still wins, and is still shortest."""
-    INCIDENTAL = "incidental"
-    """The solution uses the part, yet the same moves win without it, and are still shortest."""
-    EQUAL = "equal"
-    """The solution fails, and the shortest that wins is equally long."""
-    SHORTER = "shorter"
-    LONGER = "longer"
-    SOLVABLE = "solvable"
-    """It can be won, and a limit left open how the shortest length changes."""
-    UNSOLVABLE = "unsolvable"
-    UNKNOWN = "unknown"
-
-    @property
-    def is_settled(self) -> bool:
-        return self not in (Effect.SOLVABLE, Effect.UNKNOWN)
 
 
 @dataclass(frozen=True)
@@ -59,8 +38,6 @@ class Baseline:
     seed: str
     solution: Replay
     shortest: bool
-    is_small: bool
-    """Its searches end sooner than the proofs that would prune them."""
 
 
 def try_removals(
@@ -99,26 +76,20 @@ def try_removals(
 def _try(baseline: Baseline, known: Removal, limits: Limits) -> Removal:
     part, solution = known.part, baseline.solution
     game, board = without(baseline.game, baseline.board, part)
-    result = solve(game, board, limits=limits, seed=baseline.seed, prune=not baseline.is_small)
-    if result.verdict == "unsolvable":
-        return _removal(baseline, part, Effect.UNSOLVABLE, None)
     replayed = replay(game, board, solution.moves, baseline.seed)
-    found = [replayed.moves if replayed.won else None, result.moves, known.moves]
-    moves = min((moves for moves in found if moves is not None), key=count_moves, default=None)
-    before, length = len(solution.pressed), count_moves(moves or "")
-    at_least = length if result.shortest else result.at_least
-    if moves is None:
-        effect = Effect.UNKNOWN
-    elif at_least > before:
-        effect = Effect.LONGER
-    elif baseline.shortest and length < before:
-        effect = Effect.SHORTER
-    elif not baseline.shortest or at_least != length:
-        effect = Effect.SOLVABLE
-    elif not replayed.won:
-        effect = Effect.EQUAL
-    else:
+    found = [moves for moves in (replayed.moves if replayed.won else None, known.moves) if moves is not None]
+    ((effect, moves, _),) = try_boards(
+        game,
+        [board],
+        len(solution.pressed),
+        was_shortest=baseline.shortest,
+        known=min(found, key=count_moves, default=None),
+        seed=baseline.seed,
+        limits=limits,
+    )
+    if effect == Effect.EQUAL and replayed.won:
         effect = Effect.INCIDENTAL if _is_used(part, solution, replayed) else Effect.SAME
+        moves = replayed.moves
     return _removal(baseline, part, effect, moves)
 
 

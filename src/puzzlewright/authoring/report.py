@@ -4,6 +4,7 @@ import base64
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from importlib import resources
 
 import jinja2
@@ -11,6 +12,9 @@ import jinja2
 from puzzlewright import media
 from puzzlewright.authoring import findings, parts
 from puzzlewright.authoring.analysis import Analysis
+from puzzlewright.authoring.curve import curve_svg
+from puzzlewright.design.mechanics import find_mechanics
+from puzzlewright.design.rating import KeyMove
 from puzzlewright.engine import Game, count_moves
 from puzzlewright.engine.replay import replay
 from puzzlewright.errors import LimitError
@@ -49,6 +53,9 @@ def html_report(game: Game, analyses: Sequence[Analysis]) -> str:
     return environment.from_string(template).render(
         game=game,
         author=game.definition.prelude.author,
+        course=curve_svg(
+            {each.level or 0: each for each in analyses}, find_mechanics(game), width=1000, links=True
+        ),
         curves=_difficulty_curves(analyses),
         levels=[_level(game, analysis) for analysis in analyses],
         rules=[
@@ -57,6 +64,7 @@ def html_report(game: Game, analyses: Sequence[Analysis]) -> str:
         ],
         percentage=findings.percentage,
         count_moves=count_moves,
+        key_move_words=findings.key_move_words,
     )
 
 
@@ -70,10 +78,18 @@ def _level(game: Game, analysis: Analysis) -> dict[str, object]:
         "picture": _embedded("png", lambda: media.png(board, view=view, scale=scale)),
         "animation": analysis.moves and _embedded("gif", lambda: _animation(game, analysis)),
         "spare_cells": findings.spare_cells(analysis.spare) if analysis.spare else {},
+        "key_moves": _key_moves(game, analysis, scale),
         "figures": findings.figures(analysis),
         "parts": findings.parts(analysis),
         "depths": _depths(analysis),
     }
+
+
+def _key_moves(game: Game, analysis: Analysis, scale: int) -> list[tuple[KeyMove, str | None]]:
+    """Each with a picture of the board before it."""
+    boards = replay(game, analysis.board, analysis.moves or "", analysis.seed).boards
+    draw = partial(media.png, view=media.whole(analysis.board), scale=scale)
+    return [(key, _embedded("png", partial(draw, boards[key.index]))) for key in analysis.key_moves]
 
 
 def _animation(game: Game, analysis: Analysis) -> bytes:

@@ -1,18 +1,22 @@
 """The solutions file: what each level's solution was when its author last approved it.
 
-    format 2
+    format 3
 
     # A comment belongs to the record that it touches, and moves with it.
     level 1: RRU
-    needs drift, key X
+    needs 36, key X
+    essential drift
+    rules 36:3fa2c1 drift:09ab11-77c0de
     trail 5f0c-a1a17e
     | #..o#
     | #p..#
 
 An author writes only the `level` and `needs` lines. The rows identify the level wherever it moves (see
-`matching`), and the trail tells at which move a solution stops doing what it did (see `trail`).
+`matching`), `rules` does the same for rules (see `intent`), and the trail tells at which move a solution
+stops doing what it did (see `trail`).
 
-Format 2 adds needs and clicks. A file with neither is written as format 1, which every release reads.
+Format 2 adds needs and clicks, and format 3 `essential` and `rules`. A file is written in the oldest format
+that holds it.
 """
 
 import hashlib
@@ -30,8 +34,9 @@ from puzzlewright.design.needs import parse_need
 from puzzlewright.engine import parse_moves
 from puzzlewright.errors import InputError
 from puzzlewright.files import EncodingError, decode, replace_file
+from puzzlewright.language.labels import LABEL_NAME
 
-FORMAT = 2
+FORMAT = 3
 UNSOLVABLE = "unsolvable"
 INTRODUCTION = (
     "# `puzzlewright test` holds each level to the moves on its `level` line.",
@@ -41,6 +46,8 @@ INTRODUCTION = (
 _FORMAT_LINE = re.compile(r"format\s*:?\s*([0-9]{1,9})", re.IGNORECASE)
 _RECORD_LINE = re.compile(r"(?:level\s*([0-9]{1,9})|removed)\s*:(.*)", re.IGNORECASE)
 _NEEDS_LINE = re.compile(r"needs?(?:\s*:|\s|$)(.*)", re.IGNORECASE)
+_ESSENTIAL_LINE = re.compile(r"essential(?:\s*:|\s|$)(.*)", re.IGNORECASE)
+_RULES_LINE = re.compile(r"rules((?:\s+[\w-]+:[0-9a-f-]+)*)", re.IGNORECASE)
 _TRAIL_LINE = re.compile(r"trail\s+([0-9a-f]{4}-[0-9a-f]*)", re.IGNORECASE)
 
 
@@ -57,10 +64,16 @@ class Record:
     comments_below: tuple[str, ...] = ()
     needs: tuple[str, ...] = ()
     """The labels and keys that the level must not be won without."""
+    essential: tuple[str, ...] = ()
+    """The mechanics that it must not be winnable without."""
+    anchors: tuple[tuple[str, str], ...] = ()
+    """For each of those, and each need that is a line: checksums by which to find its rules again."""
 
     @property
     def format(self) -> int:
         """The oldest that can hold it."""
+        if self.essential or self.anchors:
+            return 3
         return 2 if self.needs or not (self.moves or "U").isalpha() else 1
 
     def lines(self) -> list[str]:
@@ -70,6 +83,8 @@ class Record:
             *self.comments_above,
             f"{heading}  {self.comment_beside}".rstrip(),
             *([f"needs {', '.join(self.needs)}"] if self.needs else []),
+            *([f"essential {', '.join(self.essential)}"] if self.essential else []),
+            *([f"rules {' '.join(map(':'.join, self.anchors))}"] if self.anchors else []),
             *([f"trail {self.trail}"] if self.trail else []),
             *(f"| {row}" for row in self.layout),
             *self.comments_below,
@@ -189,6 +204,14 @@ class _Reader:
             record = self._continued_record()
             needs = [parse_need(word) for word in found[1].split(",") if word.strip()]
             self._records[-1] = replace(record, needs=tuple(dict.fromkeys([*record.needs, *needs])))
+        elif found := _ESSENTIAL_LINE.fullmatch(statement):
+            record = self._continued_record()
+            names = [_parse_mechanic(word) for word in found[1].split(",") if word.strip()]
+            self._records[-1] = replace(record, essential=tuple(dict.fromkeys([*record.essential, *names])))
+        elif found := _RULES_LINE.fullmatch(statement):
+            record = self._continued_record()
+            anchors = re.findall(r"(\S+):(\S+)", found[1].lower())
+            self._records[-1] = replace(record, anchors=(*record.anchors, *anchors))
         elif found := _FORMAT_LINE.fullmatch(statement):
             if not 1 <= int(found[1]) <= FORMAT:
                 raise InputError(
@@ -219,6 +242,12 @@ class _Reader:
     def _take(self) -> tuple[str, ...]:
         held, self._held = self._held, []
         return tuple(held)
+
+
+def _parse_mechanic(text: str) -> str:
+    if not re.fullmatch(LABEL_NAME, name := text.strip().lower()):
+        raise InputError(f"{text.strip()[:40]!r} is not a mechanic's name; put commas between several")
+    return name
 
 
 def _parse_moves(text: str) -> str | None:

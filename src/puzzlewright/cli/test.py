@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import shlex
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -26,14 +27,18 @@ from puzzlewright.errors import InputError
 from puzzlewright.games import STANDARD_INPUT, locate
 
 if TYPE_CHECKING:
-    from puzzlewright.authoring import Outcome, Record
+    from puzzlewright.authoring import Outcome
+    from puzzlewright.engine import Game
 
 COLOURS = {"ok": "green", "new": "cyan", "unknown": "yellow"}
 
 
 @click.command("test")
 @click.argument("source", metavar="GAME")
-@click.option("--update", is_flag=True, help="Record each level's shortest solution.")
+@click.option("--update", is_flag=True, help="Record each level's shortest solution and essential mechanics.")
+@click.option(
+    "--accept-bypass", is_flag=True, help="With --update: forget the mechanics that are essential no longer."
+)
 @click.option(
     "--solutions",
     "path",
@@ -46,6 +51,7 @@ COLOURS = {"ok": "green", "new": "cyan", "unknown": "yellow"}
 def command(
     source: str,
     update: bool,
+    accept_bypass: bool,
     path: Path | None,
     levels: tuple[int, ...],
     time_limit: float,
@@ -55,35 +61,44 @@ def command(
 ) -> None:
     """Hold every level to its recorded solution.
 
-    Replays each record, searches for something shorter, and proves the record's needs. Exits with 1 if a
-    record no longer wins, or a level has a shortcut, is bypassed or is broken. --update accepts a shorter
-    or a longer solution.
+    Replays each record, searches for something shorter, and proves the record's essential mechanics and
+    needs. Exits with 1 if a record no longer wins or has lost its level, if a level has a shortcut, is
+    bypassed or is broken, or if no level has a record. --update accepts a shorter or a longer solution.
     """
     from puzzlewright import authoring
-    from puzzlewright.authoring.regressions import needs_of
+    from puzzlewright.authoring.regressions import missing
+    from puzzlewright.search import Limits
 
+    if accept_bypass and not update:
+        raise InputError("--accept-bypass goes with --update")
+    if path and not update and not path.exists():
+        raise InputError(f"there is no file {path}; --update writes it")
     path = path or authoring.solutions_path(_game_file(source))
     solutions = authoring.read_solutions(path)
     game = load_game(source)
     records, unmatched = authoring.match(solutions, game.definition)
-    _note_unmatched(unmatched)
     chosen = chosen_levels(game, levels)
-    for level in chosen:
-        needs_of(game, records.get(level))
-    errors = sum(found.severity == "error" for found in game.diagnostics)
     outcomes: list[Outcome] = []
+
+    def report(outcome: Outcome) -> None:
+        outcomes.append(outcome)
+        if as_json:
+            print_json_row(_row(game, outcome))
+        else:
+            _show(source, game, outcome)
+
     with stop_on_signals() as stop:
-        limits = authoring.Limits(time_limit, memory_limit, threads, stop)
+        limits = Limits(time_limit, memory_limit, threads, stop)
         try:
             for done, level in enumerate(chosen):
+                record = records.get(level)
+                tested = replace(record, essential=()) if record and accept_bypass else record
                 with progress_bar(f"level {level}", done, len(chosen)):
-                    outcome = authoring.verify(game, level, records.get(level), limits)
+                    outcome = authoring.verify(game, level, tested, limits, find_essential=update)
                 exit_if_stopped(stop)
-                outcomes.append(outcome)
-                if as_json:
-                    print_json_row(_row(outcome, errors))
-                else:
-                    _show(source, outcome)
+                report(replace(outcome, record=record))
+            for outcome in missing(unmatched):
+                report(outcome)
         finally:
             if update and outcomes:
                 # Afresh: its author, or another run, may have changed it meanwhile.
@@ -91,6 +106,9 @@ def command(
 
     if not as_json:
         _summarise(outcomes, path, update)
+    if not update and not any(outcome.record for outcome in outcomes):
+        notices().print(f"Nothing was checked: no level tested has a record in {plain(str(path))}.")
+        raise SystemExit(1)
     if any(not outcome.is_acceptable if update else outcome.fails for outcome in outcomes):
         raise SystemExit(1)
 
@@ -102,13 +120,7 @@ def _game_file(source: str) -> Path:
     return path
 
 
-def _note_unmatched(records: tuple[Record, ...]) -> None:
-    for record in records:
-        if record.level is not None:
-            notices().print(f"The record of level {record.level} fits no level of the game.")
-
-
-def _row(outcome: Outcome, errors: int) -> dict[str, object]:
+def _row(game: Game, outcome: Outcome) -> dict[str, object]:
     row: dict[str, object] = {
         "level": outcome.level,
         "status": outcome.status,
@@ -122,22 +134,42 @@ def _row(outcome: Outcome, errors: int) -> dict[str, object]:
         "bypasses": {check.need: check.moves for check in outcome.bypasses},
         "official": outcome.objection and outcome.objection.message,
         "official_line": outcome.objection and outcome.objection.line,
-        "errors": errors,
+        "errors": sum(found.severity == "error" for found in game.diagnostics),
+        "essential": outcome.essential,
+        "stale": outcome.stale_needs + outcome.stale_essential,
+        "seed": outcome.seed,
+        "every_seed": outcome.every_seed,
     }
     return row | {name: remark for name, remark in remarks.items() if remark}
 
 
-def _show(source: str, outcome: Outcome) -> None:
+def _show(source: str, game: Game, outcome: Outcome) -> None:
     from rich.text import Text
 
+    from puzzlewright.authoring.findings import seed_words
     from puzzlewright.design.needs import describe_need
     from puzzlewright.engine import parse_moves
 
     console = results()
     status = (f"{outcome.status:8}", "bold red" if outcome.fails else COLOURS[outcome.status])
-    console.print(Text.assemble(f"level {outcome.level:<3} ", status, f"  {_headline(outcome)}"))
+    seeds = seed_words(outcome.seed, outcome.every_seed)
+    headline = "; ".join(filter(None, [_headline(outcome), seeds]))
+    console.print(Text.assemble(f"level {outcome.level:<3} ", status, f"  {headline}"))
     for check in outcome.bypasses:
         console.print(f"    won without {plain(describe_need(check.need))}: {check.moves or 'at its start'}")
+    for need in outcome.stale_needs:
+        lost = "whose rule has changed or gone" if need.isdecimal() else "which is no label of the game"
+        console.print(
+            f"    not checked: it needs {plain(describe_need(need))}, {lost}. Edit its `needs` line."
+        )
+    for name in outcome.stale_essential:
+        console.print(f"    not checked: {plain(name)} was essential, and its rules have changed or gone.")
+    # A number that was typed may be out of date, and only its author can tell.
+    anchors = dict(outcome.record.anchors if outcome.record else ())
+    for need in outcome.record.needs if outcome.record else ():
+        if need.isdecimal() and need not in anchors and need not in outcome.stale_needs:
+            rule = game.definition.source.split("\n")[int(need) - 1].strip()
+            console.print(f"    line {need} is now {plain(rule)}; --update ties the need to that rule")
     if outcome.objection:
         console.print(f"    {outcome.objection.message}")
     recorded = outcome.record.moves if outcome.record else None
@@ -157,6 +189,8 @@ def _headline(outcome: Outcome) -> str:
     from puzzlewright.engine import count_moves
 
     recorded = outcome.record.moves if outcome.record else None
+    if outcome.status == "missing":
+        return "its record fits no level of the game"
     if outcome.moves is None:
         if outcome.status == "unknown":
             failure = "the record no longer wins, and " if outcome.astray else ""
@@ -169,18 +203,24 @@ def _headline(outcome: Outcome) -> str:
         return f"{words}; not proved shortest ({outcome.reason})"
     if outcome.reason:
         return f"{words}; {plain(outcome.reason)}"
-    needs = outcome.record.needs if outcome.record and not outcome.bypasses else ()
-    return f"{words}; needs {plain(', '.join(needs))}" if needs else words
+    essential = [name for name in outcome.essential if name not in outcome.needs]
+    for heading, names in {"needs": outcome.needs, "essential:": essential}.items():
+        words += f"; {heading} {plain(', '.join(names))}" if names and not outcome.bypasses else ""
+    return words
 
 
 def _summarise(outcomes: list[Outcome], path: Path, update: bool) -> None:
     counts = Counter(outcome.status for outcome in outcomes)
     summary = ", ".join(f"{count} {status}" for status, count in counts.items())
-    failed = sum(outcome.status == "unknown" and outcome.fails for outcome in outcomes)
+    failed = sum(outcome.status == "unknown" and outcome.astray is not None for outcome in outcomes)
     if failed:
         summary += f" ({failed} of the unknown with a record that no longer wins)"
     if update:
         summary += f". Recorded in {plain(str(path))}"
     elif counts.keys() & {"new", "shortcut", "longer"}:
         summary += ". To accept the solutions found, run again with --update"
+    elif "missing" in counts or any(outcome.stale_essential for outcome in outcomes):
+        summary += ". To accept what has gone, run again with --update"
+    if any(check.need in outcome.essential for outcome in outcomes for check in outcome.bypasses):
+        summary += ". If a bypass is meant, run with --update --accept-bypass --level N"
     results().print(summary)

@@ -41,7 +41,7 @@ _SMALL_WORDS = re.compile(
 
 def find_mechanics(game: Game) -> Mechanics:
     """In the order of their first lines. Every name could be a label."""
-    return dict(game.definition.labels or _discover(game.definition))
+    return dict(game.definition.labels or discover_mechanics(game.definition))
 
 
 def select_mechanics(game: Game, rules: Iterable[str | int] | None) -> Mechanics:
@@ -83,7 +83,8 @@ def _without_lines(game: Game, lines: frozenset[int]) -> Game:
 
 
 @lru_cache(maxsize=16)
-def _discover(definition: Definition) -> Mechanics:
+def discover_mechanics(definition: Definition) -> Mechanics:
+    """The lines that work together, whatever their labels."""
     return _Rules(definition).mechanics()
 
 

@@ -29,10 +29,11 @@ def _mix(total: int, word: int) -> int:
 
 
 @inlined
-def _selected(store: OptionStore, node: int, selector: SelectorRow, word: int) -> int:
+def _selected(store: OptionStore, node: int, selector: SelectorRow, word: int, skips_spare: bool) -> int:
     tables, some, every = store.state.tables, 0, -1
     for index in range(selector.planes, selector.planes_end):
-        cells = store.bitboards[node * store.words + tables.planes[index] * tables.words + word]
+        at = tables.planes[index] * tables.words + word
+        cells = store.bitboards[node * store.words + at] & ~(store.spare[at] if skips_spare else 0)
         some, every = some | cells, every & cells
     return every if selector.needs_all else some
 
@@ -52,10 +53,11 @@ def _remoteness(store: OptionStore, node: int) -> int:
     for index in range(len(tables.conditions)):
         condition, met, things, places = tables.conditions[index], 0, 0, tables.span
         for word in range(tables.words):
-            subject = _selected(store, node, tables.selectors[condition.subject], word)
-            on = _selected(store, node, tables.selectors[condition.on], word)
+            subject = _selected(store, node, tables.selectors[condition.subject], word, False)
+            on = _selected(store, node, tables.selectors[condition.on], word, False)
             if on != -1:
-                places = _list_cells(store, places, word, on & ~subject)
+                free = _selected(store, node, tables.selectors[condition.on], word, True) & ~subject
+                places = _list_cells(store, places, word, free)
             met += count_bits(subject & on)
             things = _list_cells(store, things, word, subject & ~on)
         if condition.quantifier == Quantifier.NO.value:

@@ -9,6 +9,7 @@ from puzzlewright.design.needs import check_essential
 from puzzlewright.design.rating.difficulty import KeyMove, assess
 from puzzlewright.design.rating.options import KERNELS
 from puzzlewright.engine import Board, Game
+from puzzlewright.engine.official import official_objection
 from puzzlewright.engine.replay import replay
 from puzzlewright.errors import InputError
 from puzzlewright.search import Limits, Result, Verdict, checked_limits, prepare, solve
@@ -40,6 +41,8 @@ class Rating:
     """In a game of chance, the seed for which this holds."""
     every_seed: bool = False
     """No draw bears on a win, so that the verdict holds for any seed."""
+    official: str | None = None
+    """Why `moves` would not win on the official engine."""
 
 
 def rate(
@@ -67,10 +70,10 @@ def rate(
         result = solve(game, level, seed=seed, limits=deadline.limits(), want="any")
     if known and (result.length is None or result.length > len(known.pressed)):
         result = replace(result, verdict=Verdict.SOLVED, moves=known.moves, shortest=False)
-    return rate_result(game, level, result, deadline, seed)
+    return _rate_result(game, level, result, deadline, seed)
 
 
-def rate_result(game: Game, level: int | Board, result: Result, deadline: Deadline, seed: str) -> Rating:
+def _rate_result(game: Game, level: int | Board, result: Result, deadline: Deadline, seed: str) -> Rating:
     reason = deadline.reason(result) if result.reason else None
     rating = Rating(result.verdict, result.moves, result.shortest, reason=reason)
     rating = replace(rating, seed=result.seed, every_seed=result.every_seed)
@@ -78,6 +81,7 @@ def rate_result(game: Game, level: int | Board, result: Result, deadline: Deadli
         return rating
     found, mechanics = assess(game, level, result.moves, seed), find_mechanics(game)
     checks = check_essential(game, level, deadline.limits(), moves=result.moves, seed=seed)
+    objection = official_objection(game, level, result.moves, seed)
     return replace(
         rating,
         actions=found.actions,
@@ -86,4 +90,5 @@ def rate_result(game: Game, level: int | Board, result: Result, deadline: Deadli
         undecided=tuple(check.need for check in checks if check.needed is None),
         key_moves=found.key_moves,
         order=found.order,
+        official=objection.message if objection else None,
     )

@@ -38,6 +38,8 @@ class OptionStore(Struct):
     """In the bitboards of one position."""
     idle: Int64s
     """As a position: the pieces that the solution never touches."""
+    spare: Int64s
+    """Those of them that are of a kind which it does touch, such as a crate too many."""
     work: int
     """What the engine may still do."""
     room: int

@@ -93,6 +93,7 @@ class OptionGraph:
             walks=walks,
             remoteness=remoteness,
             idle=np.zeros(words, np.int64),
+            spare=np.zeros(words, np.int64),
             cells=np.empty(2 * program.planes.span, np.int32),
         )
 
@@ -100,6 +101,8 @@ class OptionGraph:
         """Adds a solution. Returns the indexes of its choices, and its nodes at the start and after each."""
         store, indexes = self.store, []
         store.idle[:] = np.bitwise_and.reduce(positions)
+        changed = (np.bitwise_or.reduce(positions) ^ store.idle).reshape(-1, store.state.tables.words)
+        store.spare[:] = store.idle * changed.any(axis=1).repeat(changed.shape[1])
         path = [last := self._add(positions[0], won=False)]
         for index, move in enumerate(moves):
             node = self._add(positions[index + 1], won=index + 1 == len(moves))
