@@ -4,21 +4,24 @@ import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from typing import NamedTuple
 
 from puzzlewright.language.colors import Palette, draw_sprite
-from puzzlewright.language.definition import Definition, Level, Object, WinCondition
+from puzzlewright.language.definition import Definition, Level, Object, Prelude, WinCondition
 from puzzlewright.language.dialects import read_sections
+from puzzlewright.language.grammar import Grammar
 from puzzlewright.language.labels import read_labels
+from puzzlewright.language.lexer import Sections
 from puzzlewright.language.lower import lower_rules
 from puzzlewright.language.parse import parse
 from puzzlewright.language.report import Reporter
-from puzzlewright.language.resolve.commands import resolve_arguments
+from puzzlewright.language.resolve.commands import resolve_arguments, resolve_recolorings
 from puzzlewright.language.resolve.layers import Layout, resolve_layers
 from puzzlewright.language.resolve.legend import resolve_legend
 from puzzlewright.language.resolve.levels import resolve_screens
 from puzzlewright.language.resolve.names import Names
 from puzzlewright.language.resolve.prelude import resolve_mouse, resolve_prelude
-from puzzlewright.language.resolve.sounds import resolve_sounds
+from puzzlewright.language.resolve.sounds import resolve_animations, resolve_sounds
 from puzzlewright.language.resolve.sprites import SpriteMaker
 from puzzlewright.language.resolve.support import check_support
 from puzzlewright.language.sokoban import translate
@@ -27,25 +30,43 @@ from puzzlewright.language.syntax import ConditionSyntax, GameSyntax
 from puzzlewright.language.tagging import write_out_tags
 
 
+class Reading(NamedTuple):
+    """A game's syntax and the meaning of its names, whether or not it can run."""
+
+    source: str
+    grammar: Grammar
+    sections: Sections
+    written: GameSyntax
+    syntax: GameSyntax
+    """`written`, with its tags written out."""
+    prelude: Prelude
+    palette: Palette
+    layout: Layout
+    names: Names
+    objects: tuple[Object, ...]
+    """Those that are in a layer, by id."""
+    report: Reporter
+
+
 def compile_game(text: str) -> Definition:
     """Compiles a game or a Sokoban collection, recovering from errors wherever the official compiler does.
 
     Raises `CompileError`, and nothing else, if the game cannot run.
     """
-    with _collector_paused():
+    with collector_paused():
         text = clean_source(text)
         if sokoban := translate(text):
-            game, titles = _compile(sokoban.source), iter(sokoban.titles)
+            game, titles = define(read_game(sokoban.source)), iter(sokoban.titles)
             screens = tuple(
                 screen._replace(title=next(titles)) if isinstance(screen, Level) else screen
                 for screen in game.screens
             )
             return replace(game, screens=screens, diagnostics=sokoban.diagnostics, translated_from=text)
-        return _compile(text)
+        return define(read_game(text))
 
 
 @contextmanager
-def _collector_paused() -> Iterator[None]:
+def collector_paused() -> Iterator[None]:
     """The stages make millions of tuples and no garbage cycles; scanning them would double the time."""
     was_enabled = gc.isenabled()
     gc.disable()
@@ -56,9 +77,13 @@ def _collector_paused() -> Iterator[None]:
             gc.enable()
 
 
-def _compile(source: str) -> Definition:
+def read_game(source: str) -> Reading:
+    """The first half of compiling clean PuzzleScript text. It is quick, and goes on after any error.
+
+    Raises `CompileError` only past a limit, such as that on the number of errors.
+    """
     lines, grammar, report = read_sections(source)
-    game = parse(lines, grammar, report)
+    game = written = parse(lines, grammar, report)
     if game.tags:
         check_support(game, report)
         game = write_out_tags(game, game.tags, grammar, report)
@@ -73,6 +98,12 @@ def _compile(source: str) -> Definition:
         objects = tuple(sprites.make(name, slot.layer) for name, slot in layout.slots.items())
     else:
         objects = _objects(game, layout, palette, prelude.text_color, report)
+    return Reading(source, grammar, lines, written, game, prelude, palette, layout, names, objects, report)
+
+
+def define(reading: Reading) -> Definition:
+    """The second half, to be run once for a reading. Raises `CompileError` if the game cannot run."""
+    source, grammar, _, _, game, prelude, _, layout, names, objects, report = reading
     event_sounds, object_sounds = resolve_sounds(game.sounds, names, report)
     screens, sections = resolve_screens(game.screens, names, report)
     arguments = resolve_arguments(game, prelude, sections, grammar, report)
@@ -99,6 +130,8 @@ def _compile(source: str) -> Definition:
         sections=sections,
         layer_groups=layout.groups,
         mouse=resolve_mouse(game.settings, names, report),
+        animations=resolve_animations(game.sounds, names),
+        recolorings=resolve_recolorings(game, arguments, objects, grammar),
         diagnostics=report.conclude(),
     )
 

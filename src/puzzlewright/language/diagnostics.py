@@ -26,6 +26,8 @@ class Diagnostic:
     """How many characters are meant, from `column` on."""
     code: str = ""
     """The kind of finding, such as `undefined-name`. It stays the same when a message is reworded."""
+    replacement: str | None = None
+    """What was probably meant in place of those characters."""
 
     def __str__(self) -> str:
         return self.message if self.line is None else f"line {self.line}: {self.message}"

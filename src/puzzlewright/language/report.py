@@ -49,14 +49,15 @@ class Reporter:
         self.dialect = dialect
         self._errors: dict[tuple[int | None, str], Diagnostic] = {}
         self._warnings: dict[tuple[int | None, str], Diagnostic] = {}
-        self._suggestions: dict[tuple[str, str], str] = {}
+        self._suggestions: dict[tuple[str, str], str | None] = {}
+        self._proposal: tuple[str, str] | None = None
         self._is_fatal = False
 
     def error(self, code: str, at: Token | None, message: str) -> None:
         """A mistake that two checks find is listed once, under the code that counts for more."""
         key = (at and at.line, message)
         if key not in self._errors:
-            self._errors[key] = diagnostic(Severity.ERROR, code, at, message)
+            self._errors[key] = self._finding(Severity.ERROR, code, at, message)
             if len(self._errors) == MOST_OF_A_SEVERITY:
                 self._refuse(f"Stopped after {MOST_OF_A_SEVERITY:,} errors. Is this a PuzzleScript game?")
         elif _WEIGHTS.get(code, 1) > official_count(self._errors[key]):
@@ -70,7 +71,7 @@ class Reporter:
     def warning(self, code: str, at: Token | None, message: str) -> None:
         key = (at and at.line, message)
         if key not in self._warnings and len(self._warnings) < MOST_OF_A_SEVERITY:
-            self._warnings[key] = diagnostic(Severity.WARNING, code, at, message)
+            self._warnings[key] = self._finding(Severity.WARNING, code, at, message)
 
     def suggest(self, word: str | Token, known: Iterable[str], otherwise: str) -> str:
         """A "did you mean" for a misspelt word, or else the given advice."""
@@ -82,8 +83,14 @@ class Reporter:
             import difflib  # Most games never need it.
 
             close = difflib.get_close_matches(word, [name for name in known if name != word], 1, 0.65)
-            self._suggestions[key] = f"Did you mean {quote(close[0])}?" if close else otherwise
-        return self._suggestions[key]
+            self._suggestions[key] = close[0] if close else None
+        meant = self._suggestions[key]
+        return otherwise if meant is None else self.propose(word, meant)
+
+    def propose(self, word: str, meant: str) -> str:
+        """A "did you mean". The finding made of it carries the replacement, for an editor to apply."""
+        self._proposal = (word, meant)
+        return f"Did you mean {quote(meant)}?"
 
     def conclude(self) -> tuple[Diagnostic, ...]:
         """All findings in source order. Raises `CompileError` if the game cannot run."""
@@ -107,6 +114,13 @@ class Reporter:
             f"game may not start there. Fix some; at most {MOST_OF_A_SEVERITY:,} are listed."
         )
         return (*self._in_order(), diagnostic(Severity.WARNING, "too-many-warnings", None, message))
+
+    def _finding(self, severity: Severity, code: str, at: Token | None, message: str) -> Diagnostic:
+        found = diagnostic(severity, code, at, message)
+        proposal, self._proposal = self._proposal, None
+        if at and proposal and at.text.lower() == proposal[0].lower():
+            return replace(found, replacement=proposal[1])
+        return found
 
     def _refuse(self, reason: str | None) -> NoReturn:
         summary = () if reason is None else (diagnostic(Severity.ERROR, "too-many-errors", None, reason),)

@@ -34,11 +34,12 @@ def _parse_setting(line: Line, grammar: Grammar, report: Reporter) -> Setting | 
     if not found or found[1] not in keys:
         advice = "Remove it, or put it in parentheses to make it a comment."
         advice = report.suggest(found[1], keys + SECTIONS, advice) if found else advice
+        at = line.token(*found.span(1)) if found else line.token()
         is_harmless = grammar.is_next and _KEY.fullmatch(line.token().text)
         (report.warning if is_harmless else report.error)(
             "unknown-setting",
-            line.token(),
-            f"{quote(line.token())} is not a setting, so it is ignored. {advice}",
+            at,
+            f"{quote(at)} is not a setting, so it is ignored. {advice}",
         )
         return None
     key = line.token(*found.span(1))

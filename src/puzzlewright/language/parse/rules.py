@@ -92,7 +92,7 @@ def _check_spelling(line: Line, names: Scope, report: Reporter) -> None:
 def _unknown(token: Token, names: Scope, report: Reporter) -> str:
     first, rest = token.text[0], token.text[1:]
     if first in ARROWS and rest in names:
-        advice = f"Did you mean {quote(f'{first} {rest}')}, with a space?"
+        advice = report.propose(token.text, f"{first} {rest}") + " It needs the space."
     else:
         advice = report.suggest(
             token, (*names, *names.grammar.rule_words), "Define it in OBJECTS or LEGEND, or remove it."

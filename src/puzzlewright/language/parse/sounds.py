@@ -12,7 +12,7 @@ from puzzlewright.language.vocabulary import DIRECTION_WORDS, SOUND_EVENTS, SOUN
 _WORD_OR_JUNK = re.compile(r"\w+|[^ ]+")
 _RUN = re.compile(r"[^ ]+")
 _SEED = re.compile(r"[0-9]+")
-_NEXT_SEED = re.compile(r"[0-9]+(?=:|$)|afx:.*")
+_NEXT_SEED = re.compile(r"[0-9]+(?::[0-9.]+$|(?=:|$))|afx:.*")
 """A volume may follow the digits."""
 _FORMS = "Write a sound as `sfx0 123` or `crate move 123`."
 
