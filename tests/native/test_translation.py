@@ -2,7 +2,9 @@
 
 import itertools
 import runpy
+import threading
 
+import numpy as np
 import pytest
 from support import kernels
 
@@ -73,6 +75,53 @@ def test_call_by_address_reports_failure(library):
     arguments = (library.address("count_once"), address_of(counter))
     assert [library.call("call_by_address", *arguments) for _ in range(2)] == [0, 1]
     assert counter.count == 2
+
+
+def test_a_loop_sees_its_stop_flag_change(library):
+    waiter = kernels.Waiter(count=4, stop=np.zeros(1, np.int64), has_begun=np.zeros(1, np.int64))
+    thread = threading.Thread(target=library.call, args=("wait", waiter), daemon=True)
+    thread.start()
+    while not waiter.has_begun[0]:
+        thread.join(0.01)
+    thread.join(0.05)
+    assert thread.is_alive()
+    waiter.stop[0] = 1
+    thread.join(60)
+    assert waiter.count == 5
+
+
+def test_python_may_change_constants_and_arrays_between_calls(library):
+    sample = kernels.new_sample()
+    library.call("fields", sample, 1)
+    sample.scale, sample.medium, sample.counter = 10, np.array([0, 50], np.int32), kernels.Counter()
+    library.call("fields", sample, 1)
+    assert sample.medium[1] == 40
+
+
+def test_a_call_with_the_wrong_arguments_is_refused(library):
+    sample = kernels.new_sample()
+    assert library.call("element", sample, np.int32(1)) == library.call("element", sample, True) == 2
+    for wrong in [
+        (sample,),
+        (sample, 0, 0),
+        (0, 0),
+        (sample, sample),
+        (sample.counter, 0),
+        (sample, 0.0),
+        (sample, "0"),
+        (None, 0),
+    ]:
+        with pytest.raises(TypeError, match=r"element takes \(support.kernels.Sample, int\)"):
+            library.call("element", *wrong)
+
+
+def test_struct_refuses_fields_that_a_kernel_would_not_see():
+    with pytest.raises(TypeError, match="has no field cuont"):
+        kernels.Counter(cuont=1)
+    with pytest.raises(TypeError, match="counter must be a Counter"):
+        kernels.new_sample().counter = kernels.new_sample()
+    with pytest.raises(TypeError, match="may only add fields"):
+        type("Again", (kernels.Counter,), {"count": 1})
 
 
 def test_struct_refuses_an_array_that_a_kernel_would_misread():

@@ -26,7 +26,17 @@ from puzzlewright.native.kernel import (
     word_of,
     zero_words,
 )
-from puzzlewright.native.layout import Bytes, Constant, Int32s, Int64s, LaneArray, Lanes, Struct, Table
+from puzzlewright.native.layout import (
+    Bytes,
+    Constant,
+    Int32s,
+    Int64s,
+    LaneArray,
+    Lanes,
+    StopFlag,
+    Struct,
+    Table,
+)
 
 PRIMES = (2, 3, 5, 7)
 
@@ -43,6 +53,11 @@ class Point(NamedTuple):
 
 class Counter(Struct):
     count: int = 0
+
+
+class Waiter(Counter):
+    stop: StopFlag
+    has_begun: Int64s
 
 
 class Sample(Struct):
@@ -208,5 +223,13 @@ def call_by_address(function: int, counter: int) -> int:
     return call(function, struct_at(Counter, counter))
 
 
+@kernel
+def wait(waiter: Waiter) -> int:
+    exchange(waiter.has_begun, 0, 1)
+    while not waiter.stop[0]:
+        pass
+    return _next(waiter)
+
+
 PLAIN_PYTHON = (arithmetic, division, comparisons, logic, builtins, floats, loops, calls)
-ENTRY_POINTS = (*PLAIN_PYTHON, fields, lane_sets, bits, divide, element, count_once, call_by_address)
+ENTRY_POINTS = (*PLAIN_PYTHON, fields, lane_sets, bits, divide, element, count_once, call_by_address, wait)

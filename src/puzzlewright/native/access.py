@@ -1,6 +1,17 @@
-"""The instructions by which a kernel reads and writes the structs, arrays and tables of `layout`."""
+"""The instructions by which a kernel reads and writes the structs, arrays and tables of `layout`.
 
-from puzzlewright.native.layout import Field, Kind
+Each access is tagged for LLVM's type-based alias analysis, so that a value may stay in a register across
+whatever cannot change it. Two accesses may overlap only if one's tag is the other's, or lies above it:
+
+    memory -+- fixed       constants, tables' rows, and where a struct's arrays and structs are
+            +- writable    all that a call of another kernel may change
+                 +- element      of any array, since two may be views of one buffer
+                 +- a field      one tag for each name
+
+The tags promise only what kernels do, so Python may change anything between two calls.
+"""
+
+from puzzlewright.native.layout import Field, Kind, Shared
 from puzzlewright.native.values import (
     INTEGER,
     LANES,
@@ -15,6 +26,21 @@ from puzzlewright.native.values import (
 
 _INT32 = ValueType("i32")
 _ADDRESS_OFFSET, _LENGTH_OFFSET, _STRIDE_OFFSET = 0, 8, 16
+
+
+def _tag(*path: str) -> str:
+    node = '!{!"memory"}'
+    for name in path:
+        node = f'!{{!"{name}", {node}, i64 0}}'
+    return f"!tbaa !{{{node}, {node}, i64 0}}"
+
+
+CALL_TAG = _tag("writable")
+_FIXED_TAG, _ELEMENT_TAG = _tag("fixed"), _tag("writable", "element")
+
+
+def _field_tag(name: str) -> str:
+    return _tag("writable", f".{name}")
 
 
 class MemoryAccess:
@@ -33,14 +59,14 @@ class MemoryAccess:
         pointer = self._offset(record, 8 * word)
         if kind in SEQUENCE_KINDS:
             return Value(held, pointer.code)
-        return self._writer.compute(held, f"load {held.llvm}, {pointer}, align 8")
+        return self._writer.compute(held, f"load {held.llvm}, {pointer}, align 8, {_field_tag(name)}")
 
     def set_field(self, record: Value, name: str, value: Value) -> None:
         kind, word, _ = _field(record, name)
         if kind not in (Kind.INTEGER, Kind.LANES):
             raise KernelError(f"kernels cannot assign {name}")
         value = self._writer.convert(value, field_type(kind, None))
-        self._writer.write(f"store {value}, {self._offset(record, 8 * word)}, align 8")
+        self._writer.write(f"store {value}, {self._offset(record, 8 * word)}, align 8, {_field_tag(name)}")
 
     def length(self, sequence: Value) -> Value:
         if sequence.type.kind not in SEQUENCE_KINDS:
@@ -68,7 +94,9 @@ class MemoryAccess:
         if kind is Kind.TABLE:
             return Value(ValueType("ptr", Kind.ROW, element), pointer.code)
         stored = _stored_type(sequence)
-        value = writer.compute(stored, f"load {stored.llvm}, {pointer}, align 1")
+        load = "load volatile" if element is Shared else "load"
+        alignment = 8 if element is Shared else 1
+        value = writer.compute(stored, f"{load} {stored.llvm}, {pointer}, align {alignment}, {_ELEMENT_TAG}")
         if stored in (INTEGER, LANES):
             return value
         return writer.compute(INTEGER, f"{'zext' if element().dtype.kind == 'u' else 'sext'} {value} to i64")
@@ -81,16 +109,13 @@ class MemoryAccess:
         value = writer.convert(value, LANES if stored == LANES else INTEGER)
         if stored != value.type:
             value = writer.compute(stored, f"trunc {value} to {stored.llvm}")
-        writer.write(f"store {value}, {pointer}, align 1")
+        writer.write(f"store {value}, {pointer}, align 1, {_ELEMENT_TAG}")
 
     def _offset(self, base: Value, size: int | str) -> Value:
         return self._writer.compute(POINTER, f"getelementptr inbounds i8, {base}, i64 {size}")
 
     def _constant(self, base: Value, offset: int, held: ValueType) -> Value:
-        """Loads what no kernel changes, so that LLVM may keep it in a register across stores and calls."""
-        return self._writer.compute(
-            held, f"load {held.llvm}, {self._offset(base, offset)}, !invariant.load !{{}}"
-        )
+        return self._writer.compute(held, f"load {held.llvm}, {self._offset(base, offset)}, {_FIXED_TAG}")
 
 
 def _field(record: Value, name: str) -> Field:

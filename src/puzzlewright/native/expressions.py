@@ -6,9 +6,9 @@ import inspect
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from puzzlewright.native.access import MemoryAccess
+from puzzlewright.native.access import CALL_TAG, MemoryAccess
 from puzzlewright.native.kernel import KERNEL_OPTIONS, floor_divide, modulo, repeated, struct_at
-from puzzlewright.native.layout import Kind
+from puzzlewright.native.layout import VECTOR_WORDS, Kind
 from puzzlewright.native.values import (
     FLOAT,
     INTEGER,
@@ -158,7 +158,18 @@ class ExpressionTranslator:
         instruction = _OPERATORS.get(left.type, {}).get(type(operator))
         if instruction is None:
             raise KernelError(f"{left.type} has no operator {type(operator).__name__}")
+        if isinstance(operator, ast.LShift | ast.RShift):
+            return self._shift(instruction, left, right)
         return self.writer.compute(left.type, f"{instruction} {left}, {right.code}")
+
+    def _shift(self, instruction: str, bits: Value, count: Value) -> Value:
+        """LLVM leaves a count above 63 undefined. It drops this test where it knows the range."""
+        writer, (_, last) = self.writer, self._unify(bits, literal(63))
+        is_within = writer.register(f"icmp ule {count}, {last.code}")
+        condition = f"<{VECTOR_WORDS} x i1> {is_within}" if bits.type == LANES else f"i1 {is_within}"
+        shifted = writer.compute(bits.type, f"{instruction} {bits}, {count.code}")
+        beyond = writer.register(f"ashr {bits}, 63") if instruction == "ashr" else "zeroinitializer"
+        return writer.compute(bits.type, f"select {condition}, {shifted}, {Value(bits.type, beyond)}")
 
     def _divide(self, dividend: Value, divisor: Value, wants_remainder: bool) -> Value:
         if (
@@ -271,7 +282,7 @@ class ExpressionTranslator:
             case "bool", [value]:
                 return writer.boolean(writer.is_true(value))
             case "int", [value] if value.type == FLOAT:
-                return writer.compute(INTEGER, f"fptosi {value} to i64")
+                return writer.compute(INTEGER, f"call i64 @llvm.fptosi.sat.i64.f64({value})")
             case "int" | "float" as name, [value]:
                 return writer.convert(value, INTEGER if name == "int" else FLOAT)
             case "abs", [value]:
@@ -297,7 +308,7 @@ class ExpressionTranslator:
             value = given[name] if name in given else literal(declared.default)
             passed.append(str(self.as_annotated(value, declared.annotation, wanted)))
         result = writer.compute(
-            callee.returned, f"call {callee.returned.llvm} {callee.symbol}({', '.join(passed)})"
+            callee.returned, f"call {callee.returned.llvm} {callee.symbol}({', '.join(passed)}), {CALL_TAG}"
         )
         if callee.can_fail:
             failed, result = writer.unpack(result)

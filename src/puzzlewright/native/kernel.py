@@ -63,7 +63,7 @@ def no_lanes() -> Lanes:
     return repeated(0)
 
 
-@_instruction("%result = extractelement <8 x i64> %lanes, i64 %index")
+@_instruction("%place = and i64 %index, 7", "%result = extractelement <8 x i64> %lanes, i64 %place")
 def word_of(lanes: Lanes, index: int) -> int:
     """Lanes `64 * index` to `64 * index + 63`."""
     raise NotImplementedError
@@ -86,7 +86,7 @@ def shift_in(lanes: Lanes, word: int) -> Lanes:
 
 @inlined
 def one_lane(lane: int) -> Lanes:
-    return _one_word(1 << (lane & 63), shift_down(lane, 6))
+    return _one_word(1 << (lane & 63), lane >> 6 & 7)
 
 
 @_instruction(
@@ -125,7 +125,11 @@ def count_bits(bits: int) -> int:
     raise NotImplementedError
 
 
-@_instruction("%result = lshr i64 %bits, %count")
+@_instruction(
+    "%shifted = lshr i64 %bits, %count",
+    "%is_within = icmp ult i64 %count, 64",
+    "%result = select i1 %is_within, i64 %shifted, i64 0",
+)
 def shift_down(bits: int, count: int) -> int:
     """`bits >> count`, shifting zeros in."""
     raise NotImplementedError
@@ -147,6 +151,8 @@ def floor_divide(dividend: int, divisor: int) -> int:
     """What `//` means in a kernel: as in Python, but 0 for a divisor of 0."""
     if not divisor:
         return 0
+    if divisor == -1:  # The least integer has no negative, and the processor would trap.
+        return -dividend
     quotient = _truncated_quotient(dividend, divisor)
     remainder = dividend - quotient * divisor
     return quotient - ((remainder != 0) & (remainder ^ divisor < 0))
@@ -155,7 +161,7 @@ def floor_divide(dividend: int, divisor: int) -> int:
 @inlined
 def modulo(dividend: int, divisor: int) -> int:
     """What `%` means in a kernel: as in Python, but 0 for a divisor of 0."""
-    if not divisor:
+    if divisor in (0, -1):
         return 0
     remainder = dividend - _truncated_quotient(dividend, divisor) * divisor
     return remainder + divisor if (remainder != 0) & (remainder ^ divisor < 0) else remainder

@@ -56,6 +56,14 @@ Bytes: TypeAlias = Annotated[NDArray[np.uint8], np.uint8]
 Int32s: TypeAlias = Annotated[NDArray[np.int32], np.int32]
 Int64s: TypeAlias = Annotated[NDArray[np.int64], np.int64]
 
+
+class Shared(np.int64):
+    """An integer that another thread may change while a kernel runs, so that every read goes to memory."""
+
+
+StopFlag: TypeAlias = Annotated[NDArray[np.int64], Shared]
+"""One element, which any thread sets to end a kernel's loop."""
+
 Row = TypeVar("Row", bound=tuple[int, ...])
 
 
@@ -141,15 +149,18 @@ class Struct:
     """A block of memory with the annotated fields. A kernel gets it as one pointer.
 
     Arrays are held by address and length, so kernels count no references. The struct keeps them alive.
+    A subclass adds its fields after those of its base, so it can go wherever the base does.
     """
 
-    _fields: ClassVar[dict[str, Field]]
-    _defaults: ClassVar[dict[str, Any]]
-    _setters: ClassVar[dict[str, Callable[[Any, Any], None]]]
-    _size: ClassVar[int]
+    _fields: ClassVar[dict[str, Field]] = {}
+    _defaults: ClassVar[dict[str, Any]] = {}
+    _setters: ClassVar[dict[str, Callable[[Any, Any], None]]] = {}
+    _size: ClassVar[int] = 0
 
     def __init_subclass__(cls) -> None:
-        cls._fields, cls._defaults, cls._setters, cls._size = {}, {}, {}, 0
+        if len(cls.__bases__) > 1 or not cls._fields.keys().isdisjoint([*cls.__annotations__, *vars(cls)]):
+            raise TypeError(f"{cls.__name__} may only add fields to one struct")
+        cls._fields, cls._defaults, cls._setters = dict(cls._fields), dict(cls._defaults), dict(cls._setters)
         kinds = {name: classify(annotation) for name, annotation in cls.__annotations__.items()}
         # Vectors come first, so that each lies in one cache line.
         for name in sorted(kinds, key=lambda name: kinds[name][0] is not Kind.LANES):
@@ -173,6 +184,8 @@ class Struct:
         values = self._defaults | values
         for name, set_field in self._setters.items():
             set_field(self, values[name])
+        if len(values) > len(self._setters):
+            raise TypeError(f"{type(self).__name__} has no field {min(values.keys() - self._setters)}")
 
 
 def address_of(struct: Struct) -> int:
@@ -191,12 +204,14 @@ def _accessor(name: str, field: Field) -> property:
         struct._bytes[vector] = value.to_bytes(VECTOR_BYTES, "little")
 
     def set_struct(struct: Struct, value: Struct) -> None:
+        if not isinstance(value, element):
+            raise TypeError(f"{name} must be a {element.__name__}")
         struct._held[name] = value
         struct._words[word] = address_of(value)
 
     def set_array(struct: Struct, value: Any) -> None:
         if value.dtype != dtype or value.strides not in flat_strides:
-            raise TypeError(f"{name} must be a flat array of {element.__name__}")
+            raise TypeError(f"{name} must be a flat array of {dtype}")
         struct._held[name] = value
         words = struct._words
         words[word], words[word + 1] = _start(value), len(value)

@@ -2,11 +2,13 @@
 
 Machine code is cached under a digest of its IR, so only an edit that changes the IR costs a compile.
 Translating takes longer than many searches, though, so each installation also keeps an index entry: a
-stamp of its source files, and the name of the code that they gave.
+stamp of its source files, the name of the code that they gave, and what its entry points take.
 """
 
 import ctypes
 import hashlib
+import inspect
+import json
 import logging
 import os
 import subprocess
@@ -14,6 +16,7 @@ import sys
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from numbers import Integral
 from pathlib import Path
 from typing import Any
 
@@ -39,12 +42,18 @@ def _source_files(folder: str | Path) -> Iterator[tuple[str, int, int]]:
             yield from _source_files(entry.path)
 
 
-def _source_stamp() -> bytes:
+def _source_stamp() -> str:
     """Changes with any file's time or size, which is how Python itself notices an edit."""
-    return hashlib.sha256(repr(sorted(_source_files(_ROOT))).encode()).digest()
+    return hashlib.sha256(repr(sorted(_source_files(_ROOT))).encode()).hexdigest()
 
 
 _STAMP_AT_IMPORT = _source_stamp()
+
+
+def _type_name(kind: Any) -> str:
+    if not isinstance(kind, type) or issubclass(kind, Integral):
+        return "int"
+    return f"{kind.__module__}.{kind.__qualname__}"
 
 
 class Library:
@@ -56,7 +65,10 @@ class Library:
         self._checks_bounds = checks_bounds()
         self._code: bytes | None = None
         self._engine: Any = None
-        self._functions: dict[str, Callable[..., int]] = {}
+        self._parameters: dict[str, list[str]] = {}
+        """For each entry point, the `_type_name` of each parameter."""
+        self._functions: dict[tuple[str | type, ...], Callable[..., int]] = {}
+        """By name and types of arguments, so that a call is checked only the first time."""
         _libraries.append(self)
 
     def load(self) -> None:
@@ -82,15 +94,22 @@ class Library:
         return address
 
     def call(self, name: str, *arguments: Struct | int) -> int:
-        function = self._functions.get(name)
+        key = (name, *map(type, arguments))
+        function = self._functions.get(key)
         if function is None:
-            # A pointer is as wide as a kernel's integers, and ctypes takes either for one.
-            prototype = ctypes.CFUNCTYPE(ctypes.c_int64, *[ctypes.c_void_p] * len(arguments))
-            function = self._functions[name] = prototype(self.address(name))
+            function = self._functions[key] = self._function(name, list(map(type, arguments)))
         result = function(*arguments)
         if result == FAILED:
             raise IndexError(f"the kernel {name} went out of bounds")
         return result
+
+    def _function(self, name: str, given: list[type]) -> Callable[..., int]:
+        address, wanted = self.address(name), self._parameters[name]
+        fits = [each in map(_type_name, kind.__mro__) for each, kind in zip(wanted, given, strict=False)]
+        if len(given) != len(wanted) or not all(fits):
+            raise TypeError(f"{name} takes ({', '.join(wanted)}), not ({', '.join(map(_type_name, given))})")
+        passed = [ctypes.c_void_p if issubclass(kind, Struct) else ctypes.c_int64 for kind in given]
+        return ctypes.CFUNCTYPE(ctypes.c_int64, *passed)(address)
 
     def _cache_path(self, kind: str, source: object) -> Path:
         machine = (llvm.get_process_triple(), host_processor(), compiler_version())
@@ -102,23 +121,29 @@ class Library:
     def _find_code(self) -> bool:
         if self._code is None:
             index = self._index_path()
-            stamp, _, name = (read_entry(index) or b"").rpartition(b"/")
-            if stamp == _STAMP_AT_IMPORT:
-                self._code = read_entry(index.with_name(name.decode()))
+            stamp, _, rest = (read_entry(index) or b"").partition(b" ")
+            if stamp == _STAMP_AT_IMPORT.encode():
+                name, self._parameters = json.loads(rest)
+                self._code = read_entry(index.with_name(name))
         return self._code is not None
 
     def _translate(self) -> tuple[str, Path]:
         """The IR, and where its code is cached."""
         from puzzlewright.native.translation import entry_points, translate
 
-        ir = translate(entry_points(self.package), checks_bounds=self._checks_bounds)
+        functions = entry_points(self.package)
+        ir = translate(functions, checks_bounds=self._checks_bounds)
+        for function in functions:
+            parameters = inspect.signature(function, eval_str=True).parameters.values()
+            self._parameters[function.__name__] = [_type_name(each.annotation) for each in parameters]
         return ir, self._cache_path("code", ir)
 
     def _make_code(self, ir: str, path: Path) -> None:
         self._code = read_or_make(path, lambda: _compile(ir))
         # After an edit, this process holds a mixture of old and new modules that no other will.
         if _source_stamp() == _STAMP_AT_IMPORT:
-            write_entry(self._index_path(), _STAMP_AT_IMPORT + b"/" + path.name.encode())
+            entry = f"{_STAMP_AT_IMPORT} {json.dumps([path.name, self._parameters])}"
+            write_entry(self._index_path(), entry.encode())
 
 
 def _build(libraries: list[Library]) -> None:
