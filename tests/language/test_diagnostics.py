@@ -10,7 +10,7 @@ ROWS = "\n00000" * 4
 
 # The section, its text, the severity, the text under the mark, and words of the message.
 CASES = [
-    ("prelude", "titel Mine", E, "titel Mine", "Did you mean `title`?"),
+    ("prelude", "titel Mine", E, "titel", "Did you mean `title`?"),
     ("prelude", "title", E, "title", "no value"),
     ("prelude", "title A\ntitle B", W, "title", "on line 1"),
     ("prelude", "title A (b) c", W, "c", "first `(`"),

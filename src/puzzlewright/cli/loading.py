@@ -21,10 +21,10 @@ if TYPE_CHECKING:
     from puzzlewright.engine import Game
 
 
-def load_game(argument: str) -> "Game":
+def load_game(argument: str, *, needs_levels: bool = True) -> "Game":
     """The game that a GAME argument names. Its errors go to standard error; warnings are left to `check`.
 
-    Raises InputError if it cannot run or has no level.
+    Raises InputError if it cannot run or if it needs levels and has none.
     """
     source = read_source(locate(argument))
     try:
@@ -32,8 +32,9 @@ def load_game(argument: str) -> "Game":
     except CompileError as refusal:
         show_diagnostics(argument, source, _errors(refusal.diagnostics))
         raise InputError(f"{plain(argument)} cannot run") from refusal
-    show_diagnostics(argument, source, _errors(definition.diagnostics))
-    if not definition.levels:
+    errors = [found for found in _errors(definition.diagnostics) if needs_levels or found.code != "no-levels"]
+    show_diagnostics(argument, source, errors)
+    if needs_levels and not definition.levels:
         raise InputError(f"{plain(argument)} has no levels")
 
     from puzzlewright.engine import Game  # Slow to import, and `--help` needs no engine.
