@@ -38,9 +38,9 @@ def measured(level, **game):
 def test_what_is_shown_is_true_varied_better_and_best_first(threads):
     game = pw.loads(crates(ROOM))
     found = varied(game, threads=threads)
-    efforts = [variation.effort for variation in found]
-    assert efforts == sorted(efforts, reverse=True)
-    assert efforts[-1] > measured(ROOM).effort
+    ratings = [design.rate(game, variation.board, moves=variation.moves).difficulty for variation in found]
+    assert [variation.difficulty for variation in found] == sorted(ratings, reverse=True)
+    assert ratings[-1] > design.rate(game, 1).difficulty
     for variation in found:
         board = game.parse_board(variation.rows)
         assert replay(game, board, variation.moves).won
@@ -100,7 +100,7 @@ def test_ctrl_c_keeps_the_best_so_far():
 
     seen = []
     found = design.vary(pw.loads(crates(ROOM)), 1, pw.Limits(30), progress=interrupt)
-    assert found[0].effort >= seen[0].effort
+    assert found[0].difficulty >= seen[0].difficulty
 
 
 def test_corridors_do_not_inflate_effort():
@@ -117,7 +117,7 @@ def test_roles_are_read_from_the_game():
     roles = CellRoles(game, board, replay(game, board, "R"))
     assert [game.legend.glyph(cell) for cell in (roles.floor, roles.wall)] == [".", "#"]
     assert [roles.name(piece) for _, piece in roles.placed(board)] == ["player", "crate", "target"]
-    assert (len(roles.pairs), len(roles.outside)) == (1, 6)
+    assert len(roles.outside(board)) == 6
 
 
 def test_walls_of_several_looks_are_known_by_their_common_name():
@@ -184,7 +184,7 @@ def test_the_command(tmp_path):
     (path := tmp_path / "game.txt").write_text(source := crates(ROOM, "p*o"))
     result = run("vary", path, "--time-limit", 1, "--threads", 1, "--top", 2, "--json")
     assert (result.exit_code, path.read_text()) == (0, source)
-    assert {*json_rows(result)[0]} == {"rows", "moves", "shortest", "effort"}
+    assert {*json_rows(result)[0]} == {"rows", "moves", "shortest", "effort", "difficulty"}
     assert run("vary", path, "--level", 2, "--lock", "0,0-2,0").exit_code == 1
     for flags in (["--needs", "nothing"], ["--level", 3], ["--min-length", 5, "--max-length", 4]):
         assert run("vary", path, *flags).exit_code == 2

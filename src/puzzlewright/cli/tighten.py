@@ -38,8 +38,9 @@ def command(
 ) -> None:
     """Take away the floor, pieces and inner walls that a level can spare.
 
-    What it prints is proved to have the same shortest length and the same needs. It changes no file. Exits
-    with 1 if the level has no solution that can be proved shortest, or if chance bears on the win.
+    What it prints is proved to have the same shortest length, needs and essential mechanics, and it is about
+    as hard. It changes no file. Exits with 1 if the level has no solution that can be proved shortest, or if
+    chance bears on the win.
     """
     from puzzlewright import design
     from puzzlewright.authoring.findings import spare_words

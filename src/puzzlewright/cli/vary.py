@@ -43,10 +43,10 @@ _POSITIVE = click.IntRange(min=1)
 @click.option("--max-pieces", type=_POSITIVE, metavar="N", help="The most pieces, walls and player aside.")
 @click.option(
     "--rank",
-    type=click.Choice(["effort", "length"]),
-    default="effort",
+    type=click.Choice(["difficulty", "effort", "length"]),
+    default="difficulty",
     show_default=True,
-    help="Effort grows with the solution's distinct steps and with the choices on the way, not with walking.",
+    help="What better means. Difficulty is as `rate` gives it.",
 )
 @click.option("--top", type=_POSITIVE, default=5, show_default=True, metavar="N", help="How many to show.")
 @partial(limit_options, seconds=20, seconds_help="Seconds for the whole run.")
@@ -63,7 +63,7 @@ def command(
     min_length: int | None,
     max_length: int | None,
     max_pieces: int | None,
-    rank: Literal["effort", "length"],
+    rank: Literal["difficulty", "effort", "length"],
     top: int,
     time_limit: float,
     memory_limit: int | None,
@@ -86,7 +86,7 @@ def command(
 
             def tell(progress: VaryProgress) -> None:
                 latest[:] = [progress]
-                best = f", best {_measures(progress.best[0])}" if progress.best else ""
+                best = f", best {_measures(progress.best[0], rank)}" if progress.best else ""
                 advance(f"{progress.judged:,} judged{best}", progress.seconds / time_limit)
 
             found = design.vary(
@@ -109,26 +109,29 @@ def command(
                     "moves": variation.moves,
                     "shortest": variation.shortest,
                     "effort": variation.effort,
+                    "difficulty": variation.difficulty,
                     **({"seeds": variation.seeds} if variation.seeds else {}),
                 }
                 print_json_row({"rows": variation.rows, **measures})
             else:
-                print_level(game, f"{_measures(variation)}: {variation.moves}", variation.rows)
+                print_level(game, f"{_measures(variation, rank)}: {variation.moves}", variation.rows)
                 results().print()
-    _summarise(level, latest[0], rank)
+    if latest:
+        _summarise(level, latest[0], rank)
     if not found:
         raise SystemExit(1)
 
 
-def _measures(variation: Variation) -> str:
+def _measures(variation: Variation, rank: str) -> str:
     bound = "" if variation.shortest else "at most "
-    return f"{bound}{counted(variation.length, 'move')}, effort {variation.effort:.0f}"
+    measure = f"effort {variation.effort:.0f}" if rank == "effort" else f"difficulty {variation.difficulty}"
+    return f"{bound}{counted(variation.length, 'move')}, {measure}"
 
 
 def _summarise(level: int, progress: VaryProgress, rank: str) -> None:
     words = f"Judged {counted(progress.judged, 'level')} in {progress.seconds:.1f} s. "
     words += (
-        f"Level {level} has {_measures(progress.start)}."
+        f"Level {level} has {_measures(progress.start, rank)}."
         if progress.start
         else f"No shortest solution was found for level {level} itself."
     )

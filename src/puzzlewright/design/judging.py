@@ -1,116 +1,217 @@
-"""Holds the levels that `vary` makes to what the author asks for."""
+"""Holds the levels that a search makes to what the author asks for."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
-from itertools import islice
-from typing import Literal, TypeAlias
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from random import Random
+from typing import TypeAlias
 
-from puzzlewright.design.effort import count_steps, effort
-from puzzlewright.design.needs import lines_of, solve_without, uses, without_lines
-from puzzlewright.design.population import Candidate, Variation
-from puzzlewright.design.reduction import is_by_chance
-from puzzlewright.design.roles import CellRoles, union
+from puzzlewright.design.conventions import Conventions
+from puzzlewright.design.deadline import Deadline
+from puzzlewright.design.mechanics import Mechanics, without_lines
+from puzzlewright.design.needs import lines_of, solve_without, uses
+from puzzlewright.design.population import Candidate
+from puzzlewright.design.reduction import Reduction, grade_floor, is_by_chance
 from puzzlewright.engine import Board, Game
 from puzzlewright.engine.official import official_objection
-from puzzlewright.engine.replay import replay
 from puzzlewright.search import Limits, Options, Result, Verdict, solve, solve_many
 
-Rank: TypeAlias = Literal["effort", "length"] | Callable[[Variation], float]
 Solved: TypeAlias = tuple[Board, Result]
 
-BREADTH_FIRST: Options = {"strategy": "bfs", "prune": False, "without_keys": "ZS"}
-"""Effort rests on the states expanded, so every board is searched in the same plain way. One that only
-undo or restart could win is of no use here."""
-
 SEEDS_TRIED = 40
-_MOST_MEASURED = 6
-"""Of one batch. To measure a child takes a replay, which costs as much as to solve several."""
 _HOLLOW, _BYPASSED, _UNUSED = 0.25, 0.5, 1.0
-"""The shortfall for a need: if the level is as long without its rules, if it is not needed, and if the
-shortest solution does not even use it."""
+"""The shortfall for a need or a mechanic: if the level is as long without its rules, if it can be won
+without them, and if the shortest solution does not even use them."""
 
 
 @dataclass(frozen=True)
 class Criteria:
     """What the author asks for."""
 
-    locked: frozenset[int]
-    needs: tuple[str, ...]
-    min_length: int
-    max_length: float
-    max_pieces: float | None
-    """None for a few more than the given level has. Unbounded, a search crams every level with pieces."""
-    rank: Rank
+    score: Callable[[Candidate], float]
+    search: Options
     seed: str
+    locked: frozenset[int] = frozenset()
+    needs: tuple[str, ...] = ()
+    mechanics: Mechanics = field(default_factory=dict)
+    """Those of which it is to be proved whether they are essential."""
+    essential: frozenset[str] = frozenset()
+    """Those of them that must be."""
+    lengths: tuple[int, float] = (2, math.inf)
+    most_pieces: float = math.inf
+    size: tuple[int, int] | None = None
+    least_difficulty: float = 0.0
+    """A reduction stops there."""
+    given: Board | None = None
+    """The level that is varied. With none, a reduction takes the spare floor and walls too."""
+    measures_all: bool = False
+    """The score is the caller's, so nothing tells beforehand which children are worth measuring."""
 
     def length_shortfall(self, length: int) -> float:
-        return max(0.0, 1 - length / self.min_length, length / self.max_length - 1)
+        return max(0.0, 1 - length / self.lengths[0], length / self.lengths[1] - 1)
 
 
 class Judge:
-    def __init__(self, game: Game, given: Board, roles: CellRoles, criteria: Criteria) -> None:
-        self._game, self._roles, self._criteria = game, roles, criteria
-        pieces = self.count_pieces(given)
-        self.most_pieces = criteria.max_pieces or pieces + max(3, pieces // 3)
-        lines = (lines_of(game, need) for need in criteria.needs)
-        self._games_without = [without_lines(game, own) for own in lines if own]
+    def __init__(
+        self, game: Game, conventions: Conventions, criteria: Criteria, outside: frozenset[int] = frozenset()
+    ) -> None:
+        self.game, self.conventions, self.criteria, self._outside = game, conventions, criteria, outside
 
     def count_pieces(self, board: Board) -> int:
-        return sum(not piece & self._roles.player for _, piece in self._roles.placed(board))
+        roles, garden = self.conventions.roles, self.conventions.garden
+        placed = roles.placed(board, self._outside)
+        return sum(not piece & roles.player and board.cells[index] != garden for index, piece in placed)
 
-    def shortlist(self, children: list[Solved], parent: Candidate) -> list[Solved]:
-        """Those worth measuring: the longest with the most states, unless a new piece made no difference."""
-        if parent.shortfall or callable(self._criteria.rank):
+    def shortlist(
+        self, children: list[Solved], parent: Candidate | None, most: int, rng: Random | None
+    ) -> list[Solved]:
+        """To measure a child costs as much as to solve dozens. So only a few are, each with other moves.
+
+        They are the longest with the most states or, given `rng`, any.
+        """
+        if self.criteria.measures_all or (parent and parent.shortfall and self.criteria.needs):
             return children
-        pieces = self.count_pieces(parent.variation.board)
 
         def promise(child: Solved) -> tuple[float, float]:
-            length = child[1].length or 0
-            return -self._criteria.length_shortfall(length), effort(length, length, child[1].expanded)
+            length = child[1].length or 1
+            hope = rng.random() if rng else length * math.log2(2 + child[1].expanded / length)
+            return -self.criteria.length_shortfall(length), hope
 
-        def is_lean(child: Solved) -> bool:
-            return child[1].length != parent.result.length or self.count_pieces(child[0]) <= pieces
-
-        return [*islice(filter(is_lean, sorted(children, key=promise, reverse=True)), _MOST_MEASURED)]
+        chosen: dict[str | None, Solved] = {}
+        for board, result in sorted(children, key=promise, reverse=True):
+            if len(chosen) < most and result.moves not in chosen:
+                # A new piece that leaves the length as it was is spare.
+                is_as_long = parent and result.length == parent.result.length
+                if not (parent and is_as_long and self.count_pieces(board) > parent.pieces):
+                    chosen[result.moves] = board, result
+        return [*chosen.values()]
 
     def measure(self, board: Board, result: Result) -> Candidate:
-        """A need that the solution uses counts as met, until `prove_needs` has its say."""
-        game, criteria = self._game, self._criteria
-        solution = replay(game, board, result.moves or "", criteria.seed)
-        steps, length = count_steps(self._roles, solution), len(solution.pressed)
-        variation = Variation(board, solution.moves, result.shortest, effort(steps, length, result.expanded))
-        score = criteria.rank(variation) if callable(criteria.rank) else getattr(variation, criteria.rank)
-        shortfall = criteria.length_shortfall(length) + max(0, self.count_pieces(board) - self.most_pieces)
-        shortfall += sum(_UNUSED for need in criteria.needs if not uses(game, solution, need))
-        return Candidate(variation, result, union(solution.changes()), score, shortfall)
+        """What the solution uses counts as needed and as essential, until `prove` has its say."""
+        criteria, found = self.criteria, Candidate(self.game, board, result, self.criteria.seed)
+        found.pieces = self.count_pieces(board)
+        found.score = criteria.score(found)
+        found.essential = frozenset(
+            name for name, lines in criteria.mechanics.items() if lines & found.assessment.fired
+        )
+        found.bearing = found.essential
+        width, height = criteria.size or (board.width, board.height)
+        found.shortfall = (
+            criteria.length_shortfall(result.length or 0)
+            + max(0, found.pieces - criteria.most_pieces)
+            + abs(board.width - width)
+            + abs(board.height - height)
+            + _UNUSED * len(criteria.essential - found.essential)
+            + _UNUSED * sum(not uses(self.game, found.solution, need) for need in criteria.needs)
+        )
+        return found
 
-    def prove_needs(self, candidates: list[Candidate], limits: Limits) -> None:
-        """Adds to the shortfall of each candidate that is not proved to have them."""
-        seed = self._criteria.seed
-        for need in self._criteria.needs:
-            results = solve_without(self._game, _boards(candidates), need, limits, seed)
-            for candidate, result in zip(candidates, results, strict=True):
+    def prove(self, candidates: list[Candidate], limits: Limits) -> list[Candidate]:
+        """Settles their needs and what is essential. Leaves out those for which a limit left that open."""
+        criteria, seed = self.criteria, self.criteria.seed
+        for need in criteria.needs:
+            for candidate, result in zip(
+                candidates, solve_without(self.game, _boards(candidates), need, limits, seed), strict=True
+            ):
                 candidate.shortfall += _BYPASSED * (result.verdict != Verdict.UNSOLVABLE)
         # A crate that cannot help sliding over one patch of ice needs the slide, yet is no puzzle about it.
-        fitting = [candidate for candidate in candidates if not candidate.shortfall]
-        options: Options = {**BREADTH_FIRST, "limits": limits}
-        for game in self._games_without:
-            without = solve_many(game, _boards(fitting), seed=seed, **options)
-            for candidate, result in zip(fitting, without, strict=True):
+        for lines in filter(None, (lines_of(self.game, need) for need in criteria.needs)):
+            for candidate, result in self._without(
+                lines, [one for one in candidates if not one.shortfall], limits
+            ).items():
                 candidate.shortfall += _HOLLOW * (result.length == candidate.result.length)
+        for name, lines in criteria.mechanics.items():
+            for candidate, result in self._without(
+                lines, [one for one in candidates if name in one.essential], limits
+            ).items():
+                if result.moves is not None:
+                    candidate.essential -= {name}
+                    candidate.bearing -= {name} if result.length == candidate.result.length else set()
+                    candidate.shortfall += _BYPASSED * (name in criteria.essential)
+                elif result.verdict != Verdict.UNSOLVABLE:
+                    candidates = [other for other in candidates if other is not candidate]
+        return candidates
 
-    def vouch(self, candidate: Candidate, limits: Limits) -> bool:
-        """Whether it may be shown: it meets the criteria, on the official engine and for other seeds too."""
-        game, seed, found = self._game, self._criteria.seed, candidate.variation
-        if candidate.shortfall or official_objection(game, found.board, found.moves, seed):
+    def reduce(self, candidate: Candidate, limits: Limits, deadline: Deadline) -> Candidate | None:
+        """The level without what it can spare. None if it must not be shown."""
+        criteria, reduced, least = self.criteria, candidate, 0.0
+
+        def accepts(board: Board, result: Result) -> bool:
+            nonlocal reduced
+            found = self.measure(board, result)
+            if least and found.difficulty < least:
+                return False
+            if (
+                self.prove([found], limits)
+                and found.essential == candidate.essential
+                and self._vouch(found, limits)
+            ):
+                reduced = found
+            return reduced is found
+
+        if not self._vouch(candidate, limits):
+            return None
+        search: Options = {**criteria.search, "state_limit": limits.state_limit}
+        locked = criteria.locked | self._outside
+        reduction = Reduction(
+            self.game,
+            self.conventions,
+            candidate.board,
+            candidate.result,
+            accepts,
+            locked,
+            deadline,
+            criteria.seed,
+            search,
+        )
+        given = criteria.given
+        if given and (given.width, given.height) == (candidate.board.width, candidate.board.height):
+            reduction.restore_walls(given)
+            while reduction.remove_pieces():
+                pass
+            reduction.fill_pockets()
+        while not given:
+            # A piece goes even if it makes the level harder, or the search would gather decoys.
+            before, least = reduction.board, 0
+            reduction.fill_pockets()
+            reduction.remove_pieces()
+            least = max(grade_floor(reduced.difficulty), min(reduced.difficulty, criteria.least_difficulty))
+            reduction.fill_unused_floor()
+            while reduction.fill_floor() or (not criteria.size and reduction.trim()):
+                pass
+            reduction.remove_inner_walls()
+            if reduction.board is before:
+                break
+        reduced.is_reduced = True
+        return reduced
+
+    def _without(
+        self, lines: frozenset[int], candidates: list[Candidate], limits: Limits
+    ) -> Mapping[Candidate, Result]:
+        if not candidates:
+            return {}
+        game, seed = without_lines(self.game, lines), self.criteria.seed
+        return dict(
+            zip(
+                candidates,
+                solve_many(game, _boards(candidates), limits=limits, seed=seed, strategy="bfs"),
+                strict=True,
+            )
+        )
+
+    def _vouch(self, candidate: Candidate, limits: Limits) -> bool:
+        """It meets the criteria, and a player wins it on the official engine, and with other seeds too."""
+        game, seed, board = self.game, self.criteria.seed, candidate.board
+        if candidate.shortfall or not self.conventions.roles.can_write(board):
+            return False
+        if official_objection(game, board, candidate.moves, seed):
             return False
         if not is_by_chance(game, candidate.result):
             return True
-        seeds = tuple(dict.fromkeys([seed, *map(str, range(1, SEEDS_TRIED + 1))]))
-        candidate.variation = replace(found, seeds=seeds)
-        results = (solve(game, found.board, limits=limits, seed=other, want="any") for other in seeds[1:])
+        candidate.seeds = seeds = tuple(dict.fromkeys([seed, *map(str, range(1, SEEDS_TRIED + 1))]))
+        results = (solve(game, board, limits=limits, seed=other, want="any") for other in seeds[1:])
         return all(result.verdict == Verdict.SOLVED for result in results)
 
 
 def _boards(candidates: list[Candidate]) -> list[Board]:
-    return [candidate.variation.board for candidate in candidates]
+    return [candidate.board for candidate in candidates]

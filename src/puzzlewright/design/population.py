@@ -1,68 +1,98 @@
-"""The levels that a search has found, and the best of them, no two alike."""
+"""A level that a search has solved, and the best of such levels, no two alike."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from operator import xor
+from random import Random
 
+from puzzlewright.design.rating import Assessment, assess
 from puzzlewright.design.roles import union
-from puzzlewright.design.tightening import legend_rows
-from puzzlewright.engine import Board, count_moves, parse_moves
+from puzzlewright.engine import Board, Game, parse_moves
+from puzzlewright.engine.replay import Replay, replay
 from puzzlewright.search import Result
 
+_FAVOUR = 0.6
+"""Each member is this much as likely to be picked as the one before it."""
 _FEW_CELLS = 3
 _RUN, _SHARED = 5, 0.4
 """Two levels are alike if their solutions share this much of their runs of five moves."""
 
 
-@dataclass(frozen=True)
-class Variation:
-    board: Board
-    moves: str
-    """It has been replayed to a win."""
-    shortest: bool
-    """True only when proved."""
-    effort: float
-    seeds: tuple[str, ...] | None = None
-    """Where chance bears on the win, those with which it is proved to have one. `moves` is for the first."""
-
-    @property
-    def length(self) -> int:
-        return count_moves(self.moves)
-
-    @property
-    def rows(self) -> tuple[str, ...]:
-        return legend_rows(self.board)
-
-
 @dataclass(eq=False)
 class Candidate:
-    variation: Variation
+    """A `Judge` and a pool fill in the fields that have defaults."""
+
+    game: Game
+    board: Board
     result: Result
-    touched: int
-    """A bitboard of the cells that change along its solution."""
-    score: float
-    shortfall: float
+    seed: str
+    pieces: int = 0
+    score: float = 0.0
+    shortfall: float = 0.0
     """How far it is from the author's bounds and needs. At 0 it meets them all."""
-    is_reduced: bool = field(default=False, init=False)
-    stand_in: "Candidate | None" = field(default=None, init=False)
+    essential: frozenset[str] = frozenset()
+    bearing: frozenset[str] = frozenset()
+    """The mechanics without which its shortest solution has another length. The essential ones are such."""
+    topics: frozenset[str] = frozenset()
+    """What a course takes it to be about."""
+    seeds: tuple[str, ...] | None = None
+    is_reduced: bool = False
+    stand_in: "Candidate | None" = None
     """A descendant that is nearly as good, from which the search for a better one goes on."""
+
+    @property
+    def moves(self) -> str:
+        return self.result.moves or ""
 
     @property
     def rank(self) -> tuple[float, float]:
         return -self.shortfall, self.score
 
     @cached_property
+    def solution(self) -> Replay:
+        return replay(self.game, self.board, self.moves, self.seed)
+
+    @cached_property
+    def assessment(self) -> Assessment:
+        return assess(self.game, self.board, self.moves, self.seed)
+
+    @property
+    def difficulty(self) -> float:
+        return self.assessment.difficulty
+
+    @cached_property
+    def touched(self) -> int:
+        """A bitboard of the cells that change along its solution."""
+        return self.assessment.touched if "assessment" in vars(self) else union(self.solution.changes())
+
+    @cached_property
+    def idea(self) -> tuple[tuple[frozenset[str], int | str], ...]:
+        """Its actions' mechanics and directions, with repeats collapsed. A mirror image keeps it."""
+        moves, ways, steps = (
+            parse_moves(self.moves),
+            dict[str, int](),
+            list[tuple[frozenset[str], int | str]](),
+        )
+        for index, mechanics in self.assessment.acts:
+            if (move := moves[index]) in "UDLR" and move not in ways:
+                ways |= {move: len(ways), "DURL"["UDLR".index(move)]: len(ways) + 1}
+            if steps[-1:] != [step := (mechanics, ways.get(move, move))]:
+                steps.append(step)
+        return tuple(steps)
+
+    @cached_property
     def _runs(self) -> set[tuple[str, ...]]:
-        moves = parse_moves(self.variation.moves)
+        moves = parse_moves(self.moves)
         return {moves[at : at + _RUN] for at in range(max(1, len(moves) - _RUN + 1))}
 
     def is_like(self, other: "Candidate") -> bool:
         """They differ in a few cells, or are solved in much the same way."""
-        mine, theirs = self.variation.board, other.variation.board
-        differing = union(map(xor, mine.bitboards, theirs.bitboards)).bit_count()
-        if (mine.width, mine.height) == (theirs.width, theirs.height) and differing <= _FEW_CELLS:
+        mine, theirs = self.board, other.board
+        is_as_large = (mine.width, mine.height) == (theirs.width, theirs.height)
+        if is_as_large and union(map(xor, mine.bitboards, theirs.bitboards)).bit_count() <= _FEW_CELLS:
             return True
-        return len(self._runs & other._runs) >= _SHARED * len(self._runs | other._runs)
+        shared = len(self._runs & other._runs)
+        return shared >= _SHARED * (len(self._runs) + len(other._runs) - shared)
 
 
 class Population:
@@ -82,3 +112,10 @@ class Population:
         if self.would_take(candidate):
             kept = [candidate, *(other for other in self.members if not candidate.is_like(other))]
             self.members = sorted(kept, key=lambda member: member.rank, reverse=True)[: self._size]
+
+    def discard(self, candidate: Candidate) -> None:
+        self.members = [member for member in self.members if member is not candidate]
+
+    def pick(self, rng: Random) -> Candidate | None:
+        weights = [_FAVOUR**place for place in range(len(self.members))]
+        return rng.choices(self.members, weights)[0] if self.members else None

@@ -4,12 +4,17 @@ An edit is kept only if the whole board that it gives, with all the edits kept b
 shortest length and passes the caller's test. So parts that can each go, but not together, never all go.
 """
 
+import math
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import filterfalse, product, takewhile
 
+from puzzlewright.design.conventions import Conventions
 from puzzlewright.design.deadline import Deadline
-from puzzlewright.design.roles import CellRoles, Edit, edited, holds, union
+from puzzlewright.design.grid import Grid
+from puzzlewright.design.layouts import without_line
+from puzzlewright.design.roles import CellRoles, Edit, edited, union
 from puzzlewright.design.trials import Effect, try_boards
 from puzzlewright.engine import Board, Game
 from puzzlewright.engine.replay import replay
@@ -19,6 +24,17 @@ from puzzlewright.search.inputs import GESTURES
 _FEW_PIECES = 8
 """So many are tried sooner one by one than by halves."""
 _MOST_PAIRINGS = 400
+_GRADE, _EASY = 1.12, 15.0
+"""Each grade of difficulty is so many times the last, counting from below zero so that the first are wide."""
+
+
+def grade(difficulty: float) -> int:
+    return int(math.log(1 + difficulty / _EASY, _GRADE))
+
+
+def grade_floor(difficulty: float) -> float:
+    """How easy a reduction may make a level. Unlike a share of it, this does not sink with each reduction."""
+    return _EASY * (_GRADE ** grade(difficulty) - 1)
 
 
 def is_fewest(result: Result) -> bool:
@@ -36,7 +52,7 @@ class Reduction:
     """`board` and `result` are at all times a proved level and its shortest solution."""
 
     game: Game
-    roles: CellRoles
+    conventions: Conventions
     board: Board
     result: Result
     accepts: Callable[[Board, Result], bool | None]
@@ -48,6 +64,14 @@ class Reduction:
     is_complete: bool = field(default=True, init=False)
     """No edit was turned down for want of a proof."""
 
+    @property
+    def roles(self) -> CellRoles:
+        return self.conventions.roles
+
+    @property
+    def _grid(self) -> Grid:
+        return Grid.of(self.board)
+
     def remove_pieces(self) -> bool:
         """Like the other steps, it says whether anything went."""
         touched, goals = self._touched(), self.roles.goals
@@ -55,9 +79,9 @@ class Reduction:
         def has_goal(edit: Edit) -> bool:
             return any(self.board.cells[index] & goals for index in edit)
 
-        untouched = (edit for edit in self._piece_removals() if not any(touched >> at & 1 for at in edit))
+        untouched = (edit for edit in self._removals() if not any(touched >> at & 1 for at in edit))
         went = self._try_together([*filterfalse(has_goal, untouched)], _FEW_PIECES)
-        edits = [*self._pair_removals(), *self._piece_removals()]
+        edits = [*self._removals()]
         if (self.result.length or 0) <= 1:
             # With its goals gone a level is won by any move, which is no shorter.
             edits = [*filterfalse(has_goal, edits)]
@@ -66,7 +90,9 @@ class Reduction:
     def remove_inner_walls(self) -> bool:
         roles, outer = self.roles, self._outer_wall()
         walls = [index for index, cell in enumerate(self.board.cells) if roles.is_wall(cell)]
-        return self._try_each([{index: roles.floor} for index in walls if index not in outer])
+        return self._try_each(
+            [{index: self.conventions.garden or roles.floor} for index in walls if index not in outer]
+        )
 
     def restore_walls(self, original: Board) -> bool:
         """Takes back the walls that were added to it, or taken from it, to no purpose."""
@@ -84,8 +110,8 @@ class Reduction:
     def fill_pockets(self) -> bool:
         """Floor that the walls cut off from every piece."""
         roles, cells = self.roles, self.board.cells
-        seeds = (index for index, _ in roles.placed(self.board))
-        joined = roles.spread(seeds, lambda index: not roles.is_wall(cells[index]))
+        seeds = (index for index, _ in roles.placed(self.board, self.locked))
+        joined = self._grid.spread(seeds, lambda index: not roles.is_wall(cells[index]))
         return self._try_together(self._fills([index for index in range(len(cells)) if index not in joined]))
 
     def fill_unused_floor(self) -> bool:
@@ -95,12 +121,23 @@ class Reduction:
         def is_unused(index: int) -> bool:
             return index in outer or (roles.is_floor(cells[index]) and not touched >> index & 1)
 
-        return self._try_together(self._fills(sorted(roles.spread(outer | roles.edge, is_unused))))
+        return self._try_together(self._fills(sorted(self._grid.spread(outer | self._grid.edge, is_unused))))
 
     def fill_floor(self) -> bool:
         """From the outer wall inwards: to fill the middle of a room would only add an inner wall."""
-        beside = {other for index in self._outer_wall() for other in self.roles.neighbours(index)}
-        return self._try_each(self._fills(sorted(beside | self.roles.edge)))
+        beside = {other for index in self._outer_wall() for other in self._grid.neighbours(index)}
+        return self._try_each(self._fills(sorted(beside | self._grid.edge)))
+
+    def trim(self) -> bool:
+        """Takes an outermost row or column off the board, if it holds no piece."""
+        board, breaches = self.board, self.conventions.breaches(self.board)
+        taken = [divmod(index, board.height) for index, _ in self.roles.placed(board)]
+        for axis, side in enumerate((board.width, board.height)):
+            for line in {0, side - 1} - {point[axis] for point in taken} if side > 1 else ():
+                smaller = without_line(board, axis, line)
+                if self.conventions.breaches(smaller) <= breaches and self._try(smaller):
+                    return True
+        return False
 
     def _touched(self) -> int:
         """A bitboard of the cells that change along the solution."""
@@ -108,7 +145,10 @@ class Reduction:
 
     def _outer_wall(self) -> set[int]:
         roles, cells = self.roles, self.board.cells
-        return roles.spread(roles.edge, lambda index: index in roles.outside or roles.is_wall(cells[index]))
+        outside = roles.outside(self.board)
+        return self._grid.spread(
+            self._grid.edge, lambda index: index in outside or roles.is_wall(cells[index])
+        )
 
     def _fills(self, cells: list[int]) -> list[Edit]:
         roles, wall = self.roles, self.roles.wall
@@ -116,40 +156,43 @@ class Reduction:
             {index: wall} for index in cells if wall is not None and roles.is_floor(self.board.cells[index])
         ]
 
-    def _piece_removals(self) -> Iterator[Edit]:
-        roles = self.roles
-        for index, piece in roles.placed(self.board):
-            rest = roles.without(self.board.cells[index], piece)
-            if rest is not None and not piece & roles.cast and not roles.is_paired(piece):
-                yield {index: rest}
-
-    def _pair_removals(self) -> Iterator[Edit]:
-        roles, cells = self.roles, self.board.cells
-        placed = [*roles.placed(self.board)]
-        for pair in roles.pairs:
-            first, second = ([entry for entry in placed if holds(entry[1], side)] for side in pair)
-            # In a crowd each is tried with one partner: the one in its own cell, or else the next in order.
-            shared = {index for index, _ in first} & {index for index, _ in second}
-            first, second = (
-                sorted(side, key=lambda entry: entry[0] not in shared) for side in (first, second)
-            )
-            pairings = product if len(first) * len(second) <= _MOST_PAIRINGS else zip
-            for both in pairings(first, second) if len(first) > 1 else ():
+    def _removals(self) -> Iterator[Edit]:
+        """Of each group of pieces, with what is joined to them."""
+        conventions, board, places = self.conventions, self.board, defaultdict(list)
+        for index, piece in self.roles.placed(board, self.locked):
+            places[piece] += [(index, piece)] if board.cells[index] != conventions.garden else []
+        for group in conventions.groups:
+            sides = [[entry for kind in kinds for entry in places[kind]] for kinds in group]
+            pairings: Iterable[Sequence[tuple[int, int]]] = product(*sides)
+            if len({*group}) < len(group):
+                pairings = sides[:1] if sides[0] else ()
+            elif math.prod(map(len, sides)) > _MOST_PAIRINGS:
+                # In a crowd each is tried with one partner: the one in its own cell, or the next in order.
+                shared = set.intersection(*({index for index, _ in side} for side in sides))
+                pairings = zip(
+                    *(sorted(side, key=lambda at: at[0] not in shared) for side in sides), strict=False
+                )
+            for entries in pairings:
                 edit: dict[int, int] = {}
-                for index, piece in set(both):
-                    rest = roles.without(edit.get(index, cells[index]), piece)
-                    if rest is None:
+                for index, piece in {
+                    part for entry in entries for part in conventions.shape_at(board, *entry)
+                }:
+                    if (rest := conventions.without(edit.get(index, board.cells[index]), piece)) is None:
                         break
                     edit[index] = rest
                 else:
                     yield edit
                     # A crate that starts on its target and only stands in the way is a wall.
-                    if len(edit) == 1 and roles.wall is not None:
-                        yield dict.fromkeys(edit, roles.wall)
+                    if len(edit) < len(entries) and self.roles.wall is not None:
+                        yield dict.fromkeys(edit, self.roles.wall)
+
+    def _allowed(self, edits: Iterable[Edit]) -> list[Edit]:
+        totals, allows = self.conventions.totals(self.board), self.conventions.allows
+        return [edit for edit in edits if self.locked.isdisjoint(edit) and allows(self.board, totals, edit)]
 
     def _try_each(self, edits: Sequence[Edit]) -> bool:
         """Tries them side by side, and then together as many of those that passed as do not overlap."""
-        before, edits = self.board, [edit for edit in edits if self.locked.isdisjoint(edit)]
+        before, edits = self.board, self._allowed(edits)
         results = self._if_as_long(edited(before, edit) for edit in edits)
         passed = [edit for result, edit in zip(results, edits, strict=False) if result]
         while passed and self.board is before:
@@ -163,20 +206,24 @@ class Reduction:
 
     def _try_together(self, edits: Sequence[Edit], fewest: int = 1) -> bool:
         """All at once, or else each half in turn."""
-        edits = [edit for edit in edits if self.locked.isdisjoint(edit)]
-        if len(edits) < fewest or not self._has_time():
+        edits = self._allowed(edits)
+        if not edits or len(edits) < fewest or not self._has_time():
             return False
-        board = edited(self.board, {index: cell for edit in edits for index, cell in edit.items()})
+        whole = {index: cell for edit in edits for index, cell in edit.items()}
+        if self._allowed([whole]) and self._try(edited(self.board, whole)):
+            return True
+        half = len(edits) // 2
+        return half > 0 and self._try_together(edits[:half], fewest) | self._try_together(
+            edits[half:], fewest
+        )
+
+    def _try(self, board: Board) -> bool:
         for result in filter(None, [*self._if_as_long([board])]):
             is_accepted = self.roles.can_write(board) and self.accepts(board, result)
             self.is_complete &= is_accepted is not None
             if is_accepted:
                 self.board, self.result = board, result
-                return True
-        half = len(edits) // 2
-        return half > 0 and self._try_together(edits[:half], fewest) | self._try_together(
-            edits[half:], fewest
-        )
+        return self.board is board
 
     def _if_as_long(self, boards: Iterable[Board]) -> Iterator[Result | None]:
         """For each board, until the time is up."""

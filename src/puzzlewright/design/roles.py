@@ -1,17 +1,19 @@
-"""What the cells of a level are for: floor, wall or pieces, and which pieces pair up.
+"""What the cells of a level are for: floor, wall or pieces.
 
-All this is a guess, from the rules, the legend and one solution. It only chooses which edits to try;
+All this is a guess, from the rules, the legend and one play of one level. It only chooses which edits to try;
 the solver judges every one of them.
 """
 
+import math
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, reduce
 from operator import or_
-from typing import TypeAlias
+from typing import TypeAlias, TypeVar
 
 from puzzlewright.analysis.facts import cells_of, variants_of
+from puzzlewright.design.grid import Grid
 from puzzlewright.engine import Board, Game
 from puzzlewright.engine.replay import Replay
 from puzzlewright.errors import InputError
@@ -24,7 +26,8 @@ Point: TypeAlias = tuple[int, int]
 Edit: TypeAlias = Mapping[int, ObjectSet]
 """The new contents of some cells."""
 
-_LEVELS_SAMPLED = 60
+Item = TypeVar("Item")
+
 _WALL_NAMES = ("wall", "walls")
 
 
@@ -43,6 +46,11 @@ class Piece:
 
 def union(sets: Iterable[int]) -> int:
     return reduce(or_, sets, 0)
+
+
+def sampled(items: Sequence[Item], most: int = 60) -> Sequence[Item]:
+    """Evenly from the first to the last."""
+    return items[:: math.ceil(len(items) / most) or 1]
 
 
 def holds(cell: ObjectSet, selector: Selector) -> bool:
@@ -83,75 +91,37 @@ class CellRoles:
 
     def __init__(self, game: Game, board: Board, solution: Replay) -> None:
         definition = self._definition = game.definition
-        self._width, self._height = board.width, board.height
         self.player = definition.player.objects
         self.goals = goal_objects(definition) & ~self.player
         self._read_rules()
         self._legend = game.legend
         self._has_glyphs = self._is_written(board)
         ground = game.legend.background_layer
-        fill = board.cells[0] & ground
-        drawn = {cell if cell & ground else cell | fill for cell in definition.glyphs.values()}
-        self._writable = drawn | set(board.cells)
-        self.in_game = Counter(cell for level in game.levels[:_LEVELS_SAMPLED] for cell in level.cells)
-        """How often the game's levels use each cell."""
+        self.fill = board.cells[0] & ground
+        """The background that a level lays under a glyph with none of its own."""
+        self.drawn = {cell if cell & ground else cell | self.fill for cell in definition.glyphs.values()}
+        self._writable = self.drawn | set(board.cells)
+        self._in_game = Counter(cell for level in sampled(game.levels) for cell in level.cells)
 
-        self.edge = {index for index in range(len(board.cells)) if len(self.neighbours(index)) < 4}
         changes = solution.changes()
         visited = union(changes[thing] | board.bitboards[thing] for thing in members(self.player))
+        self.visited = visited
         self.floor = self._find_floor(board, visited)
         called = union(things for name, things in definition.names.items() if name.lower() in _WALL_NAMES)
         self._called_wall = union(1 << thing for thing in members(called & ~self.floor) if not changes[thing])
         self.wall = self._find_wall(board, visited)
         self.is_wall = cache(self._is_wall)
         self.pieces = cache(self._pieces)
-        in_levels = union(piece for cell in {*self.in_game, *board.cells} for piece in self.pieces(cell))
+        in_levels = union(piece for cell in {*self._in_game, *board.cells} for piece in self.pieces(cell))
         self.substance = in_levels | self.goals | self._layers_of(self.player)
         """The objects that are taken to be more than looks and animation."""
-        self.outside = self._find_outside(board, visited)
-        """The cells beyond the walls, which play no part."""
-        self.pairs = [
-            (condition.subject, condition.on)
-            for condition in definition.win_conditions
-            if condition.quantifier == "all"
-            and condition.on
-            and not (condition.subject.objects | condition.on.objects) & self.player
-            and 0 < self.count(board, condition.subject) == self.count(board, condition.on)
-        ]
-        """The sides of each `all X on Y` of which the level has as many X as Y."""
+        self.with_piece = cache(self._with_piece)
 
-    def neighbours(self, index: int, reach: int = 1) -> list[int]:
-        """The cells beside one, or with a `reach` of 2 those at its corners too."""
-        x, y = divmod(index, self._height)
-        return [
-            index + dx * self._height + dy
-            for dx in (-1, 0, 1)
-            for dy in (-1, 0, 1)
-            if 0 < abs(dx) + abs(dy) <= reach and 0 <= x + dx < self._width and 0 <= y + dy < self._height
-        ]
-
-    def spread(self, seeds: Iterable[int], admits: Callable[[int], bool]) -> set[int]:
-        """The admitted cells that are joined to the seeds, side by side."""
-        waiting = [index for index in seeds if admits(index)]
-        found = set(waiting)
-        while waiting:
-            for other in self.neighbours(waiting.pop()):
-                if other not in found and admits(other):
-                    found.add(other)
-                    waiting.append(other)
-        return found
-
-    def count(self, board: Board, selector: Selector) -> int:
-        return sum(holds(cell, selector) for cell in board.cells)
-
-    def placed(self, board: Board) -> Iterator[tuple[int, ObjectSet]]:
-        """Each piece inside the walls, the player too, with its cell."""
+    def placed(self, board: Board, skipped: Container[int] = ()) -> Iterator[tuple[int, ObjectSet]]:
+        """Each piece, the player too, with its cell."""
         for index, cell in enumerate(board.cells):
-            if index not in self.outside:
+            if cell != self.floor and index not in skipped:
                 yield from ((index, piece) for piece in self.pieces(cell))
-
-    def is_paired(self, piece: ObjectSet) -> bool:
-        return any(holds(piece, side) for pair in self.pairs for side in pair)
 
     def is_floor(self, cell: ObjectSet) -> bool:
         """With nothing on it but decoration."""
@@ -161,17 +131,12 @@ class CellRoles:
         rest = cell & ~piece | self.floor & self._layers_of(piece)
         return rest if rest in self._writable else self.floor if self.pieces(cell) == (piece,) else None
 
-    def with_piece(self, cell: ObjectSet, piece: ObjectSet) -> ObjectSet | None:
+    def _with_piece(self, cell: ObjectSet, piece: ObjectSet) -> ObjectSet | None:
         layers = self._layers_of(piece)
         if self.is_wall(cell) or union(self.pieces(cell)) & layers:
             return None
         bases = (cell, self.floor) if self.is_floor(cell) else (cell,)
         return next((new for base in bases if (new := base & ~layers | piece) in self._writable), None)
-
-    def foreign_pieces(self) -> list[ObjectSet]:
-        """Those of the game's other levels, or of its legend if it has no others."""
-        cells = self.in_game if len(self._definition.levels) > 1 else self._writable
-        return sorted({piece for cell in cells for piece in self.pieces(cell)})
 
     def name(self, piece: ObjectSet) -> str:
         return " and ".join(self._definition.objects[thing].name for thing in members(piece))
@@ -230,15 +195,21 @@ class CellRoles:
         """The commonest cell that is called a wall, or blocks the player, or lines the level unentered."""
         entered = {board.cells[index] for index in members(visited)} | {self.floor}
         here = Counter(cell for cell in board.cells if not cell & (self.player | self.goals))
-        rim = Counter(board.cells[index] for index in self.edge)
+        rim = Counter(board.cells[index] for index in Grid.of(board).edge)
         solid = [cell for cell in sorted(self._writable) if cell & self._blocking and cell not in entered]
         choices = (
             [cell for cell in here if cell & self._called_wall]
+            or [cell for cell in here if cell not in entered and 3 * rim[cell] >= 2 * rim.total()]
             or [cell for cell in solid if here[cell] > 2]
             or [cell for cell in here if cell not in entered and 3 * rim[cell] >= rim.total()]
+            or [cell for cell in sorted(self.drawn) if cell & self._called_wall and not cell & self.goals]
             or [cell for cell in solid if not cell & (self.player | self.goals)]
         )
-        return max(choices, key=lambda cell: (here[cell], self.in_game[cell]), default=None)
+
+        def claim(cell: ObjectSet) -> tuple[int, int, int]:
+            return here[cell], self._in_game[cell], -sum(len(self._readers[thing]) for thing in members(cell))
+
+        return max(choices, key=claim, default=None)
 
     def _is_wall(self, cell: ObjectSet) -> bool:
         """Walls may come in several looks, which the rules do not tell apart."""
@@ -265,11 +236,13 @@ class CellRoles:
                 rest &= ~piece
         return tuple(piece for piece in (*found, rest) if piece & self._significant)
 
-    def _find_outside(self, board: Board, visited: int) -> set[int]:
+    def outside(self, board: Board, visited: int = 0) -> frozenset[int]:
+        """The cells beyond the walls, which play no part. A play of the level has `visited` some others."""
+
         def is_open(index: int) -> bool:
             return not self.is_wall(board.cells[index])
 
-        active = self.goals | self.changing
+        grid, active = Grid.of(board), self.goals | self.changing
         seeds = [index for index, cell in enumerate(board.cells) if cell & active & ~self.floor]
-        inside = self.spread([*seeds, *members(visited)], is_open)
-        return self.spread(self.edge - inside, is_open) if inside else set()
+        inside = grid.spread([*seeds, *members(visited)], is_open)
+        return frozenset(grid.spread(grid.edge - inside, is_open) if inside else ())

@@ -3,9 +3,12 @@
 from collections.abc import Callable, Iterable
 from dataclasses import asdict, dataclass, replace
 
+from puzzlewright.design.conventions import Conventions
 from puzzlewright.design.deadline import Deadline
-from puzzlewright.design.needs import check_needs, describe_need, known_needs
-from puzzlewright.design.reduction import Reduction, is_by_chance
+from puzzlewright.design.mechanics import find_mechanics
+from puzzlewright.design.needs import check_needs, describe_need, essential_many, known_needs
+from puzzlewright.design.rating import assess
+from puzzlewright.design.reduction import Reduction, grade_floor, is_by_chance
 from puzzlewright.design.roles import CellRoles, Piece, Point, indexes
 from puzzlewright.engine import Board, Game
 from puzzlewright.engine.legend import Legend
@@ -75,9 +78,10 @@ def tighten(
     seed: str = "1",
     progress: Callable[[str, float], None] | None = None,
 ) -> Tightened:
-    """The result is proved to have the same shortest length, and the same of `needs` as before.
+    """The result is proved to have the same shortest length, essential mechanics and `needs` as before.
 
-    By default those are every label and the action key. The time limit is for the whole job. Raises
+    Its difficulty stays in the same grade or rises. By default the needs are every label and the action key.
+    The time limit is for the whole job. Raises
     UnprovedError if the level has no solution, or if its length or its needs cannot be proved in time,
     or for every seed.
     """
@@ -98,19 +102,42 @@ def tighten(
         raise UnprovedError(f"whether the level needs {unproved[0]} was not proved within the limits")
     if is_by_chance(game, result):
         raise UnprovedError("chance bears on the win, and what one seed can spare another may need")
-    roles = CellRoles(game, board, replay(game, board, result.moves, seed))
+    solution = replay(game, board, result.moves, seed)
+    roles = CellRoles(game, board, solution)
+    least = grade_floor(assess(game, board, result.moves, seed).difficulty)
+    labels = game.definition.labels
+    mechanics = {
+        name: lines for name, lines in find_mechanics(game).items() if name in needs or name not in labels
+    }
     state_limit = (limits and limits.state_limit) or max(_FEWEST_STATES, _GROWTH * result.expanded)
     objection = official_objection(game, board, result.moves, seed)
+
+    def essentials(changed: Board, moves: str) -> dict[str, bool | None]:
+        within = replace(deadline.limits(), state_limit=state_limit)
+        return essential_many(game, [changed], [moves], within, seed=seed, mechanics=mechanics)[0]
+
+    essential = essentials(board, result.moves)
+    mechanics = {name: lines for name, lines in mechanics.items() if essential[name] is not None}
 
     def accepts(changed: Board, found: Result) -> bool | None:
         moves, within = found.moves or "", replace(deadline.limits(), state_limit=state_limit)
         if is_by_chance(game, found) or (not objection and official_objection(game, changed, moves, seed)):
             return False
+        if assess(game, changed, moves, seed).difficulty < least:
+            return False
         now = [check.needed for check in check_needs(game, changed, needs, within, moves=moves, seed=seed)]
-        return None if None in now else now == [check.needed for check in checks]
+        now += essentials(changed, moves).values()
+        return (
+            None
+            if None in now
+            else now == [*(check.needed for check in checks), *map(essential.get, mechanics)]
+        )
 
     search: Options = {"without_keys": "ZS", "state_limit": state_limit}
-    reduction = Reduction(game, roles, board, result, accepts, fixed | roles.outside, deadline, seed, search)
+    fixed |= roles.outside(board, roles.visited)
+    reduction = Reduction(
+        game, Conventions(game, roles, board), board, result, accepts, fixed, deadline, seed, search
+    )
     tell("filling floor", 0.1)
     reduction.fill_unused_floor()
     steps = {

@@ -1,0 +1,214 @@
+"""Boards from nothing, and boards of other sizes, in a game's conventions."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from random import Random
+from typing import TypeAlias
+
+from puzzlewright.analysis.facts import cells_of, variants_of
+from puzzlewright.design.changes import Changes
+from puzzlewright.design.conventions import Conventions, Group
+from puzzlewright.design.grid import Grid
+from puzzlewright.design.mechanics import Mechanics
+from puzzlewright.design.roles import CellRoles, edited, sampled, union
+from puzzlewright.engine import Board, Game
+from puzzlewright.engine.replay import replay
+from puzzlewright.language.rules import ObjectSet
+
+Size: TypeAlias = tuple[int, int]
+
+_SMALLEST, _USUAL, _LARGEST = 4, 8, 12
+"""The sides of a board, where the author names no size."""
+_STAPLE = 0.7
+"""A piece that is in this share of the levels is in every new board."""
+
+
+def learn(game: Game, seed: str) -> Conventions:
+    """The roles come from a typical level, or from a bare floor in a game with none."""
+    definition, ground = game.definition, game.legend.background_layer
+    boards = [game.board(number + 1) for number in sampled(range(len(game.levels)), 20)]
+    boards = [board for board in boards if board.objects & definition.player.objects] or boards
+    fills = Counter(board.cells[0] & ground for board in boards)
+    boards.sort(key=lambda board: (-fills[board.cells[0] & ground], board.objects.bit_count()))
+    floor = definition.background
+    board = boards[max(fills.values()) // 2] if boards else Board.from_cells(definition, 1, 1, [floor])
+    walk = "".join(Random(seed).choices("UDLR", k=100 * bool(boards)))
+    return Conventions(game, CellRoles(game, board, replay(game, board, walk, seed)))
+
+
+def size_of(board: Board) -> Size:
+    return board.width, board.height
+
+
+def without_line(board: Board, axis: int, line: int) -> Board:
+    """Without a column, for axis 0, or a row."""
+    cells = [cell for index, cell in enumerate(board.cells) if divmod(index, board.height)[axis] != line]
+    return Board.from_cells(board.definition, board.width - 1 + axis, board.height - axis, cells)
+
+
+class Layouts:
+    def __init__(
+        self, game: Game, conventions: Conventions, mechanics: Mechanics, size: Size | None, rng: Random
+    ) -> None:
+        self._definition, self._conventions, self._roles, self._rng = (
+            game.definition,
+            conventions,
+            conventions.roles,
+            rng,
+        )
+        self._size, levels, roles = size, conventions.levels, conventions.roles
+        sides = (sorted(size_of(level)[axis] for level in levels) or [_USUAL] for axis in (0, 1))
+        self._largest = size or tuple(min(_LARGEST, max(_USUAL, side[len(side) // 2])) for side in sides)
+        named = Counter[int]()
+        for variant in variants_of(game.definition):
+            named[variant.line] |= union(
+                cell.pattern.present | union(cell.pattern.any_of) for cell in cells_of(variant)
+            )
+        usable = [piece for piece in conventions.kinds if piece & roles.player or not piece & roles.cast]
+        used = [piece for piece in usable if piece in conventions.in_levels]
+        # A glyph that many levels never use is for a state that only play should bring about.
+        self.kinds = used if len(levels) > 4 else usable
+        self.pieces_of: Mapping[str, list[ObjectSet]] = {
+            name: [piece for piece in self.kinds if piece & things]
+            or [piece for piece in usable if piece & things]
+            for name, lines in mechanics.items()
+            for things in [union(named[line] for line in lines) & ~roles.player]
+        }
+        """Those that each mechanic's rules name."""
+        tallies = conventions.tallies
+        self._staples = [
+            piece
+            for piece in self.kinds
+            if (
+                sum(piece in tally for tally in tallies) >= _STAPLE * len(tallies)
+                if tallies
+                else piece & roles.goals
+            )
+        ]
+
+    def frame(self, board: Board) -> frozenset[int]:
+        """The cells that no change may touch."""
+        return Grid.of(board).edge if self._conventions.has_border else frozenset()
+
+    def fresh(self, count: int, mechanics: list[str]) -> list[Board]:
+        """Random boards of one size, with the pieces that the win conditions and these mechanics call for."""
+        rng, conventions = self._rng, self._conventions
+        least = _SMALLEST + conventions.has_border + 2 * bool(conventions.garden)
+        width, height = self._size or (rng.randint(least, max(least, side)) for side in self._largest)
+        room = self._room((width, height))
+        locked = self.frame(room)
+        changes = Changes(conventions, room, rng, locked=locked, room=width * height)
+        boards = []
+        for number in range(count):
+            if not number % 8:
+                groups = self._furniture(room, mechanics)
+                # A large open room has too many states, and too many ways to win.
+                space = width * height - len(locked) - sum(map(len, groups))
+                walls = round(space * rng.uniform(0, 0.35) + max(0, space - 25) * rng.uniform(0.3, 0.8))
+            board = changes.furnished(walls * (self._roles.wall is not None), groups)
+            boards += [board] if board and not conventions.breaches(board) else []
+        return boards
+
+    def resized(self, board: Board) -> list[Board]:
+        """The boards with a line more, or those with a line fewer, towards the size that is wanted."""
+        axis, sides = self._rng.randrange(2), size_of(board)
+        if self._size:
+            grows = sides[axis] < self._size[axis]
+        else:
+            grows = sides[axis] < self._largest[axis] and self._rng.random() < 0.6
+        if self._size and sides[axis] == self._size[axis]:
+            return []
+        breaches = self._conventions.breaches(board)
+        return [
+            other
+            for other in self._by_one_line(board, axis, grows)
+            if self._conventions.breaches(other) <= breaches
+        ]
+
+    def _by_one_line(self, board: Board, axis: int, grows: bool) -> Iterator[Board]:
+        lines = [*range(size_of(board)[axis])]
+        for line in self._rng.sample(lines, min(len(lines), 2 * _LARGEST)):
+            if grows:
+                yield self._with_line(board, axis, line)
+            elif len(lines) > 1:
+                yield without_line(board, axis, line)
+
+    def _with_line(self, board: Board, axis: int, line: int) -> Board:
+        """With a copy of a line after it, but for its pieces."""
+        width, height, cells = board.width + 1 - axis, board.height + axis, []
+        for x in range(width):
+            for y in range(height):
+                point = [x, y]
+                is_copy = point[axis] == line + 1
+                point[axis] -= point[axis] > line
+                cell = board.cells[point[0] * board.height + point[1]]
+                is_border = self._conventions.has_border and (x in (0, width - 1) or y in (0, height - 1))
+                cells.append(self._emptied(cell, is_border) if is_copy else cell)
+        return Board.from_cells(board.definition, width, height, cells)
+
+    def _emptied(self, cell: ObjectSet, is_border: bool = False) -> ObjectSet:
+        roles, garden = self._roles, self._conventions.garden
+        if cell == garden or not roles.pieces(cell):
+            return cell
+        if is_border and roles.wall is not None:
+            return roles.wall
+        return garden if garden and not cell & roles.player else roles.floor
+
+    def _room(self, size: Size) -> Board:
+        """Empty: in the outline of one of the author's levels, or a plain one."""
+        conventions, roles, rng = self._conventions, self._roles, self._rng
+        if conventions.levels and rng.random() < 0.3:
+            board = rng.choice(conventions.levels)
+            board = edited(
+                board, {i: self._emptied(c) for i, c in enumerate(board.cells) if i not in self.frame(board)}
+            )
+            for axis in (0, 1):
+                while (side := size_of(board)[axis]) != size[axis]:
+                    line = rng.randrange(1, side - 1) if side > 2 else 0
+                    board = (
+                        without_line(board, axis, line)
+                        if side > size[axis]
+                        else self._with_line(board, axis, line)
+                    )
+            return board
+        edge = Grid(*size).edge
+        rim = roles.wall if conventions.has_border and roles.wall else roles.floor
+        cells = [
+            rim if index in edge else conventions.garden or roles.floor for index in range(size[0] * size[1])
+        ]
+        return Board.from_cells(self._definition, *size, cells)
+
+    def _furniture(self, room: Board, mechanics: list[str]) -> list[Group]:
+        rng, conventions = self._rng, self._conventions
+        have = Counter(piece for _, piece in self._roles.placed(room))
+        wanted = Counter({piece: 1 for piece in self._staples if not piece & self._roles.player})
+        if conventions.levels and rng.random() < 0.25:
+            level, tally = rng.choice([*zip(conventions.levels, conventions.tallies, strict=True)])
+            share = min(1, len(room.cells) / len(level.cells))
+            wanted = Counter(
+                {piece: max(1, round(times * share)) for piece, times in tally.items() if piece in self.kinds}
+            )
+        for pieces in filter(None, map(self.pieces_of.get, mechanics)):
+            for piece in rng.sample(pieces, min(len(pieces), rng.choice((1, 2, 2, 3, 4)))):
+                wanted[piece] = max(wanted[piece], rng.choice((1, 1, 1, 2, 2, 3)))
+        players, *counts = conventions.counts
+        for count in counts:
+            if not count.minus:
+                (piece,) = count.plus
+                wanted[piece] = min(max(wanted[piece], count.allowed[0]), count.allowed[-1])
+        seen = [piece for tally in conventions.tallies for piece in tally if piece in players.plus]
+        missing = players.allowed[0] - sum(have[piece] for piece in players.plus)
+        groups: list[Group] = [
+            ((rng.choice(seen or sorted(players.plus)),),) for _ in range(missing if players.plus else 0)
+        ]
+        for piece in rng.sample([*wanted], len(wanted)):
+            choices = [group for group in conventions.groups if any(piece in kinds for kinds in group)]
+            while choices and have[piece] < wanted[piece]:
+                group = tuple(
+                    (piece if piece in kinds else rng.choice([k for k in kinds if wanted[k]] or kinds),)
+                    for kinds in rng.choice(choices)
+                )
+                for (kind,) in group:
+                    have.update(part for *_, part in conventions.shapes.get(kind, [((0, 0, kind),)])[0])
+                groups.append(group)
+        return groups
