@@ -12,7 +12,6 @@ from puzzlewright.engine import Game, parse_moves
 from puzzlewright.engine.moves import count_moves
 from puzzlewright.errors import InputError
 from puzzlewright.search import Limits, solve
-from puzzlewright.search.inputs import is_at_hand
 from puzzlewright.web.page import standalone
 
 PROOF_SECONDS = 0.5
@@ -35,7 +34,9 @@ def _winning_part(game: Game, level: int, recorded: str) -> str | None:
         play = game.play(level)
         for move in parse_moves(recorded):
             play.press(move)
-        return play.moves if play.won and is_at_hand(game.play(level), play.moves) else None
+        return (
+            play.moves if play.won and not game.play(level).first_refusal(parse_moves(play.moves)) else None
+        )
     except InputError:
         return None
 

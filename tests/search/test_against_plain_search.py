@@ -12,7 +12,6 @@ from puzzlewright.search.best_first import BestFirst
 from puzzlewright.search.budget import Budget
 from puzzlewright.search.problem import Problem
 from puzzlewright.search.shortening import Shortening
-from puzzlewright.search.solver import confirm
 
 GAMES = tiny_games(widths=(3, 5), heights=(2, 4), most_rules=4)
 MOST_STATES = 150
@@ -37,7 +36,7 @@ def truth_of(tiny):
 def finished(search):
     while not (found := search.step()).is_final:
         pass
-    assume(found.solution or found.is_unsolvable)
+    assume(found.solution or found.is_exhausted)
     return found
 
 
@@ -68,8 +67,8 @@ def test_the_heuristic_searches_lose_no_solution(tiny):
     found = finished(BestFirst(problem, budget)).solution
     assert (found is None) == (truth.shortest is None)
     if found:
-        confirm(play, found)
+        assert play.is_won_by(pw.parse_moves(found))
         shortening = Shortening(problem, budget, found)
         while len((shorter := shortening.step()).solution) > truth.shortest:
             assert not shorter.is_final
-        confirm(play, shorter.solution)
+        assert play.is_won_by(pw.parse_moves(shorter.solution))

@@ -46,7 +46,7 @@ def names(program, objects):
 )
 def test_subgoals(rules, wins, board, expected):
     play = tiny(rules, board, wins=wins).load().play()
-    goals = search_goals(play.program, play.board, ObjectRoles(play.program, play.board))
+    goals = search_goals(play.program, play.board, ObjectRoles(play.program))
     words = [
         [
             goal.quantifier.name.lower(),
@@ -84,7 +84,7 @@ def test_every_state_is_expanded_once_even_those_that_look_alike():
     search = BestFirst(Problem.from_play(game.play()), Budget(pw.Limits(threads=1)))
     while not (found := search.step()).is_final:
         pass
-    assert found.is_unsolvable
+    assert found.is_exhausted
     assert search.graph.expanded == pw.explore(game).states > 50_000
 
 
@@ -93,4 +93,4 @@ def test_a_level_with_no_player_and_no_goal_has_nothing_to_assess():
     search = BestFirst(Problem.from_play(play), Budget(pw.Limits(threads=1)))
     while not (found := search.step()).is_final:
         pass
-    assert found.is_unsolvable and search.graph.expanded > 1
+    assert found.is_exhausted and search.graph.expanded > 1

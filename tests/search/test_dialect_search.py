@@ -6,7 +6,7 @@ from support.sources import source
 
 import puzzlewright as pw
 from puzzlewright import design
-from puzzlewright.search import inputs
+from puzzlewright.search import Reason
 
 
 def game(rules, level, prelude="", conditions="no a"):
@@ -52,6 +52,9 @@ def test_many_lanes_play_as_one_does():
         if play.won or play.again or play.exit or not (expected := states_and_shortest(play, 25)):
             continue
         found = pw.explore(invented, threads=1)
+        if found.reason is Reason.DETOUR:
+            assert pw.solve(invented, threads=1).verdict != "unsolvable" and found.states <= expected[0], text
+            continue
         assert (found.states, found.moves and len(pw.parse_moves(found.moves))) == expected, text
         result = pw.solve(invented, threads=1, without_keys="ZS")
         assert result.length == expected[1] or (result.length and not result.shortest), text
@@ -90,14 +93,14 @@ def test_a_tool_that_needs_a_proved_length_says_that_drags_rule_it_out(tool):
 def test_nothing_is_proved_where_a_player_can_drag():
     prelude = "mouse_left m\nmouse_drag n"
     needs_drag = pw.solve(game("[n a] -> []\n[m] -> []", "pa", prelude))
-    assert (needs_drag.verdict, needs_drag.reason) == ("unknown", inputs.GESTURES)
+    assert (needs_drag.verdict, needs_drag.reason) == ("unknown", Reason.GESTURES)
     clicked = game("[m a] -> []\n[m] -> []", "pa", prelude)
     result = pw.solve(clicked)
     assert (result.moves, result.shortest, result.at_least, result.reason) == (
         "(1,0)",
         False,
         0,
-        inputs.GESTURES,
+        Reason.GESTURES,
     )
     assert pw.explore(clicked).dead_states is None
 
@@ -105,9 +108,15 @@ def test_nothing_is_proved_where_a_player_can_drag():
 def test_a_move_that_leaves_the_level_is_not_followed():
     rules = "late [player x] -> goto End\n[> player | a] -> [> player | ]"
     blocked = pw.solve(game(rules, "pxa\nsection End\np"))
-    assert (blocked.verdict, blocked.reason) == ("unknown", inputs.EXITS)
+    assert (blocked.verdict, blocked.reason, blocked.moves, blocked.route) == (
+        "unknown",
+        Reason.EXITS,
+        None,
+        "R",
+    )
+    assert blocked.note.startswith("R leaves for level 2")
     around = pw.solve(game(rules, "pxa\n...\nsection End\np"))
-    assert (around.moves, around.shortest, around.note) == ("DRRU", True, inputs.STAYS_INSIDE)
+    assert (around.moves, around.shortest, around.note) == ("DRRU", True, Reason.STAYS_INSIDE)
 
 
 def test_a_solution_clicks_only_what_is_on_screen():

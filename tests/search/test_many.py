@@ -1,9 +1,10 @@
-"""`solve_many`, held to `solve`."""
+"""`solve_many`, held to plain search."""
 
 import itertools
 import subprocess
 import sys
 import threading
+from contextlib import suppress
 from random import Random
 
 import pytest
@@ -11,11 +12,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support.crates import crates
 from support.games import seeded, tiny_games
+from support.plain_search import search_plainly
 from support.solving import VAST
 
 import puzzlewright as pw
 from puzzlewright.engine import machine
-from puzzlewright.search import many
+from puzzlewright.search import many, solve_batches
+from puzzlewright.search.graph import Graph
+from puzzlewright.search.portfolio import FEW_STATES
 
 
 @pytest.fixture(scope="module")
@@ -27,10 +31,6 @@ def corridor(game, steps):
     return game.parse_board("p" + "." * steps + "*o" + "." * (8 - steps))
 
 
-def answer(result):
-    return result.verdict, result.length, result.shortest, result.seed
-
-
 def shuffles(game, random, count):
     """Of the level's cells, in two shapes, and some with fewer objects."""
     board = game.board(1)
@@ -40,29 +40,52 @@ def shuffles(game, random, count):
         yield pw.Board.from_cells(game.definition, *shape, cells)
 
 
-@seeded(80)
+@seeded(30)
 @given(tiny_games(widths=(3, 5), heights=(2, 3), most_rules=4), st.integers(0, 1 << 16))
-def test_the_answers_are_those_of_solve(tiny, seed):
-    game, random = tiny.load(), Random(seed)
-    boards = list(shuffles(game, random, 7))
-    want = random.choice(["any", "shortest"])
-    options = {"want": want, "seed": str(seed), "state_limit": 300}
+def test_the_answers_are_those_of_plain_search(tiny, seed):
+    game, truths = tiny.load(), {}
+    plain = pw.Game(game.definition, shortcuts=False)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(machine, "MAX_WORK", 20_000)
-        for board, result in zip(boards, pw.solve_many(game, boards, **options), strict=True):
-            try:
-                alone = pw.solve_from(game.play(board, str(seed)), want=want, state_limit=300)
-            except pw.LimitError:
-                continue
-            # A board may be settled in company at a limit that stops it alone, but not the other way.
-            assert answer(result) == answer(alone) or alone.reason
-            # `solve` has a quick way of its own with tiny levels, which `solve_from` does not take.
-            quick = pw.solve(game, board, **options)
-            assert (answer(quick), quick.moves, quick.expanded) == (
-                answer(alone),
-                alone.moves,
-                alone.expanded,
-            ) or alone.reason
+        patch.setattr(machine, "MAX_WORK", 200_000)
+        patch.setattr(machine, "MAX_CHAIN_TURNS", 200)
+        for board in shuffles(game, Random(seed), 5):
+            with suppress(pw.LimitError):
+                if truth := search_plainly(plain.play(board), 60):
+                    truths[board] = truth.shortest
+        results = list(pw.solve_many(game, truths, without_keys="ZS"))
+    expected = [("unsolvable", None, False) if n is None else ("solved", n, True) for n in truths.values()]
+    assert [(result.verdict, result.length, result.shortest) for result in results] == expected
+
+
+@pytest.mark.parametrize("company", [[], ["p*o"], ["*po", "p.*o"]])
+def test_a_hard_board_goes_on_from_where_it_was(game, company, monkeypatch):
+    """It has no solution, so each of its states is expanded, and once."""
+    rows = ["p......", ".*.*.*.", ".......", "#######", "*.o####"]
+    hard = game.parse_board(rows)
+    boards = [hard, *(game.parse_board([row.ljust(7, "."), *["." * 7] * 4]) for row in company)]
+    states, graphs, new_graph = pw.explore(game, hard).states, [], Graph.__init__
+    monkeypatch.setattr(
+        Graph, "__init__", lambda graph, *a, **k: graphs.append(graph) or new_graph(graph, *a, **k)
+    )
+    first, *others = pw.solve_many(game, boards, strategy="bfs", prune=False, threads=1)
+    assert (first.verdict, first.expanded) == ("unsolvable", states) and states > FEW_STATES
+    assert sum(graph.expanded for graph in graphs) == states + sum(other.expanded for other in others)
+
+
+def test_batches_are_read_as_their_results_are_taken(game):
+    read = []
+
+    def batches():
+        for steps in range(4):
+            read.append(steps)
+            yield [corridor(game, steps), corridor(game, 8)], 6
+
+    for steps, results in enumerate(solve_batches(game, batches(), threads=1)):
+        assert read == list(range(steps + 1))
+        assert [(result.moves, result.reason) for result in results] == [
+            ("R" * (steps + 1), None),
+            (None, "state limit"),
+        ]
 
 
 @pytest.mark.parametrize("threads", [1, 3])
@@ -73,13 +96,13 @@ def test_results_come_in_order(game, threads):
 
 
 def test_small_boards_need_no_search_of_their_own(game, monkeypatch):
-    monkeypatch.delattr(many, "solve")
+    monkeypatch.delattr(many, "solve_alone")
     boards = [game.parse_board(rows) for rows in ("p*o.", "*po.", "p.*o", "p*o.")]
     assert [result.moves for result in pw.solve_many(game, boards)] == ["R", None, "RR", "R"]
 
 
 def test_the_state_limit_is_for_each_board(game, monkeypatch):
-    monkeypatch.delattr(many, "solve")
+    monkeypatch.delattr(many, "solve_alone")
     results = pw.solve_many(game, [corridor(game, 2), corridor(game, 8)], state_limit=4)
     assert [(result.reason, result.at_least) for result in results] == [(None, 3), ("state limit", 5)]
 

@@ -10,10 +10,8 @@ import pytest
 import puzzlewright as pw
 from puzzlewright.search.budget import Budget
 from puzzlewright.search.graph import Graph
-from puzzlewright.search.memory import Edge
-from puzzlewright.search.options import Query
+from puzzlewright.search.graph_memory import Edge
 from puzzlewright.search.problem import Problem
-from puzzlewright.search.pruning.pruned import pruned
 
 
 @pytest.mark.slow
@@ -50,7 +48,7 @@ def test_no_proof_cuts_a_recorded_win(shared):
     for file, trace in known_solutions(shared):
         play = load(shared / "corpus/games" / file).play(trace["level"], trace["seed"])
         whole = replace(Problem.from_play(play), keys=tuple(map(pw.Move, "UDLRXT")))
-        problem = pruned(whole, Query())
+        problem = whole.simplified()[0].with_deadlocks()
         if problem.deadlocks or problem.program is not whole.program:
             graph, node = Graph(problem, Budget(pw.Limits(threads=1)), keeps_edges=True), 0
             for move in trace["moves"]:

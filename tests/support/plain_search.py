@@ -18,16 +18,18 @@ def identity(play):
 
 
 def plain_search(source, most_states):
+    return search_plainly(pw.Game(compile_game(source), shortcuts=False).play(), most_states)
+
+
+def search_plainly(start, most_states):
     """None if the level has more states than that before its first win."""
-    game = pw.Game(compile_game(source), shortcuts=False)
-    start = game.play()
     if start.won or start.again:
         return Truth(0, 1) if start.won else Truth(None, 0)
     plays, ways, depth = {identity(start): start}, {identity(start): 1}, 0
     while ways and len(plays) <= most_states:
         depth, wins, deeper = depth + 1, 0, Counter()
         for state, count in ways.items():
-            for key in game.keys:
+            for key in start.game.keys:
                 play = plays[state].copy()
                 play.press(key)
                 if play.won:

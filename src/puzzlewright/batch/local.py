@@ -15,7 +15,7 @@ from puzzlewright.batch.rows import LevelRow
 from puzzlewright.batch.tasks import Task, TaskOutcome, current_threads, perform
 from puzzlewright.batch.worker import WorkerProcess
 from puzzlewright.resources import default_memory_limit
-from puzzlewright.search import MEMORY_LIMIT, Limits, Progress, Result, prepare
+from puzzlewright.search import Limits, Progress, Reason, Result, prepare
 
 SMALLEST_SHARE = 128
 """In megabytes. With less memory than this for each core, fewer levels run at once."""
@@ -95,7 +95,10 @@ class LocalPool:
         # The next attempt needs as long as this one just to get as far.
         has_time = self._time_limit - result.seconds > result.seconds - job.spent
         return (
-            result.reason == MEMORY_LIMIT and job.shares < self.width and has_time and not self._stop.is_set()
+            result.reason == Reason.MEMORY_LIMIT
+            and job.shares < self.width
+            and has_time
+            and not self._stop.is_set()
         )
 
     def _dispatch(self) -> None:

@@ -4,12 +4,9 @@ from dataclasses import dataclass, fields
 from functools import cache
 from typing import Any
 
-from puzzlewright.search import Result
+from puzzlewright.search import Reason, Result
 
-# The reasons that a run acts on, besides the search's `MEMORY_LIMIT`. The first is the search's too.
-INTERRUPTED = "interrupted"
-UNUSABLE = "unusable"
-CRASH = "crash"
+INTERRUPTED, UNUSABLE, CRASH = Reason.INTERRUPTED, Reason.UNUSABLE, Reason.CRASH
 
 _ALWAYS = ("game", "level", "verdict", "moves", "shortest", "expanded", "generated", "seconds")
 

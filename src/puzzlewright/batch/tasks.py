@@ -1,18 +1,15 @@
 """The unit of work, and how it is done."""
 
-import math
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import asdict, dataclass, replace
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 from puzzlewright.batch.rows import CRASH, UNUSABLE, LevelRow
 from puzzlewright.batch.sources import Source
 from puzzlewright.engine import Game, parse_moves
-from puzzlewright.engine.official import first_objection
 from puzzlewright.errors import InputError
 from puzzlewright.resources import default_threads
-from puzzlewright.search import Limits, Options, Progress, Result, Verdict, Want, solve, solve_from
+from puzzlewright.search import Limits, Progress, Query, Reason, Result, Verdict, Want, solve, solve_from
 
 
 @dataclass(frozen=True)
@@ -43,7 +40,7 @@ class Task(NamedTuple):
     def row(self, result: Result, error: str | None = None) -> LevelRow:
         return LevelRow(self.source.name, self.level, result, self.settings.want == "all", error)
 
-    def failed(self, reason: str, error: str) -> LevelRow:
+    def failed(self, reason: Reason, error: str) -> LevelRow:
         return self.row(Result(Verdict.UNKNOWN, reason=reason), error)
 
 
@@ -65,10 +62,7 @@ def perform(task: Task, limits: Limits, listener: Listener) -> TaskOutcome:
             return len(game.levels) or task.failed(UNUSABLE, "This game has no levels.")
         result = _search(game, task.level, settings, limits, listener)
         row = task.row(replace(result, seconds=round(result.seconds, 6)))
-        if result.moves is not None and (
-            objection := first_objection(game, task.level, _to_check(result, settings, limits), settings.seed)
-        ):
-            row = replace(row, official=objection.message, official_line=objection.line)
+        row = replace(row, official=result.official, official_line=result.official_line)
         return replace(row, errors=sum(found.severity == "error" for found in game.diagnostics) or None)
     except InputError as error:
         return task.failed(UNUSABLE, str(error))
@@ -76,28 +70,18 @@ def perform(task: Task, limits: Limits, listener: Listener) -> TaskOutcome:
         return task.failed(CRASH, f"{type(error).__name__}: {error}")
 
 
-def _to_check(result: Result, settings: Settings, limits: Limits) -> Iterator[str]:
-    """`moves`, and the other listed solutions for as long as the level's time lasts."""
-    yield settings.after + (result.moves or "")
-    end = time.monotonic() + (limits.time_limit or math.inf) - result.seconds
-    for moves in result.solutions:
-        if time.monotonic() > end or (limits.stop and limits.stop.is_set()):
-            return
-        yield settings.after + moves
-
-
 def _search(game: Game, level: int, settings: Settings, limits: Limits, listener: Listener) -> Result:
-    options = Options(
-        want=settings.want,
-        strategy=settings.strategy,
-        limit=settings.limit,
+    query = Query(
+        settings.want,
+        settings.strategy,
+        settings.limit,
+        seed=settings.seed,
         never=settings.never,
         without_keys=settings.without_keys,
-        limits=limits,
-        progress=listener,
     )
+    options = {"query": query, "limits": limits, "progress": listener}
     if not settings.after:
-        return solve(game, level, seed=settings.seed, **options)
+        return solve(game, level, **options)
     play = game.play(level, settings.seed)
     for move in parse_moves(settings.after):
         play.press(move)

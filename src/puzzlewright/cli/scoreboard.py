@@ -127,8 +127,8 @@ def _details(row: LevelRow, settings: Settings) -> list[str]:
         lines.append("holds for every seed")
     elif result.seed is not None:
         lines.append(f"holds for the seed {plain(result.seed)!r}")
-    if result.note:
-        lines.append(result.note)
+    if result.note and result.verdict != "unsolvable":
+        lines.append(plain(result.note))
     if row.official:
         lines.append(plain(row.official))
     if row.errors:

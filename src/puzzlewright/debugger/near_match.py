@@ -141,7 +141,9 @@ def nearest_match(variants: Sequence[Variant], board: MidTurn) -> NearMatch:
     failures: list[FailedTerm] = []
     for index, (bracket, (_, places)) in enumerate(zip(variant.brackets, brackets, strict=True)):
         patterns = [cell.pattern for run in bracket for cell in run]
-        terms = _terms_by_cell(board.definition, written[index] if index < len(written) else "", len(patterns))
+        terms = _terms_by_cell(
+            board.definition, written[index] if index < len(written) else "", len(patterns)
+        )
         terms = terms[::-1] if variant.is_mirrored else terms
         for pattern, place, own in zip(patterns, places, terms, strict=True):
             failures += _failures(board, pattern, place, own)
@@ -217,9 +219,7 @@ class _WrittenTerm(NamedTuple):
         return bool(self.objects & test.objects) and is_same_sense and bool(self.modifier or not is_movement)
 
 
-def _terms_by_cell(
-    definition: Definition, bracket: str, count: int
-) -> list[list[_WrittenTerm]]:
+def _terms_by_cell(definition: Definition, bracket: str, count: int) -> list[list[_WrittenTerm]]:
     """The terms of each of a bracket's `count` cells, as written."""
     cells = []
     for cell in bracket.split("|"):

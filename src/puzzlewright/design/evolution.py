@@ -16,14 +16,14 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from random import Random
-from typing import NamedTuple, Protocol, Unpack
+from typing import Any, NamedTuple, Protocol
 
 from puzzlewright.design.deadline import Deadline
 from puzzlewright.design.judging import Judge
 from puzzlewright.design.population import Candidate
 from puzzlewright.design.reduction import is_fewest
-from puzzlewright.engine import Board, Game
-from puzzlewright.search import Limits, Options, Result, solve_many
+from puzzlewright.engine import Board
+from puzzlewright.search import Limits, Result, solve_batches
 
 _SLACK = 0.15
 """How far below a level's score its stand-in may fall."""
@@ -72,14 +72,6 @@ class Pool(Protocol):
 
     def is_short(self) -> bool:
         """It has too little to show."""
-
-
-def _solve_batches(
-    game: Game, batches: Iterable[tuple[list[Board], int]], *, seed: str, **options: Unpack[Options]
-) -> Iterator[list[Result]]:
-    for boards, state_limit in batches:
-        options["state_limit"] = state_limit
-        yield [*solve_many(game, boards, seed=seed, **options)]
 
 
 class Evolution:
@@ -133,9 +125,9 @@ class Evolution:
                     asked.append((pick, parent, boards))
                     yield boards, self._state_limit(parent)
 
-        options: Options = {**criteria.search, "limits": deadline.limits()}
+        options: dict[str, Any] = {**criteria.search, "limits": deadline.limits()}
         with deadline:
-            for results in _solve_batches(self._judge.game, batches(), seed=criteria.seed, **options):
+            for results in solve_batches(self._judge.game, batches(), seed=criteria.seed, **options):
                 self._count(results)
                 if not deadline.is_set():
                     self._select(*asked.popleft(), results)

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from numbers import Integral, Real
 from random import Random
+from typing import Any
 
 from puzzlewright.design.deadline import Deadline
 from puzzlewright.design.evolution import Evolution
@@ -18,10 +19,10 @@ from puzzlewright.design.roles import edited, sampled
 from puzzlewright.design.tightening import UnprovedError, legend_rows
 from puzzlewright.engine import Board, Game, count_moves
 from puzzlewright.errors import InputError
-from puzzlewright.search import Limits, Options, checked_limits, prepare, solve
-from puzzlewright.search.inputs import has_gestures
+from puzzlewright.search import Limits, checked_limits, prepare, solve
+from puzzlewright.search.verdicts import has_gestures
 
-_SEARCH: Options = {"strategy": "bfs", "without_keys": "ZS"}
+_SEARCH: dict[str, Any] = {"strategy": "bfs", "without_keys": "ZS"}
 _LARGEST_SIDE = 64
 _AUTHORS_SHARE, _AUTHORS_LEVELS, _AUTHORS_STATES = 0.1, 24, 200_000
 """The time for solving the author's own levels, how many of them, and the states for each."""
@@ -225,7 +226,7 @@ class _Job:
             board = edited(
                 level, {index: roles.floor for index in story if not level.cells[index] & roles.player}
             )
-            options: Options = {
+            options: dict[str, Any] = {
                 **_SEARCH,
                 "limits": self.deadline.limits(),
                 "time_limit": left / 3,

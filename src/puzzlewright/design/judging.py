@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from random import Random
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from puzzlewright.design.conventions import Conventions
 from puzzlewright.design.deadline import Deadline
@@ -14,7 +14,7 @@ from puzzlewright.design.population import Candidate
 from puzzlewright.design.reduction import Reduction, grade_floor, is_by_chance
 from puzzlewright.engine import Board, Game
 from puzzlewright.engine.official import official_objection
-from puzzlewright.search import Limits, Options, Result, Verdict, solve, solve_many
+from puzzlewright.search import Limits, Result, Verdict, solve, solve_many
 
 Solved: TypeAlias = tuple[Board, Result]
 
@@ -29,7 +29,7 @@ class Criteria:
     """What the author asks for."""
 
     score: Callable[[Candidate], float]
-    search: Options
+    search: dict[str, Any]
     seed: str
     locked: frozenset[int] = frozenset()
     needs: tuple[str, ...] = ()
@@ -151,7 +151,7 @@ class Judge:
 
         if not self._vouch(candidate, limits):
             return None
-        search: Options = {**criteria.search, "state_limit": limits.state_limit}
+        search: dict[str, Any] = {**criteria.search, "state_limit": limits.state_limit}
         locked = criteria.locked | self._outside
         reduction = Reduction(
             self.game,

@@ -9,6 +9,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import filterfalse, product, takewhile
+from typing import Any
 
 from puzzlewright.design.conventions import Conventions
 from puzzlewright.design.deadline import Deadline
@@ -18,8 +19,7 @@ from puzzlewright.design.roles import CellRoles, Edit, edited, union
 from puzzlewright.design.trials import Effect, try_boards
 from puzzlewright.engine import Board, Game
 from puzzlewright.engine.replay import replay
-from puzzlewright.search import Options, Result
-from puzzlewright.search.inputs import GESTURES
+from puzzlewright.search import Reason, Result
 
 _FEW_PIECES = 8
 """So many are tried sooner one by one than by halves."""
@@ -39,7 +39,7 @@ def grade_floor(difficulty: float) -> float:
 
 def is_fewest(result: Result) -> bool:
     """Proved shortest or, in a game with drags, which no search tries, shortest of the keys and clicks."""
-    return result.shortest or (result.moves is not None and result.reason == GESTURES)
+    return result.shortest or (result.moves is not None and result.reason is Reason.GESTURES)
 
 
 def is_by_chance(game: Game, result: Result) -> bool:
@@ -60,7 +60,7 @@ class Reduction:
     locked: frozenset[int]
     deadline: Deadline
     seed: str
-    search: Options
+    search: dict[str, Any]
     is_complete: bool = field(default=True, init=False)
     """No edit was turned down for want of a proof."""
 
@@ -228,7 +228,7 @@ class Reduction:
     def _if_as_long(self, boards: Iterable[Board]) -> Iterator[Result | None]:
         """For each board, until the time is up."""
         boards, length = takewhile(lambda _: self._has_time(), boards), self.result.length or 0
-        options: Options = {**self.search, "limits": self.deadline.limits()}
+        options: dict[str, Any] = {**self.search, "limits": self.deadline.limits()}
         for effect, _, result in try_boards(self.game, boards, length, seed=self.seed, **options):
             self.is_complete &= effect.is_settled or result.at_least > length
             is_equal = effect == Effect.EQUAL or (is_fewest(result) and result.length == length)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import asdict, dataclass, replace
+from typing import Any
 
 from puzzlewright.design.conventions import Conventions
 from puzzlewright.design.deadline import Deadline
@@ -15,8 +16,8 @@ from puzzlewright.engine.legend import Legend
 from puzzlewright.engine.official import official_objection
 from puzzlewright.engine.replay import replay
 from puzzlewright.errors import InputError
-from puzzlewright.search import Limits, Options, Result, Verdict, checked_limits, solve
-from puzzlewright.search.inputs import has_gestures
+from puzzlewright.search import Limits, Result, Verdict, checked_limits, solve
+from puzzlewright.search.verdicts import has_gestures
 
 _GROWTH, _FEWEST_STATES = 20, 200_000
 """How many states a trial may take: so many times the level's own, and at least so many."""
@@ -133,7 +134,7 @@ def tighten(
             else now == [*(check.needed for check in checks), *map(essential.get, mechanics)]
         )
 
-    search: Options = {"without_keys": "ZS", "state_limit": state_limit}
+    search: dict[str, Any] = {"without_keys": "ZS", "state_limit": state_limit}
     fixed |= roles.outside(board, roles.visited)
     reduction = Reduction(
         game, Conventions(game, roles, board), board, result, accepts, fixed, deadline, seed, search

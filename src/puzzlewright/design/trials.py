@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 from enum import StrEnum
-from typing import NamedTuple, Unpack
+from typing import Any, NamedTuple
 
 from puzzlewright.engine import Board, Game, count_moves
-from puzzlewright.search import Options, Result, Verdict, solve_many
+from puzzlewright.search import Result, Verdict, solve_many
 
 
 class Effect(StrEnum):
@@ -44,7 +44,7 @@ def try_boards(
     was_shortest: bool = True,
     known: str | None = None,
     seed: str,
-    **options: Unpack[Options],
+    **options: Any,
 ) -> Iterator[Trial]:
     """Compares each board with a level that is won in `before` moves. `known` wins every board."""
     for result in solve_many(game, boards, seed=seed, **options):

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from random import Random
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 from puzzlewright.design.changes import Changes
 from puzzlewright.design.conventions import Conventions
@@ -23,10 +23,10 @@ from puzzlewright.design.tightening import UnprovedError, legend_rows
 from puzzlewright.engine import Board, Game, count_moves
 from puzzlewright.engine.replay import replay
 from puzzlewright.errors import InputError
-from puzzlewright.search import Limits, Options, checked_limits, prepare, solve
-from puzzlewright.search.inputs import has_gestures
+from puzzlewright.search import Limits, checked_limits, prepare, solve
+from puzzlewright.search.verdicts import has_gestures
 
-_BREADTH_FIRST: Options = {"strategy": "bfs", "prune": False, "without_keys": "ZS"}
+_BREADTH_FIRST: dict[str, Any] = {"strategy": "bfs", "prune": False, "without_keys": "ZS"}
 """Effort rests on the states expanded, so every board is searched in the same plain way. One that only
 undo or restart could win is of no use here."""
 _POPULATION = 8
@@ -113,7 +113,7 @@ def vary(
     fixed, needs = indexes(board, locked), known_needs(game, needs)
     prepare()
     deadline = Deadline(limits)
-    options: Options = {**_BREADTH_FIRST, "limits": deadline.limits()}
+    options: dict[str, Any] = {**_BREADTH_FIRST, "limits": deadline.limits()}
     options["time_limit"] = min(_START_SHARE * (limits.time_limit or math.inf), 60)
     try:
         result = solve(game, board, seed=seed, **options)

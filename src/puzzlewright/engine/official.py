@@ -11,9 +11,10 @@ from typing import NamedTuple
 
 from puzzlewright.analysis.facts import variants_of
 from puzzlewright.engine.board import Board
-from puzzlewright.engine.game import Game
 from puzzlewright.engine.moves import Move, parse_moves
 from puzzlewright.engine.play import Play
+from puzzlewright.engine.program import Program
+from puzzlewright.engine.rulebook import Rulebook
 from puzzlewright.engine.turn import Turn
 from puzzlewright.errors import LimitError
 from puzzlewright.language.definition import Dialect
@@ -28,14 +29,14 @@ class Objection(NamedTuple):
     """Whole, with the line and the move."""
 
 
-def official_objection(game: Game, start: int | Board, moves: str, seed: str = "1") -> Objection | None:
+def official_objection(game: Rulebook, start: int | Board, moves: str, seed: str = "1") -> Objection | None:
     """Replays a solution from a level's start. None if it wins on the official engine as it does here."""
     # PuzzleScript Next counts no warnings.
     is_official = game.definition.dialect == Dialect.OFFICIAL
     logged = sum(
         official_count(found) if is_official else found.severity == "error" for found in game.diagnostics
     )
-    play = game.play(start, seed)
+    play = Play(game, start, seed)
     for number, move in enumerate((None, *parse_moves(moves))):
         when = f"on move {number}" if number else "as the level starts"
         for turn in play.opening if move is None else play.press(move):
@@ -55,42 +56,42 @@ def official_objection(game: Game, start: int | Board, moves: str, seed: str = "
     return None
 
 
-def first_objection(game: Game, start: int | Board, solutions: Iterable[str], seed: str) -> Objection | None:
-    """To any of a level's solutions. The rest are replayed only if the first shows a way to lose a win."""
-    others = iter(solutions)
-    first = next(others)
-    if objection := official_objection(game, start, first, seed):
-        return objection
-    for number, moves in enumerate(others):
-        if not number and not _is_at_risk(game.play(start, seed), first):
-            break
+def may_object(program: Program, has_unsettled: bool) -> bool:
+    """False if a solution cannot meet either difference, and so needs no replay."""
+    return has_unsettled or program.commands >= {"win", "message"}
+
+
+def first_objection(
+    game: Rulebook, start: int | Board, solutions: Iterable[str], seed: str
+) -> Objection | None:
+    """To any of a level's solutions."""
+    for number, moves in enumerate(solutions):
         if objection := official_objection(game, start, moves, seed):
-            return objection._replace(message=f"in the solution {moves}, {objection.message}")
+            return (
+                objection._replace(message=f"in the solution {moves}, {objection.message}")
+                if number
+                else objection
+            )
     return None
-
-
-def _is_at_risk(play: Play, moves: str) -> bool:
-    turns = [*play.opening, *(turn for move in parse_moves(moves) for turn in play.press(move))]
-    return play.program.commands >= {"win", "message"} or any(turn.unsettled for turn in turns)
 
 
 def _loses_win(turn: Turn, board: Board) -> bool:
     return turn.won and bool(turn.messages) and not _conditions_hold(board)
 
 
-def _wins_again(game: Game, turn: Turn, board: Board, seed: str) -> bool:
+def _wins_again(game: Rulebook, turn: Turn, board: Board, seed: str) -> bool:
     """Where the win is lost the level goes on, and an `again` of that turn may yet bring another."""
     if not (turn.changed and _lines_that_say("again", game, turn)):
         return False
     try:
-        play = game.play(board, seed, checkpoint=board)
+        play = Play(game, board, seed, checkpoint=board)
         turns = play.press(Move.TICK)
     except LimitError:
         return False
     return play.won and not _loses_win(turns[-1], play.board)
 
 
-def _lines_that_say(command: str, game: Game, turn: Turn) -> set[int]:
+def _lines_that_say(command: str, game: Rulebook, turn: Turn) -> set[int]:
     variants = variants_of(game.definition)
     return {
         variant.line for variant in variants if variant.line in turn.fired and command in variant.commands

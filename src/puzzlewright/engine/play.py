@@ -59,9 +59,9 @@ class Play:
         level: int | Board,
         seed: str,
         *,
-        explain: bool,
-        settle: bool,
-        checkpoint: Board | None,
+        explain: bool = False,
+        settle: bool = True,
+        checkpoint: Board | None = None,
     ) -> None:
         self.game = game
         self.start = game.board(level)
@@ -205,7 +205,9 @@ class Play:
         twin = self.copy()
         is_plain = _PLAIN_KEYS.issuperset(moves) and not self.program.has_detours
         if self.won or self.again or self.exit or not is_plain:
-            return all(map(twin.press, moves)) and twin.won
+            has_won = all(map(twin.press, moves)) and twin.won
+            self._state.has_unsettled |= twin._state.has_unsettled
+            return has_won
         # Nothing will be taken back, so no board has to be read.
         state = twin._state
         for move in moves:
@@ -216,7 +218,13 @@ class Play:
             while state.pending:
                 allow_interruption()
                 twin._call("play_again", None)
+        self._state.has_unsettled |= state.has_unsettled
         return bool(state.won)
+
+    @property
+    def has_unsettled(self) -> bool:
+        """Some rules did not settle: in the opening, in a move since the last copy, or in `is_won_by`."""
+        return bool(self._state.has_unsettled) or any(turn.unsettled for turn in self.opening)
 
     def copy(self) -> "Play":
         """An independent play at the same point, with the same undo stack and generator."""

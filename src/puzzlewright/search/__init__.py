@@ -1,24 +1,23 @@
 """Finds solutions, and proves that they are shortest or that there are none.
 
-`graph` is the centre: a `Problem` goes in, and a search chooses which nodes to expand. `portfolio` runs
-searches side by side, and `solver` turns what they find into a verdict.
+`graph` is the centre: a `Problem` goes in, and a strategy picks which nodes to expand. `portfolio` gives the
+searches their turns, and `verdicts` turns what they know, and what they left out, into an answer.
 """
 
-from puzzlewright.search.budget import MEMORY_LIMIT
 from puzzlewright.search.exploration import explore
 from puzzlewright.search.library import prepare
 from puzzlewright.search.limits import Limits
-from puzzlewright.search.many import solve_many
-from puzzlewright.search.options import Options, Want, checked_limits
-from puzzlewright.search.results import Exploration, Progress, Result, Verdict
+from puzzlewright.search.many import solve_batches, solve_many
+from puzzlewright.search.query import Query, Want, checked_limits
+from puzzlewright.search.results import Exploration, Progress, Reason, Result, Verdict
 from puzzlewright.search.solver import solve, solve_from
 
 __all__ = [
-    "MEMORY_LIMIT",
     "Exploration",
     "Limits",
-    "Options",
     "Progress",
+    "Query",
+    "Reason",
     "Result",
     "Verdict",
     "Want",
@@ -26,6 +25,7 @@ __all__ = [
     "explore",
     "prepare",
     "solve",
+    "solve_batches",
     "solve_from",
     "solve_many",
 ]

@@ -1,54 +1,93 @@
-"""Breadth-first search, which is what proves "shortest" and "unsolvable"."""
+"""Breadth-first search, which proves "shortest" and "unsolvable" in any game."""
+
+from typing import NamedTuple
 
 import numpy as np
 
 from puzzlewright.engine import count_moves
-from puzzlewright.search.budget import Budget
-from puzzlewright.search.graph import Graph
-from puzzlewright.search.memory import MAX_NODES
-from puzzlewright.search.problem import Problem
+from puzzlewright.engine.program import Program
+from puzzlewright.native.layout import Int32s
+from puzzlewright.search.graph import NO_END, Graph
+from puzzlewright.search.graph_memory import COST_SHIFT, ENDINGS, MAX_NODES, ROOT_SHIFT, Ending, Tree
+from puzzlewright.search.kernels.layers import Layers
+from puzzlewright.search.nodes import ROOT
 from puzzlewright.search.results import Finding
+
+
+class Begun(NamedTuple):
+    """How far the search of one root came."""
+
+    found: Finding = Finding()
+    expanded: int = 0
+    tree: Tree | None = None
+    """To go on from, unless the finding is final."""
+    program: Program | None = None
+    """Whose slots the tree names."""
+    is_set_aside: bool = False
+    """It has outgrown a search that is quick to set up."""
+
+    def moved(self, planes: Int32s) -> Tree:
+        """The tree, for a program in which the planes are these."""
+        assert self.tree and self.program
+        span = self.program.tables.span
+        plane, cell = np.divmod(self.tree.slot_of_bit, span)
+        self.tree.slot_of_bit = np.where(planes[plane] < 0, -1, planes[plane] * span + cell).astype(np.int32)
+        return self.tree
 
 
 class BreadthFirst:
     """Nodes are numbered in the order of their depth, so the graph is its own queue.
 
-    With `keeps_edges` it finishes the layer in which it wins, so that all shortest solutions can be counted.
+    With edges it goes on past a win. `tree` is the one that the graph was given, if any.
     """
 
-    def __init__(self, problem: Problem, budget: Budget, *, keeps_edges: bool = False) -> None:
-        self.graph = Graph(problem, budget, keeps_edges=keeps_edges)
-        self.layers = [0, 1]
-        """The first node at each depth, and the end of those being expanded."""
-        self.solution: str | None = None
-        self._first_cut: int | None = None
-        """The length of the shortest sequence of moves whose outcome a bound has hidden."""
-        self._keeps_edges = keeps_edges
-        self._next = 0
+    def __init__(self, graph: Graph, tree: Tree | None = None) -> None:
+        self.graph = graph
+        self.figures = sizes, expanded, depths, set_aside_at = np.zeros(
+            (4, len(graph.round.endings) // ENDINGS), np.int64
+        )
+        self.state = state = Layers(sizes=sizes, expanded=expanded, depths=depths, set_aside_at=set_aside_at)
+        self.layers = [0]
+        """With edges: the first node at each depth, and the end of those being expanded."""
+        self.is_exhausted = False
+        if tree and len(tree.headers) > 1:
+            costs = graph.nodes.records[:, 0] >> COST_SHIFT
+            state.picked = expanded[ROOT] = done = int(tree.nodes[: tree.expanded].max(initial=-1)) + 1
+            state.depth = depths[ROOT] = int(costs[min(done, len(costs) - 1)])
+            state.layer_end = sizes[ROOT] = int(np.searchsorted(costs, state.depth, "right"))
 
-    @property
-    def is_exhausted(self) -> bool:
-        return self._next == len(self.graph)
+    def set_aside_past(self, nodes: int, state_limit: float) -> None:
+        """A root that then begins a layer with more nodes, or with that many expanded, goes no further."""
+        self.state.most_nodes, self.state.state_limit = nodes, int(min(state_limit, NO_END))
 
-    def step(self, enough: int = MAX_NODES) -> Finding:
-        """Expands whole batches within one layer, so nodes get the same numbers for any round size."""
-        graph, lanes, depth = self.graph, self.graph.problem.lanes, len(self.layers) - 2
-        end = min(self._next + min(graph.round_size, -(-enough // lanes) * lanes), self.layers[-1])
-        solution = graph.expand(np.arange(self._next, end, dtype=np.int32))
-        if graph.has_cut and self._first_cut is None:
-            self._first_cut = depth + 1
-        self.solution, self._next = self.solution or solution, end
-        if end == self.layers[-1]:
-            self.layers.append(len(graph))
-            depth += 1
-        proved = depth + 1 if self.solution is None else count_moves(self.solution)
-        has_won = self.solution is not None and (not self._keeps_edges or depth >= proved)
-        return Finding(
-            self.solution,
-            at_least=min(proved, self._first_cut or proved),
-            is_final=has_won or self.is_exhausted,
-            is_unsolvable=self.is_exhausted and self.solution is None and not graph.has_cut,
+    def step(self, nodes: int = MAX_NODES) -> Finding:
+        graph, state = self.graph, self.state
+        has_finished = graph.run("breadth_first", state, nodes=nodes)
+        self.is_exhausted = has_finished and not state.set_aside_at[ROOT]
+        if graph.nodes.store.keeps_edges and self.layers[-1] != state.layer_end:
+            self.layers.append(state.layer_end)
+        found = graph.finding(state.depth + 1, self.is_exhausted)
+        if found.solution is None or not graph.nodes.store.keeps_edges:
+            return found
+        # All the shortest solutions are there once the layer that won is over.
+        length = count_moves(found.solution)
+        return found._replace(
+            at_least=min(found.at_least, length), is_final=has_finished or state.depth >= length
         )
 
-    def close(self) -> None:
-        self.graph.close()
+    def begun(self, roots: list[int], has_finished: bool) -> list[Begun]:
+        graph, store, begun = self.graph, self.graph.nodes.store, []
+        owners = graph.nodes.records[:, store.state_start] >> ROOT_SHIFT if store.root_count > 1 else None
+        for root in roots:
+            size, expanded, depth, set_aside_at = self.figures[:, root].tolist()
+            is_final = bool(graph.cost_of(Ending.WON, root)) or (has_finished and not set_aside_at)
+            if not size:
+                begun.append(Begun())
+            elif is_final:
+                begun.append(Begun(graph.finding(depth + 1, True, root), expanded))
+            else:
+                members = np.arange(len(graph)) if owners is None else np.flatnonzero(owners == root)
+                tree = graph.tree(members, root, set_aside_at - 1 if set_aside_at else self.state.done)
+                found = graph.finding(depth + 1, False, root)
+                begun.append(Begun(found, tree.expanded, tree, graph.problem.program, bool(set_aside_at)))
+        return begun

@@ -2,29 +2,27 @@
 
 import math
 import time
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
-from functools import cached_property
 
 import numpy as np
 
 from puzzlewright.resources import default_memory_limit, default_threads
+from puzzlewright.search.graph_memory import SHARD_BITS
 from puzzlewright.search.limits import Limits
-from puzzlewright.search.memory import SHARD_BITS
+from puzzlewright.search.results import Finding, Progress, Reason
 
 MEGABYTE = 1 << 20
 MAX_THREADS = 1 << SHARD_BITS
-MEMORY_LIMIT = "memory limit"
-STATE_LIMIT = "state limit"
 
 
 class LimitReached(Exception):
-    """The message names the limit."""
+    def __init__(self, reason: Reason) -> None:
+        super().__init__(reason)
+        self.reason = reason
 
 
 class OutOfMemory(LimitReached):
     def __init__(self) -> None:
-        super().__init__(MEMORY_LIMIT)
+        super().__init__(Reason.MEMORY_LIMIT)
 
 
 class Budget:
@@ -40,8 +38,10 @@ class Budget:
         self.stop_flag = np.zeros(1, np.int64)
         """The kernels watch this."""
         self.expanded = self.states = 0
+        self.known = Finding()
+        """The best that the searches have found. It stands when a limit stops them."""
         self._claims: dict[int, int] = {}
-        self._reason = ""
+        self._reason: Reason | None = None
 
     @property
     def threads(self) -> int:
@@ -50,6 +50,10 @@ class Budget:
     @property
     def seconds(self) -> float:
         return time.perf_counter() - self._began
+
+    @property
+    def progress(self) -> Progress:
+        return Progress(self.expanded, self.states, self.seconds, self.known.at_least, self.known.solution)
 
     def claim(self, owner: object, size: int) -> None:
         """Sets how many bytes an owner uses."""
@@ -60,40 +64,23 @@ class Budget:
     def release(self, owner: object) -> None:
         self._claims.pop(id(owner), None)
 
-    def halt(self, reason: str) -> None:
+    def halt(self, reason: Reason = Reason.INTERRUPTED) -> None:
         """From any thread: cuts the kernels short, and makes the next `check` raise."""
         self._reason = self._reason or reason
         self.stop_flag[0] = 1
 
-    def poll(self) -> None:
-        """Halts if the time is up, or the caller has asked for it."""
+    def poll(self) -> Reason | None:
+        """Halts if the time is up, or the caller has asked for it. Returns why it is halted."""
         if self.seconds >= self.time_limit:
-            self.halt("time limit")
+            self.halt(Reason.TIME_LIMIT)
         elif self._limits.stop and self._limits.stop.is_set():
-            self.halt("interrupted")
+            self.halt()
+        return self._reason
 
     def check(self) -> None:
-        self.poll()
-        if self._reason:
-            raise LimitReached(self._reason)
+        if reason := self.poll():
+            raise LimitReached(reason)
 
     def check_states(self) -> None:
         if self.expanded >= self.state_limit:
-            raise LimitReached(STATE_LIMIT)
-
-    def in_parallel(self, task: Callable[[int], object], threads: int) -> None:
-        """Runs `task(0)` to `task(threads - 1)` side by side."""
-        if threads == 1:
-            task(0)
-            return
-        others = [self._pool.submit(task, thread) for thread in range(1, threads)]
-        try:
-            task(0)
-        finally:
-            for other in others:
-                other.result()
-
-    @cached_property
-    def _pool(self) -> ThreadPoolExecutor:
-        """Its threads end when the budget is collected."""
-        return ThreadPoolExecutor(MAX_THREADS, "search")
+            raise LimitReached(Reason.STATE_LIMIT)

@@ -7,7 +7,7 @@ import numpy as np
 
 from puzzlewright.engine import count_moves
 from puzzlewright.search.breadth_first import BreadthFirst
-from puzzlewright.search.memory import Edge
+from puzzlewright.search.graph_memory import Edge
 from puzzlewright.search.nodes import ROOT
 
 _SLICE = 1 << 20
@@ -18,13 +18,12 @@ _COPIES = 3
 class ShortestSolutions:
     """A shortest solution goes one layer deeper with each move, so they are counted layer by layer."""
 
-    def __init__(self, search: BreadthFirst) -> None:
-        assert search.solution
+    def __init__(self, search: BreadthFirst, solution: str) -> None:
         self._edges = edges = search.graph.nodes.edges
         self._budget = search.graph.budget
         self._keys = search.graph.problem.keys
         self._layers = layers = search.layers
-        self._length = count_moves(search.solution)
+        self._length = count_moves(solution)
         self._is_on_the_way = np.zeros(layers[self._length], np.bool_)
         # Python's integers, since counts pass 64 bits; only the nodes on the way get one.
         nodes, ways = np.array([Edge.WIN], np.int32), np.ones(1, object)

@@ -1,14 +1,13 @@
 """The memory of the kernels that choose which nodes a best-first search expands."""
 
-from enum import IntEnum
 from typing import NamedTuple
 
-from puzzlewright.native.layout import Bytes, Constant, Int32s, Int64s, LaneArray, Struct, Table
+from puzzlewright.native.layout import Constant, Int32s, Int64s, LaneArray, Struct, Table
+from puzzlewright.search.heuristic_memory import Heuristic
 
 PRIORITIES = 1 << 15
 BANDS = 64
 BAND_WIDTH = PRIORITIES // BANDS
-CHUNK = 16
 COUNTER_BITS = 15
 PAIR_BITS = 16
 SIGNATURE_BITS = 17
@@ -39,55 +38,26 @@ class Ranking(NamedTuple):
     """How many nodes had this many of each object, and the player in this cell."""
 
 
-class Score(IntEnum):
-    """The columns of `Frontier.scores`."""
+class Frontier(Struct):
+    """The nodes not yet expanded, in a linked list for each ranking and priority.
 
-    UNMET = 0
-    DISTANCE = 1
-    APPROACH = 2
-    SCATTER = 3
-    PLAYER = 4
-    CHANGES = 5
-    CENSUS = 6
-    SIGNATURE = 7
-    """Both are hashes: of how many there are of each class of objects, and of where they are."""
+    A node's columns are its link in each ranking, and then a mark: twice its `Ranking.census`, which a walk
+    takes over from its parent, and one more once it has been picked.
+    """
 
-
-class Buckets(Struct):
-    """`kernels/buckets.py` has the layout."""
-
-    entries: Int32s
-    used: int = CHUNK
-    """Of `entries`. No list begins at 0."""
-    free: int = 0
-    """A chunk that links to the next free one, or 0."""
+    heuristic: Heuristic
+    rankings: Table[Ranking]
     heads: Int32s
     tails: Int32s
-    """By ranking and priority: places in `entries`. A tail is past the last node, or 0 if there is none."""
+    """By ranking and priority: one more than a node, or 0. A tail means nothing without a head."""
     lowest: Int32s
     highest: Int32s
     """By ranking and band: no list outside these holds a node."""
-
-
-class Frontier(Struct):
-    """The nodes not yet expanded, in a bucket queue for each ranking."""
-
-    rankings: Table[Ranking]
-    buckets: Buckets
     last_band: Int32s
     """By ranking: the band that a cyclic one last took from."""
-    is_taken: Bytes
-    census_ranks: Bytes
-    """By node: its `Ranking.census`, which a walk takes over from its parent."""
-    chosen: Int32s
+    admitted: int = 0
+    """The nodes before this one are in the lists."""
 
-    first_new: int = 0
-    scores: Int32s
-    """A row for each node from `first_new` on."""
-    origin: Int64s
-    """`Heuristic.board` for the root."""
-    stop: Int64s
-    span: Constant
     watch_of_plane: Int32s
     """An index of `Heuristic.watched`, or -1."""
     class_of_plane: Int32s
@@ -101,10 +71,15 @@ class Frontier(Struct):
     board_bit: Int32s
     """Its bit in `Heuristic.board`, or less than 0."""
     terms: Int64s
-    """What it adds to the census, in the low half, and to the signature."""
+    """What it adds to `hashes`."""
     matters: Int64s
     is_of_others: Int64s
     """These two are masks of a state: what seems to matter, and of that what is not the player."""
+
+    last_state: Int64s
+    """Of the node that the heuristic's board shows."""
+    hashes: int = 0
+    """Its census in the low half: how many there are of each class. Above, its signature: where they are."""
 
     # Tables by hash. A collision only disturbs the order.
     counts: Int32s

@@ -1,138 +1,206 @@
-"""The centre of every search: the nodes that it has seen, and the one way to see more."""
+"""The centre of every search: the nodes that it has seen, and the one way to see more.
 
-from functools import cached_property
+`kernels/rounds.py` does the work. This gives it memory and threads when it pauses for them.
+"""
+
 from typing import Protocol
 
-from puzzlewright.native.layout import Int32s
-from puzzlewright.search.budget import MEGABYTE, MEMORY_LIMIT, Budget, LimitReached
+import numpy as np
+
+from puzzlewright.native.layout import Int32s, Int64s, Struct
+from puzzlewright.search.budget import MEGABYTE, Budget
+from puzzlewright.search.graph_memory import (
+    COST_SHIFT,
+    ENDINGS,
+    LOW_HALF,
+    MAX_NODES,
+    Ending,
+    Path,
+    Pause,
+    Tree,
+)
 from puzzlewright.search.library import KERNELS
-from puzzlewright.search.memory import RoundCounter, StoreCounter
-from puzzlewright.search.nodes import Nodes
+from puzzlewright.search.nodes import ROOT, Nodes
 from puzzlewright.search.problem import Problem
-from puzzlewright.search.results import Finding
+from puzzlewright.search.results import Finding, Reason
 from puzzlewright.search.rounds import RoundMemory
+from puzzlewright.search.threads import in_parallel
 
 _ROUND_BYTES = 2 * MEGABYTE
 """Of successors, on one thread. Several threads take longer rounds, since they meet three times in each."""
-_ALONE_AT_ONCE = 8
+NO_END = 1 << 62
 
 
 class Search(Protocol):
-    """Searches differ only in which nodes they ask their graph to expand next."""
+    """Searches differ only in which nodes they pick for their graph to expand."""
 
-    def step(self) -> Finding:
-        """Does a little work, and returns all that it knows. Raises `LimitReached`."""
+    graph: "Graph"
 
-    def close(self) -> None:
-        """Gives its memory back to the budget."""
+    def step(self, nodes: int) -> Finding:
+        """Expands about this many nodes, and returns all that it knows. Raises `LimitReached`."""
 
 
 class Graph:
-    """Without edges, the round that finds a win stores nothing, and so must be the last."""
+    """Its root is the problem's origin. With `most_roots`, the caller plants them.
 
-    def __init__(self, problem: Problem, budget: Budget, *, keeps_edges: bool = False) -> None:
-        self.problem, self.budget = problem, budget
-        self.nodes = Nodes(problem, budget, keeps_edges=keeps_edges)
-        self.expanded = 0
-        self.has_cut = False
-        """A bound stopped some move, so nothing is known of where it leads."""
-        self.endless: str | None = None
-        """The first moves found that start a chain which never ends."""
-        self._side_by_side = RoundMemory(problem, budget, self.nodes.store, problem.lanes)
+    Each node has its edges, or so many `columns` for the strategy. Without edges, the first win ends it.
+    """
+
+    def __init__(
+        self,
+        problem: Problem,
+        budget: Budget,
+        tree: Tree | None = None,
+        *,
+        columns: int = 0,
+        keeps_edges: bool = False,
+        most_roots: int = 0,
+        most_threads: int = NO_END,
+    ) -> None:
+        self.problem, self.budget, self._most_threads = problem, budget, most_threads
+        self.nodes = Nodes(problem, budget, columns, keeps_edges, has_roots=most_roots > 0)
+        self.memory = RoundMemory(problem, budget, self.nodes.store, most_roots or 1)
+        self.round = self.memory.round
+        self.retries_alone = True
+        """The lanes share one bound on work. Past it, each move is tried again with the bound to itself."""
+        if not most_roots:
+            self._graft(tree or _bare_root())
+        self.memory.make_room(1, 1)
 
     def __len__(self) -> int:
         return len(self.nodes)
 
     @property
-    def round_size(self) -> int:
-        """How many nodes it is best to expand at once."""
-        budget, lanes = self.budget, self.problem.lanes
-        batches = self._round_blocks // max(1, len(self.problem.keys))
-        return lanes * int(max(1, min(batches, (budget.state_limit - budget.expanded) / lanes)))
+    def expanded(self) -> int:
+        return self.round.expanded
+
+    def run(self, kernel: str, *strategy: Struct, nodes: int = MAX_NODES, work: int = NO_END) -> bool:
+        """Lets a strategy's kernel expand about this many nodes, or work so much. True if it has finished.
+
+        Raises `LimitReached`. After `OutOfMemory` the graph is whole, and can be run again.
+        """
+        budget, round, workspaces = self.budget, self.round, self.memory.workspaces
+        budget.check_states()
+        round.pause_at = round.expanded + int(min(nodes, budget.state_limit - budget.expanded))
+        round.pause_at_work = workspaces[0].work + work
+        self._size_rounds()
+        while True:
+            expanded, size = round.expanded, len(self)
+            pause = KERNELS.call(kernel, *strategy, round, workspaces[0])
+            budget.expanded, budget.states = (
+                budget.expanded + round.expanded - expanded,
+                budget.states + len(self) - size,
+            )
+            if pause == Pause.FINISHED:
+                return True
+            budget.check()
+            if pause == Pause.SHARE:
+                in_parallel(
+                    lambda at: KERNELS.call("take_share", round, workspaces[at], at), round.threads, budget
+                )
+            elif pause == Pause.NEEDS_ROOM:
+                self.memory.make_room(round.block_count, round.threads)
+                self.nodes.make_room(KERNELS.call("most_new_nodes", round))
+            elif pause == Pause.TOO_NARROW:
+                self.widen()
+            elif pause == Pause.OVERWORKED and self.retries_alone:
+                round.lanes, round.first_block = 1, 0
+            else:
+                return False
 
     def expand(self, nodes: Int32s) -> str | None:
-        """Tries every key on the nodes, and returns the first solution. New nodes are numbered on.
+        """For a strategy in Python: tries every key on the nodes. Returns the best solution so far."""
+        round = self.round
+        round.nodes, round.node_count, round.first_block, round.lanes = nodes, len(nodes), 0, round.most_lanes
+        self.run("play_picked")
+        return self.moves_to(Ending.WON)
 
-        Raises `LimitReached`. After `OutOfMemory` the graph is whole, and the nodes can be tried again.
-        """
-        self.budget.check_states()
-        memory, keys = self._side_by_side, len(self.problem.keys)
-        return self._expand(memory, nodes, self._round_blocks if keys > memory.chunk else len(nodes) * keys)
+    def widen(self) -> None:
+        self.nodes.widen(len(self.nodes.slot_of_bit))
+        self.round.workspace_count = 0
+        self.memory.make_room(1, 1)
 
     def close(self) -> None:
-        for part in (self.nodes, self._side_by_side, self._alone):
-            part.close()
+        """Gives its memory back to the budget."""
+        for owner in (self, self.nodes, self.memory):
+            self.budget.release(owner)
 
-    @cached_property
-    def _alone(self) -> RoundMemory:
-        return RoundMemory(self.problem, self.budget, self.nodes.store, 1)
+    def cost_of(self, ending: Ending, root: int = ROOT) -> int:
+        """The fewest moves found whose last ends so, or 0."""
+        return int(self.round.endings[root * ENDINGS + ending]) >> COST_SHIFT
 
-    @property
-    def _round_blocks(self) -> int:
-        budget, memory, threads = self.budget, self._side_by_side, self.budget.threads
+    def moves_to(self, ending: Ending, root: int = ROOT) -> str | None:
+        header = int(self.round.endings[root * ENDINGS + ending])
+        return self._trace(header) if header else None
+
+    def path(self, node: int) -> str:
+        """The moves by which a node was reached."""
+        return "" if node == ROOT else self._trace(int(self.nodes.records[node, 0]))
+
+    def finding(
+        self, at_least: int, is_final: bool, root: int = ROOT, solution: str | None = None
+    ) -> Finding:
+        """For a strategy that has proved that no solution is shorter than `at_least`, if no move was cut."""
+        solution, cut = solution or self.moves_to(Ending.WON, root), self.cost_of(Ending.CUT, root)
+        reason = (Reason.DETOUR if self.problem.program.has_detours else Reason.CUT) if cut else None
+        if is_final and solution is None and len(self.problem.throttle):
+            reason = Reason.NOT_AT_HAND  # Another direction, and then undo, lifts the throttle.
+        is_exhausted = is_final and solution is None and not reason
+        route = self.moves_to(Ending.LEFT, root) if is_final and solution is None else None
+        return Finding(solution, min(at_least, cut or at_least), is_final, is_exhausted, reason, route)
+
+    def tree(self, members: Int64s, root: int, closed_below: int) -> Tree:
+        """Some nodes, in order, with the root first. Those below `closed_below` have been expanded."""
+        store, records = self.nodes.store, self.nodes.records[members]
+
+        def renumbered(headers: Int64s) -> Int64s:
+            return headers & ~LOW_HALF | np.searchsorted(members, headers & LOW_HALF)
+
+        prefixes, states = records[:, store.state_start], records[:, store.state_start + store.prefix_words :]
+        return Tree(
+            headers=renumbered(records[:, 0]),
+            prefixes=(prefixes - prefixes[0]) * store.prefix_words,
+            states=(states ^ states[0]).reshape(-1),
+            slot_of_bit=self.nodes.slot_of_bit.copy(),
+            expanded=int(np.searchsorted(members, closed_below)),
+            endings=renumbered(self.round.endings[root * ENDINGS :][:ENDINGS]),
+            nodes=np.zeros(len(members), np.int32),
+        )
+
+    def _graft(self, tree: Tree) -> None:
+        if not self.problem.program.tables.uses_chance:
+            tree.prefixes &= ~LOW_HALF
+        used = np.bitwise_or.reduce(tree.states.reshape(len(tree.headers), -1))
+        self.nodes.widen(int(np.bitwise_count(used.view(np.uint64)).sum()))
+        self.nodes.make_room(len(tree.headers) + 1)
+        KERNELS.call("graft", self.nodes.store, tree)
+        self.round.endings[:] = tree.endings & ~LOW_HALF | tree.nodes[tree.endings & LOW_HALF]
+        self.budget.states += len(self)
+
+    def _size_rounds(self) -> None:
+        budget, round = self.budget, self.round
+        round.most_threads = threads = min(budget.threads, self._most_threads)
         size = min(_ROUND_BYTES * (1 if threads == 1 else 4 * threads), budget.memory_limit // 16)
-        return memory.chunk * int(max(threads, size // memory.chunk_bytes))
+        round.most_blocks = round.chunk * max(threads, size // self.memory.chunk_bytes)
+        round.most_picked = round.most_lanes * max(1, round.most_blocks // len(round.key_codes))
+        if len(round.nodes) < round.most_picked:
+            round.nodes = np.concatenate([round.nodes, np.empty(round.most_picked, np.int32)])
 
-    def _expand(self, memory: RoundMemory, nodes: Int32s, at_once: int) -> str | None:
-        """In rounds of `at_once` blocks."""
-        blocks = -(-len(nodes) // memory.lanes) * len(self.problem.keys)
-        solution, expanded = None, len(nodes)
-        for first in range(0, blocks, max(1, at_once)):
-            threads = self._play(memory, nodes, first, min(at_once, blocks - first))
-            round = memory.round
-            is_last = round.first_win >= 0 and round.stops_at_win
-            if round.counters[RoundCounter.IS_OVERWORKED] and not is_last and memory is self._side_by_side:
-                # The lanes share one bound on work, so each move gets another try with the bound to itself.
-                return self._expand(self._alone, nodes, _ALONE_AT_ONCE * memory.chunk)
-            self.has_cut |= bool(round.has_cut)
-            if self.endless is None and round.first_endless >= 0:
-                self.endless = self.nodes.path_through(round.first_endless)
-            if solution is None and round.first_win >= 0:
-                solution = self.nodes.path_through(round.first_win)
-            if is_last:
-                expanded = min(expanded, (round.winning_batch + 1) * memory.lanes)
-                break
-            self._store(memory, threads)
-        self.expanded += expanded
-        self.budget.expanded += expanded
-        return solution
+    def _trace(self, header: int) -> str:
+        path = Path(keys=np.empty(1024, np.int32))
+        while not KERNELS.call("trace", self.round, path, header):
+            path = Path(keys=np.empty(4 * len(path.keys), np.int32))
+        return "".join([self.problem.keys[key] for key in path.keys[: path.length][::-1].tolist()])
 
-    def _play(self, memory: RoundMemory, nodes: Int32s, first_block: int, blocks: int) -> int:
-        """Packs some of the nodes' successors in the round, and returns how many threads did so."""
-        threads = min(self.budget.threads, max(1, blocks // memory.chunk // 2))
-        most_new = min(len(nodes) * len(self.problem.keys), min(len(nodes), memory.lanes) * blocks)
 
-        def play_share(thread: int) -> None:
-            if KERNELS.call("expand", memory.round, memory.workspaces[thread]):
-                raise IndexError("the engine went out of bounds")
-
-        while True:
-            memory.make_room(blocks, threads)
-            self.nodes.make_room(most_new)
-            round = memory.round
-            round.nodes, round.node_count, round.counters[:] = nodes, len(nodes), 0
-            round.first_block, round.most_blocks = first_block, blocks
-            self.budget.in_parallel(play_share, threads)
-            self.budget.check()
-            if not self.nodes.is_too_narrow or round.counters[RoundCounter.HAS_WON]:
-                break
-            self.nodes.widen()
-        KERNELS.call("survey", round)
-        return threads
-
-    def _store(self, memory: RoundMemory, threads: int) -> None:
-        """Makes nodes of the round's new states."""
-        round, nodes, budget = memory.round, self.nodes, self.budget
-        before = len(nodes)
-
-        def on_each_thread(kernel: str) -> None:
-            budget.in_parallel(
-                lambda at: KERNELS.call(kernel, round, memory.workspaces[at], at, threads), threads
-            )
-
-        on_each_thread("deduplicate")
-        if nodes.store.counters[StoreCounter.IS_TABLE_FULL]:
-            raise LimitReached(MEMORY_LIMIT)
-        KERNELS.call("number_nodes", round, threads)
-        on_each_thread("write_nodes")
-        budget.states += len(nodes) - before
+def _bare_root() -> Tree:
+    one, none = np.zeros(1, np.int64), np.zeros(1, np.int32)
+    return Tree(
+        headers=one,
+        prefixes=one,
+        states=one,
+        slot_of_bit=none,
+        expanded=0,
+        endings=one.repeat(ENDINGS),
+        nodes=none,
+    )

@@ -1,182 +1,186 @@
 """Solves a stream of boards on all cores: small ones together, and the others one by one."""
 
 import heapq
+import math
 import reprlib
-import threading
+import sys
 from collections import defaultdict, deque
-from collections.abc import Iterable, Iterator
-from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from collections.abc import Generator, Iterable, Iterator, Sequence
+from concurrent.futures import Future
+from contextlib import closing, suppress
 from dataclasses import replace
+from functools import partial
 from itertools import islice
-from typing import Unpack
-from weakref import WeakSet
+from typing import Any, NamedTuple, TypeAlias
 
 from puzzlewright.engine import Board, Game
 from puzzlewright.errors import InputError, LimitError
 from puzzlewright.interruption import interruptible
+from puzzlewright.search.breadth_first import Begun
 from puzzlewright.search.budget import MEGABYTE, Budget, LimitReached
-from puzzlewright.search.library import prepare
-from puzzlewright.search.limits import Limits
-from puzzlewright.search.memory import MAX_NODES
-from puzzlewright.search.options import Options, read_options
-from puzzlewright.search.portfolio import HEAD_START
-from puzzlewright.search.pruning.pruned import FEW_STATES
-from puzzlewright.search.results import Progress, Result, Verdict
+from puzzlewright.search.portfolio import first_states
+from puzzlewright.search.query import read_options
+from puzzlewright.search.results import Reason, Result, Verdict
 from puzzlewright.search.shared_search import SharedSearch
-from puzzlewright.search.solver import solve
-from puzzlewright.search.supervision import POLL_SECONDS, Publish, supervise
+from puzzlewright.search.solver import solve_alone, start_clock
+from puzzlewright.search.threads import abandon, start, watch
+
+Batch: TypeAlias = tuple[Sequence[Board], int | None]
+"""Boards, and the limit on states for each of them."""
 
 _GROUP = 256
 """Boards in one search."""
-_MOST_STATES = FEW_STATES
-"""Past this, a board fills enough lanes alone."""
-_READ_AT_ONCE = 4 * _GROUP
-_MOST_AHEAD = 64 * _GROUP
-"""Boards that have been read, and whose results have not been given yet."""
 _MOST_CELLS = 1 << 17
 """Of the boards of one group."""
+_READ_AT_ONCE = 4 * _GROUP
+_MOST_AHEAD = 16
+"""Batches that have been read, and whose results have not been given yet."""
 _SMALLEST_SHARE = 64 * MEGABYTE
 """With less memory than this for each thread, fewer searches run at once."""
 
-_STOPS: WeakSet[threading.Event] = WeakSet()
 
-
-def _stop_all() -> None:
-    for stop in list(_STOPS):
-        stop.set()
-
-
-# Python waits for threads before it runs `atexit` or closes a generator, so a script that leaves results
-# unread would hang until their searches end. This hook, which thread pools use too, comes before the wait.
-threading._register_atexit(_stop_all)  # type: ignore[attr-defined]
-
-
-def solve_many(
-    game: Game, boards: Iterable[Board | int], *, seed: str = "1", **options: Unpack[Options]
-) -> Iterator[Result]:
+def solve_many(game: Game, boards: Iterable[Board | int], **options: Any) -> Iterator[Result]:
     """A result for each board or level, in order, with the verdict and the length that `solve` gives it.
 
     The boards are read, and solved, only as the results are asked for. The limits on time and on states are
     for each board; the searches that run at once share the memory and the threads.
     """
-    stream = _Stream(game, str(seed), options)
+    stream = _Stream(game, options)
     if isinstance(boards, str) or not isinstance(boards, Iterable):
         raise InputError(f"`boards` must be an iterable of boards, not {reprlib.repr(boards)}.")
-    return stream.results(map(game.board, boards))
+    return stream.results(_in_batches(map(game.board, boards), stream.limits.state_limit), deque())
+
+
+def solve_batches(game: Game, batches: Iterable[Batch], **options: Any) -> Iterator[list[Result]]:
+    """For a caller whose next boards depend on the last results: it reads one batch more than it has threads.
+
+    With one thread it reads none ahead, and so uses one core.
+    """
+    stream, sizes = _Stream(game, options), deque[int]()
+    with closing(stream.results(iter(batches), sizes, is_eager=True)) as results:
+        for first in results:
+            yield [first, *islice(results, sizes[0] - 1)]
+
+
+def _in_batches(boards: Iterator[Board], state_limit: int | None) -> Iterator[Batch]:
+    """What the boards raise comes after the boards before it."""
+    while True:
+        batch: list[Board] = []
+        try:
+            batch.extend(islice(boards, _READ_AT_ONCE))
+        finally:
+            if batch and not isinstance(sys.exception(), KeyboardInterrupt):
+                yield batch, state_limit
+        if not batch:
+            return
+
+
+class _Task(NamedTuple):
+    places: list[int]
+    """In the stream."""
+    boards: list[Board]
+    state_limit: int | None
+    begun: Begun | None = None
+    """For a board that is searched alone."""
 
 
 class _Stream:
-    """A *task* is the places in the stream of some boards of one size."""
-
-    def __init__(self, game: Game, seed: str, options: Options) -> None:
-        self._game, self._seed, self._options = game, seed, options
-        self._query, self._limits = read_options(game, options)
-        whole = Budget(self._limits)
+    def __init__(self, game: Game, options: dict[str, Any]) -> None:
+        self._game = game
+        self._query, self.limits, self._progress = read_options(game, options)
+        whole = Budget(self.limits)
         self._threads = whole.threads
         self._width = max(1, min(whole.threads, whole.memory_limit // _SMALLEST_SHARE))
-        self._share = Limits(memory_limit=whole.memory_limit / self._width / MEGABYTE, stop=threading.Event())
-        self._boards: dict[int, Board] = {}
+        self._megabytes = whole.memory_limit / self._width / MEGABYTE
         self._results: dict[int, Result] = {}
-        self._read = self._given = 0
-        self._waiting: list[list[int]] = []
-        """A heap of tasks, the earliest first."""
-        self._running: dict[Future[list[Result | None]], list[int]] = {}
-        self._progress: deque[Progress] = deque(maxlen=1)
+        self._waiting: list[_Task] = []
+        """A heap, the earliest first."""
+        self._running: dict[Future[list[Result | Begun]], _Task] = {}
 
-    def results(self, boards: Iterator[Board]) -> Iterator[Result]:
-        prepare()
-        stop, failure = self._share.stop, None
-        assert stop
-        _STOPS.add(stop)
-        with ThreadPoolExecutor(self._width, "solve_many") as pool:
-            try:
-                while True:
-                    if self._limits.stop and self._limits.stop.is_set():
-                        stop.set()
-                    is_idle = not self._waiting and len(self._running) < self._width
-                    if is_idle and not failure and self._read - self._given < _MOST_AHEAD:
-                        failure = self._read_more(boards)
-                    self._start_tasks(pool)
-                    if self._given == self._read:
-                        break
-                    self._collect()
-                    while self._given in self._results:
-                        self._given += 1
-                        yield self._results.pop(self._given - 1)
-            finally:
-                stop.set()
-        if failure:
+    def results(
+        self, batches: Iterator[Batch], sizes: deque[int], *, is_eager: bool = False
+    ) -> Generator[Result, None, None]:
+        """`sizes` holds those of the batches that are under way."""
+        read = given = batch_start = 0
+        most_ahead = self._width + (self._width > 1) if is_eager else _MOST_AHEAD
+        failure: Exception | None = None
+        try:
+            while True:
+                self._start_tasks()
+                is_idle = not self._waiting and len(self._running) < self._width
+                if not failure and len(sizes) < most_ahead and (is_eager or is_idle):
+                    try:
+                        boards, state_limit = next(batches)
+                    except Exception as error:
+                        failure = error
+                    else:
+                        self._add_tasks(boards, read, state_limit)
+                        read += len(boards)
+                        sizes.extend(filter(None, [len(boards)]))
+                elif given in self._results:
+                    while given in self._results and given < batch_start + sizes[0]:
+                        given += 1
+                        yield self._results.pop(given - 1)
+                    if given == batch_start + sizes[0]:
+                        batch_start += sizes.popleft()
+                elif given < read:
+                    watch(self._running, self._progress)
+                else:
+                    break
+        finally:
+            abandon(self._running)
+        if failure and not isinstance(failure, StopIteration):
             raise failure
 
-    def _read_more(self, boards: Iterator[Board]) -> Exception | None:
-        """Returns what the boards raised, which must wait for the results before it."""
-        sizes: dict[tuple[int, int], list[int]] = defaultdict(list)
-        failure = None
-        try:
-            for board in islice(boards, _READ_AT_ONCE):
-                self._boards[self._read] = board
-                sizes[board.width, board.height].append(self._read)
-                self._read += 1
-        except Exception as error:
-            failure = error
-        for (width, height), places in sizes.items():
+    def _add_tasks(self, boards: Sequence[Board], first: int, state_limit: int | None) -> None:
+        by_size: dict[tuple[int, int], list[int]] = defaultdict(list)
+        for place, board in enumerate(boards, first):
+            by_size[board.width, board.height].append(place)
+        for (width, height), places in by_size.items():
             most = 1 if self._query.want == "all" else min(_GROUP, _MOST_CELLS // (width * height) or 1)
-            for first in range(0, len(places), most):
-                heapq.heappush(self._waiting, places[first : first + most])
-        return failure
+            for group in (places[at : at + most] for at in range(0, len(places), most)):
+                begun = Begun() if self._query.want == "all" else None
+                heapq.heappush(
+                    self._waiting, _Task(group, [boards[at - first] for at in group], state_limit, begun)
+                )
 
-    def _start_tasks(self, pool: ThreadPoolExecutor) -> None:
+    def _start_tasks(self) -> None:
+        """After taking in those that are done."""
+        for future in [future for future in self._running if future.done()]:
+            task = self._running.pop(future)
+            for place, board, answer in zip(task.places, task.boards, future.result(), strict=True):
+                if isinstance(answer, Result):
+                    self._results[place] = answer
+                else:
+                    heapq.heappush(self._waiting, _Task([place], [board], task.state_limit, answer))
         while self._waiting and len(self._running) < self._width:
-            places = heapq.heappop(self._waiting)
-            boards = [self._boards[place] for place in places]
-            if self._share.stop and self._share.stop.is_set():
+            task, limits = heapq.heappop(self._waiting), self.limits
+            if limits.stop and limits.stop.is_set():
                 # Even to set up a search for each of a thousand large boards would take seconds.
-                self._settle(places, [Result(Verdict.UNKNOWN, reason="interrupted")] * len(places))
-            else:
-                work = self._solve_together if len(places) > 1 else self._solve_alone
-                self._running[pool.submit(work, boards)] = places
-
-    def _settle(self, places: list[int], results: list[Result | None]) -> None:
-        for place, result in zip(places, results, strict=True):
-            if result:
-                self._results[place] = result
-                del self._boards[place]
-            else:
-                heapq.heappush(self._waiting, [place])
-
-    def _collect(self) -> None:
-        for future in wait(self._running, POLL_SECONDS, FIRST_COMPLETED).done:
-            self._settle(self._running.pop(future), future.result())
-        if self._progress and (listener := self._options.get("progress")):
-            listener(self._progress.pop())
-
-    def _solve_together(self, boards: list[Board]) -> list[Result | None]:
-        game, query, limits = self._game, self._query, self._limits
-        # The boards that this leaves open still get their full time.
-        time_limit = limits.time_limit and limits.time_limit * len(boards) / 2
-        budget = Budget(replace(self._share, time_limit=time_limit, threads=1))
-        # Past its head start, the proof is not the only search that can decide what `solve` answers.
-        state_limit = limits.state_limit or MAX_NODES
-        only_proof_decides = query.strategy == "bfs" or (query.want != "any" and state_limit > _MOST_STATES)
-        most_states = _MOST_STATES if only_proof_decides else HEAD_START
-
-        def search(_: Publish) -> list[Result | None]:
-            with interruptible(budget.check):
-                program = game.program(*boards)
-            return SharedSearch(game, program, self._seed, query, budget).solve(
-                boards, most_states, state_limit
+                self._results |= dict.fromkeys(
+                    task.places, Result(Verdict.UNKNOWN, reason=Reason.INTERRUPTED)
+                )
+                continue
+            limits = replace(
+                limits, memory_limit=self._megabytes, state_limit=task.state_limit, threads=self._share
             )
+            if not task.begun:
+                # The boards that this leaves open still get their full time.
+                time_limit = limits.time_limit and limits.time_limit * len(task.boards) / 2
+                limits = replace(limits, time_limit=time_limit, state_limit=None)
+            budget = start_clock(self._game, limits)
+            self._running[start(partial(self._perform, task, budget), budget)] = task
 
-        try:
-            return supervise(search, budget)
-        except (LimitError, LimitReached):
-            return [None] * len(boards)
+    def _share(self) -> int:
+        return max(1, self._threads // max(1, len(self._running)))
 
-    def _solve_alone(self, boards: list[Board]) -> list[Result | None]:
-        options = self._options | {
-            "memory_limit": self._share.memory_limit,
-            "stop": self._share.stop,
-            "threads": lambda: max(1, self._threads // max(1, len(self._running))),
-            "progress": self._progress.append,
-        }
-        return [solve(self._game, board, seed=self._seed, **options) for board in boards]
+    def _perform(self, task: _Task, budget: Budget) -> list[Result | Begun]:
+        game, query, state_limit = self._game, self._query, task.state_limit or math.inf
+        if task.begun:
+            return [solve_alone(partial(game.play, task.boards[0], query.seed), query, budget, task.begun)]
+        with suppress(LimitError, LimitReached), interruptible(budget.check):
+            search = SharedSearch(game, game.program(*task.boards), query, budget)
+            if len(task.boards) <= search.problem.lanes:
+                most_states = first_states(search.problem, query, state_limit, has_company=True)
+                return search.search(task.boards, most_states, state_limit)
+        return [Begun()] * len(task.boards)

@@ -7,32 +7,31 @@ import numpy as np
 from puzzlewright.native.layout import VECTOR_WORDS, Int32s, Int64s
 from puzzlewright.native.memory import commit, reserve
 from puzzlewright.search.budget import MEGABYTE, Budget, OutOfMemory
-from puzzlewright.search.library import KERNELS
-from puzzlewright.search.memory import (
-    DEPTH_SHIFT,
-    KEY_SHIFT,
-    LOW_HALF,
+from puzzlewright.search.graph_memory import (
     MAX_NODES,
     SHARD_BITS,
     Codebook,
-    Edge,
     NodeStore,
-    OldShard,
+    Rehashing,
     StoreCounter,
 )
+from puzzlewright.search.library import KERNELS
 from puzzlewright.search.problem import Problem
+from puzzlewright.search.threads import in_parallel
 
 ROOT = 0
 
-_FIRST_TABLE_BITS = 16
+_FIRST_TABLE_BITS = 13
 _SHARED_TABLE = 1 << 18
 """A table with more slots than this is worth moving on several threads."""
 _USUAL_LOAD, _MOST_LOAD = 0.6, 0.85
+_SPARE_BYTES = MEGABYTE
+"""Records are given this much room ahead, and an eighth more, so that kernels seldom pause for it."""
 _SLICE_WORDS = 1 << 24
 """Long jobs are done in slices of this much, with a look at the clock between them."""
 
 
-def reserve_words(size: int) -> Int64s:
+def _reserve_words(size: int) -> Int64s:
     """Address space of `size` bytes, or of less if the system refuses. What grows in it need not move."""
     while True:
         try:
@@ -44,28 +43,26 @@ def reserve_words(size: int) -> Int64s:
 
 
 class Nodes:
-    """Numbered from 0, which is the problem's origin. With `has_roots`, the caller adds the first ones."""
+    """Empty at first. They are numbered from 0, as they are found."""
 
     def __init__(
-        self, problem: Problem, budget: Budget, *, keeps_edges: bool, has_roots: bool = False
+        self, problem: Problem, budget: Budget, columns: int, keeps_edges: bool, has_roots: bool
     ) -> None:
-        self._keys, self._budget = problem.keys, budget
-        self.root_count = 1
-        slots, records = problem.program.tables.lasting_slots, reserve_words(budget.memory_limit)
-        self._table_room = reserve_words(budget.memory_limit // 2)
-        state_start = 1 + (-(-len(self._keys) // 2) if keeps_edges else 0)
-        prefix_words = int(problem.program.tables.uses_chance or has_roots)
-        self.store = store = NodeStore(
+        self._budget = budget
+        tables, records = problem.program.tables, _reserve_words(budget.memory_limit)
+        self._table_room = _reserve_words(budget.memory_limit // 2)
+        state_start = 1 + -(-(len(problem.keys) if keeps_edges else columns) // 2)
+        prefix_words = int(tables.uses_chance or has_roots or len(problem.throttle) > 0)
+        self.store = NodeStore(
             codebook=Codebook(
                 origin=problem.origin,
-                bit_of_slot=np.zeros(slots, np.int32),
-                slot_of_bit=np.empty(slots, np.int32),
+                bit_of_slot=np.zeros(tables.lasting_slots, np.int32),
+                slot_of_bit=np.empty(tables.lasting_slots, np.int32),
             ),
             counters=np.zeros(len(StoreCounter), np.int64),
-            key_count=len(self._keys),
-            size=1,
+            key_count=len(problem.keys),
             records=records,
-            edges=records.view(np.int32),
+            columns=records.view(np.int32),
             keeps_edges=keeps_edges,
             state_start=state_start,
             prefix_words=prefix_words,
@@ -74,72 +71,56 @@ class Nodes:
             table=self._table_room[: 1 << _FIRST_TABLE_BITS],
             table_bits=_FIRST_TABLE_BITS,
         )
-        # The root differs from the origin in nothing, so its state and its hash are all zeros.
-        self._claim(1, store.record_words, len(store.table))
-        store.table[0] = ROOT + 1
-        self._halves()[:, 2 : 2 * state_start] = Edge.UNKNOWN
 
     def __len__(self) -> int:
         return self.store.size
 
     @property
-    def edges(self) -> Int32s:
-        """For each node and key, a node or an `Edge`."""
-        return self._halves()[:, 2 : 2 + len(self._keys)]
+    def records(self) -> Int64s:
+        """A row for each node."""
+        return self.store.records[: len(self) * self.store.record_words].reshape(len(self), -1)
 
     @property
-    def is_too_narrow(self) -> bool:
-        """The codebook has outgrown the records."""
-        return self._bits > 64 * (self.store.state_words - self.store.prefix_words)
+    def states(self) -> Int64s:
+        """For each node, the bits of the codebook."""
+        return self.records[:, self.store.state_start + self.store.prefix_words :]
 
-    def path(self, node: int) -> str:
-        """The moves by which a node was first reached."""
-        if node < self.root_count:
-            return ""
-        return self.path_through(int(self.store.records[node * self.store.record_words]))
+    @property
+    def edges(self) -> Int32s:
+        """For each node and key, a node or an `Edge`."""
+        return self.records.view(np.int32)[:, 2 : 2 + self.store.key_count]
 
-    def path_through(self, move: int) -> str:
-        """The path to a move's node, and then its key. A record begins with the move that made it."""
-        records, words, keys = self.store.records.data, self.store.record_words, []
-        while True:
-            keys.append(self._keys[(move & (1 << DEPTH_SHIFT) - 1) >> KEY_SHIFT])
-            if move & LOW_HALF < self.root_count:
-                return "".join(reversed(keys))
-            move = records[(move & LOW_HALF) * words]
+    @property
+    def slot_of_bit(self) -> Int32s:
+        return self.store.codebook.slot_of_bit[: self.store.counters[StoreCounter.BITS]]
 
     def make_room(self, more: int) -> None:
         """Raises `OutOfMemory`, and leaves the nodes whole, unless that many more will fit."""
         store, most = self.store, len(self) + more
+        if store.counters[StoreCounter.IS_TABLE_FULL]:
+            raise OutOfMemory
         try:
             while most > _USUAL_LOAD * len(store.table):
                 self._grow_table(most)
+            ample = most + most // 8 + _SPARE_BYTES // (8 * store.record_words)
+            self._claim(min(ample, int(_USUAL_LOAD * len(store.table))), store.record_words, len(store.table))
         except OutOfMemory:
             if most > _MOST_LOAD * len(store.table):
                 raise
-        self._claim(most, store.record_words, len(store.table))
+            self._claim(most, store.record_words, len(store.table))
 
-    def widen(self) -> None:
-        """Gives the records room for the whole codebook."""
-        store, old_words = self.store, self.store.record_words
-        needed = -(-self._bits // 64)
+    def widen(self, bits: int) -> None:
+        """Gives the records room for a codebook of this many bits."""
+        store, old_words, needed = self.store, self.store.record_words, -(-bits // 64)
         # A little to spare, since every record has to move.
-        state_words = store.prefix_words + needed + needed // 8
+        state_words = store.prefix_words + max(1, needed + needed // 8)
         self._claim(store.size, store.state_start + state_words, len(store.table))
         store.state_words, store.record_words = state_words, store.state_start + state_words
         step = max(1, _SLICE_WORDS // store.record_words)
         for end in range(store.size, 0, -step):
-            self._budget.check()
+            if end < store.size:
+                self._budget.check()
             KERNELS.call("widen", store, old_words, max(0, end - step), end)
-
-    def close(self) -> None:
-        self._budget.release(self)
-
-    @property
-    def _bits(self) -> int:
-        return int(self.store.counters[StoreCounter.BITS])
-
-    def _halves(self) -> Int32s:
-        return self.store.edges[: 2 * len(self) * self.store.record_words].reshape(len(self), -1)
 
     def _claim(self, nodes: int, record_words: int, table_slots: int) -> None:
         if nodes > MAX_NODES or nodes * record_words > len(self.store.records):
@@ -150,28 +131,31 @@ class Nodes:
             commit(self._table_room, 8 * table_slots)
         except MemoryError:
             raise OutOfMemory from None
+        self.store.room = nodes
 
     def _grow_table(self, nodes: int) -> None:
-        """Doubles it in place. Shard `s` moves to where `2s` and `2s + 1` were, so the last go first."""
+        """Doubles it in place, the last shards first. Those of one wave do not land on each other."""
         store, budget, slots = self.store, self._budget, len(self.store.table)
         if 2 * slots > len(self._table_room):
             raise OutOfMemory
         self._claim(nodes, store.record_words, 2 * slots)
-        shards = list(store.table.reshape(1 << SHARD_BITS, -1))
-        first_shard, shards[0] = shards[0], shards[0].copy()
-        first_shard[:] = 0
         store.table = self._table_room[: 2 * slots]
         store.table_bits += 1
+        size = slots >> SHARD_BITS
 
-        def move(wave: list[Int64s], threads: int, thread: int) -> None:
-            old = OldShard(entries=wave[0], filled=np.empty(2 * len(wave[0]) // VECTOR_WORDS, np.uint8))
-            for shard in wave[thread::threads]:
+        def move(shards: list[tuple[int, int]], threads: int, thread: int) -> None:
+            room = Rehashing(
+                first_shard=np.empty(size, np.int64), filled=np.empty(2 * size // VECTOR_WORDS, np.uint8)
+            )
+            for first, end in shards[thread::threads]:
+                KERNELS.call("rehash", store, room, first, end)
                 if slots > _SHARED_TABLE:
                     budget.check()
-                old.entries = shard
-                KERNELS.call("rehash", store, old)
 
+        if slots <= _SHARED_TABLE:
+            return move([(0, 1 << SHARD_BITS)], 1, 0)
         for bits in range(SHARD_BITS, -1, -1):
-            wave = shards[1 << bits >> 1 : 1 << bits]
-            threads = min(budget.threads, len(wave)) if slots > _SHARED_TABLE else 1
-            budget.in_parallel(partial(move, wave, threads), threads)
+            wave = [(shard, shard + 1) for shard in range(1 << bits >> 1, 1 << bits)]
+            threads = min(budget.threads, len(wave))
+            in_parallel(partial(move, wave, threads), threads, budget)
+        return None

@@ -1,27 +1,35 @@
 """Shares one level's time and memory between the search that proves and the searches that guess.
 
-The *proof* is breadth-first. Beside it runs a *heuristic search*: best-first until there is a solution, and
-then one that shortens it. They take ever longer turns. Unless a limit stops it, the proof goes on to a
-solution of its own, so that one does not depend on how the turns fell.
+The *proof* begins on the level as it is, since most are over before analysing them would pay. It then goes on
+from there with all that the analyses allow. Beside it runs a *heuristic search*: best-first until there is a
+solution, and then one that shortens it. They take ever longer turns. Unless a limit stops it, the proof goes
+on to a solution of its own, so that one does not depend on how the turns fell.
 """
 
 import math
+from dataclasses import replace
+from itertools import islice
 
 from puzzlewright.engine import count_moves
-from puzzlewright.interruption import interruptible
 from puzzlewright.search.best_first import BestFirst
-from puzzlewright.search.breadth_first import BreadthFirst
+from puzzlewright.search.breadth_first import Begun, BreadthFirst
 from puzzlewright.search.budget import Budget, OutOfMemory
-from puzzlewright.search.graph import Search
-from puzzlewright.search.options import Query
-from puzzlewright.search.problem import Problem
-from puzzlewright.search.pruning.pruned import pruned, states_before_pruning
+from puzzlewright.search.counting import ShortestSolutions
+from puzzlewright.search.graph import Graph, Search
+from puzzlewright.search.graph_memory import Tree
+from puzzlewright.search.nodes import ROOT
+from puzzlewright.search.problem import Problem, plane_map
+from puzzlewright.search.pruning import simplify
+from puzzlewright.search.query import Query
 from puzzlewright.search.results import Finding
 from puzzlewright.search.shortening import Shortening
-from puzzlewright.search.supervision import Publish
 
-HEAD_START = 1 << 12
-"""Nodes that the proof expands before anything else runs, which finishes small levels."""
+FEW_STATES = 1 << 14
+"""A search of this many states is over before the analyses of a large game would have paid for themselves."""
+_FEWEST_STATES = 1 << 10
+_STATES_A_VARIANT = 64
+"""Studying one variant takes about as long as expanding this many states."""
+_SHORTEST_TURN = 1 << 11
 _ANY_SHARE = 9.0
 """The heuristic search's work for each unit of the proof's, when any solution will do."""
 _EARLY_SHARE, _MIDDLE_SHARE, _LATE_SHARE = 1 / 6, 1 / 40, 1.0
@@ -30,42 +38,85 @@ _EARLY_SECONDS, _LATE_SECONDS = 0.2, 8.0
 _SETTING_UP_SECONDS = 0.008
 
 
+def first_states(problem: Problem, query: Query, state_limit: float, *, has_company: bool = False) -> int:
+    """How many states to search before the analyses. Where it could change an answer, company does not."""
+    program = problem.program
+    if query.prune and program.tables.uses_chance and simplify(program, problem.never):
+        most = int(min(_FEWEST_STATES, state_limit / 4))  # Draws that are decoration make the states endless.
+    elif query.want == "any" and query.strategy == "auto":
+        most = 2 * _FEWEST_STATES
+    elif has_company or state_limit < math.inf:
+        most = FEW_STATES
+    else:
+        most = min(max(_FEWEST_STATES, _STATES_A_VARIANT * len(program.variants)), FEW_STATES)
+    return max(1, most * 6 // max(6, len(problem.keys)))
+
+
 class Portfolio:
-    def __init__(self, problem: Problem, budget: Budget, query: Query, publish: Publish) -> None:
-        self._problem, self._budget, self._want, self._publish = problem, budget, query.want, publish
-        self._query, self._prune_after = query, states_before_pruning(problem, query, budget.state_limit)
-        if not self._prune_after:
-            self._prune()
-        self.known = Finding()
-        """The best of what the searches have found. It stands even if `run` raises."""
-        self.proof: BreadthFirst | None = self._new_proof()
+    """What it knows is in `Budget.known`. The heuristic search is held to `guessed`'s throttle."""
+
+    def __init__(self, problem: Problem, guessed: Problem, query: Query, budget: Budget) -> None:
+        self._problem, self._throttle, self._query, self._budget = problem, guessed.throttle, query, budget
         self._may_guess = query.strategy == "auto"
         self._guess: Search | None = None
+        self._proof: Search | None = None
 
-    def run(self) -> None:
+    def run(self, begun: Begun) -> None:
         """Raises `LimitReached`."""
-        may_guess = self._may_guess
-        assert self.proof
-        try:
-            self._take_turns(self.proof)
+        problem, query, budget, tree = self._problem, self._query, self._budget, None
+        budget.known = begun.found
+        if query.want != "all" and not begun.is_set_aside and not begun.found.is_final:
+            begun = self._begin(begun)
+        if budget.known.is_final:
             return
+        budget.check_states()
+        planes = plane_map(begun.program or problem.program, problem.program)
+        if query.prune:
+            problem, simpler = problem.simplified()
+            self._problem, planes[planes >= 0] = problem.with_deadlocks(), simpler[planes[planes >= 0]]
+        tree = begun.moved(planes) if begun.tree else None
+        try:
+            self._take_turns(tree)
         except (OutOfMemory, MemoryError):
-            if not may_guess:
+            if query.strategy == "bfs":
                 raise OutOfMemory from None
-        # The proof does not fit even alone, so the heuristic search has all the memory.
-        self.proof.close()
-        self.proof, self._may_guess = None, True
-        self._guess_for(math.inf)
-        if not self._is_answered:
-            raise OutOfMemory
+            # The proof does not fit even alone, so the heuristic search has all the memory.
+            if self._proof:
+                self._proof.graph.close()
+            self._proof, self._may_guess = None, True
+        if not self._proof:
+            self._guess_for(math.inf)
+            if not self._is_answered:
+                raise OutOfMemory
+        elif query.want == "all" and (found := budget.known).solution and not found.reason:
+            assert isinstance(self._proof, BreadthFirst)
+            every, solutions = ShortestSolutions(self._proof, found.solution), list[str]()
+            try:
+                solutions.extend(islice(every, query.limit or None))
+            finally:
+                budget.known = found._replace(solution_count=every.count, solutions=tuple(solutions))
+
+    def _begin(self, begun: Begun) -> Begun:
+        """Searches the level as it is, until it is set aside."""
+        problem, budget = self._problem, self._budget
+        tree = begun.moved(plane_map(begun.program, problem.program)) if begun.program else None
+        search = BreadthFirst(Graph(problem, budget, tree), tree)
+        search.set_aside_past(first_states(problem, self._query, budget.state_limit), budget.state_limit)
+        try:
+            while not search.state.set_aside_at[ROOT] and not budget.known.is_final:
+                self._learn(search.step())
+            return begun if budget.known.is_final else search.begun([ROOT], True)[0]
+        finally:
+            search.graph.close()
 
     @property
     def _is_answered(self) -> bool:
-        return self.known.is_unsolvable or (self._want == "any" and self.known.solution is not None)
+        known = self._budget.known
+        return known.is_exhausted or (self._query.want == "any" and known.solution is not None)
 
     @property
     def _can_improve(self) -> bool:
-        best, at_least, *_ = self.known
+        best, at_least, *_ = self._budget.known
         return self._may_guess and not self._is_answered and (best is None or count_moves(best) > at_least)
 
     @property
@@ -75,12 +126,12 @@ class Portfolio:
 
     @property
     def _is_repeatable(self) -> bool:
-        return self._want == "any" or self._budget.state_limit < math.inf
+        return self._query.want == "any" or self._budget.state_limit < math.inf
 
     @property
     def _share(self) -> float:
         if self._is_repeatable:
-            return _ANY_SHARE if self._want == "any" else _EARLY_SHARE
+            return _ANY_SHARE if self._query.want == "any" else _EARLY_SHARE
         seconds = self._budget.seconds
         if seconds < _EARLY_SECONDS:
             return _EARLY_SHARE
@@ -88,60 +139,40 @@ class Portfolio:
 
     def _learn(self, found: Finding) -> None:
         """Each search's solution is at least as good as any that came before it."""
-        solution, at_least = found.solution or self.known.solution, max(found.at_least, self.known.at_least)
-        self.known = Finding(solution, at_least, is_unsolvable=found.is_unsolvable)
-        self._publish(self.known)
+        known = self._budget.known
+        solution, at_least = found.solution or known.solution, max(found.at_least, known.at_least)
+        self._budget.known = found._replace(solution=solution, at_least=at_least)
 
-    def _new_proof(self) -> BreadthFirst:
-        return BreadthFirst(self._problem, self._budget, keeps_edges=self._want == "all")
-
-    def _prune(self) -> bool:
-        """Returns whether that changed the problem."""
-        whole, self._prune_after = self._problem, math.inf
-        with interruptible(self._budget.check):
-            self._problem = pruned(whole, self._query)
-        return self._problem is not whole
-
-    def _take_turns(self, proof: BreadthFirst) -> None:
+    def _take_turns(self, tree: Tree | None) -> None:
+        budget, keeps_edges = self._budget, self._query.want == "all"
+        proof = self._proof = BreadthFirst(Graph(self._problem, budget, tree, keeps_edges=keeps_edges), tree)
         owed = 0.0 if self._is_repeatable else -_SETTING_UP_SECONDS
         while not self._is_answered:
-            before, expanded = self._work, proof.graph.expanded
-            if self._prove_until(proof, expanded + max(HEAD_START, expanded // 8)):
-                return
-            if proof.graph.expanded >= self._prune_after and not proof.solution and self._prune():
-                may_guess = self._may_guess
-                self._drop_guess()
-                proof.close()
-                proof = self.proof = self._new_proof()
-                self._may_guess = may_guess
-            owed += (self._work - before) * self._share
-            if not proof.solution:
-                owed -= self._guess_for(owed)
-
-    def _prove_until(self, proof: BreadthFirst, expanded: int) -> bool:
-        """Returns whether the proof is over."""
-        while proof.graph.expanded < expanded:
+            before = self._work
             try:
-                found = proof.step(expanded - proof.graph.expanded)
+                self._learn(found := proof.step(max(_SHORTEST_TURN, proof.graph.expanded // 8)))
             except (OutOfMemory, MemoryError):
                 if not self._drop_guess():
                     raise
                 continue
-            self._learn(found)
             if found.is_final:
-                return True
-        return False
+                return
+            owed += (self._work - before) * self._share
+            if not found.solution:
+                owed -= self._guess_for(owed)
 
     def _guess_for(self, work: float) -> float:
         """Returns the work that it did."""
-        before, problem, budget = self._work, self._problem, self._budget
+        before, budget = self._work, self._budget
         try:
             while self._can_improve and self._work - before < work:
-                best = self.known.solution
+                best = budget.known.solution
                 if self._guess is None:
+                    problem = replace(self._problem, throttle=self._throttle)
                     self._guess = Shortening(problem, budget, best) if best else BestFirst(problem, budget)
-                found = self._guess.step()
-                self._learn(found)
+                found = self._guess.step(max(_SHORTEST_TURN, self._guess.graph.expanded // 16))
+                if found.solution or found.is_exhausted:
+                    self._learn(found._replace(reason=None))
                 if found.is_final:
                     self._drop_guess()
                     self._may_guess = best is None and found.solution is not None
@@ -153,5 +184,5 @@ class Portfolio:
         """Returns whether that freed any memory."""
         guess, self._guess, self._may_guess = self._guess, None, False
         if guess:
-            guess.close()
+            guess.graph.close()
         return guess is not None

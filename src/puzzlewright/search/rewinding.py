@@ -24,9 +24,8 @@ from puzzlewright.engine import Board, Move, Play
 from puzzlewright.engine.program import Program
 from puzzlewright.language.vocabulary import TWIDDLES
 from puzzlewright.search.budget import Budget, LimitReached
-from puzzlewright.search.options import Query
-
-UNSETTLED = "undo or restart may win, though no other keys do"
+from puzzlewright.search.query import Query
+from puzzlewright.search.results import Reason
 
 _MOST_REDRAWN = 300
 """Each restart can draw new numbers for ever, so only this many states with other draws are tried."""
@@ -42,7 +41,7 @@ def can_rewinding_help(program: Program, query: Query, *, opening_is_endless: bo
     keys, commands, prelude = _rewinding_keys(program, query), program.commands, program.definition.prelude
     has_keyless_turns = "again" in commands or prelude.run_rules_on_level_start
     may_push_nothing = prelude.realtime_interval or not commands.isdisjoint(
-        ("nosave", "realtime_interval", "noundo")
+        ("nosave", "realtime_interval", "noundo", "link", "undo")
     )
     may_hang = opening_is_endless or ("again" in commands and may_push_nothing)
     return bool(keys) and bool(
@@ -55,8 +54,10 @@ def can_rewinding_help(program: Program, query: Query, *, opening_is_endless: bo
 
 def solve_with_rewinding(play: Play, query: Query, budget: Budget) -> str | None:
     """A solution, or None if it is proved that there is none. Raises `LimitReached` otherwise."""
-    if not play.program.commands.isdisjoint(("noundo", "norestart")):
-        raise LimitReached(UNSETTLED)  # The states below do not say whether the keys are on.
+    if play.program.has_exits or not play.program.commands.isdisjoint(("noundo", "norestart")):
+        raise LimitReached(
+            Reason.UNSETTLED
+        )  # The states below say neither where play is, nor which keys are on.
     return _Rewinding(play.copy(), query, budget).run()
 
 
@@ -66,17 +67,17 @@ def _rewinding_keys(program: Program, query: Query) -> set[Move]:
         Move.UNDO: prelude.noundo and "noundo" not in program.commands,
         Move.RESTART: prelude.norestart and "norestart" not in program.commands,
     }
-    return {key for key, is_off in keys.items() if not is_off} - query.without_keys
+    return set(query.allowed(key for key, is_off in keys.items() if not is_off))
 
 
 class _Rewinding:
     def __init__(self, play: Play, query: Query, budget: Budget) -> None:
-        self._play, self._budget, self._never = play, budget, query.never
+        self._play, self._budget, self._never = play, budget, play.game.rule_lines(query.never)
         rewinding = _rewinding_keys(play.program, query)
-        self._keys = [*query.keys(play.game, play.origin), *rewinding - {Move.UNDO}]
+        self._keys = [*query.allowed(play.game.keys_for(play.origin)), *rewinding - {Move.UNDO}]
         self._may_undo = Move.UNDO in rewinding
         # A turn also lists a rule that only made a sound or showed a message, which `never` allows.
-        self._quiet_never = query.never - {
+        self._quiet_never = self._never - {
             variant.line
             for variant in play.program.variants
             if any(
@@ -109,7 +110,7 @@ class _Rewinding:
                 if play.won and is_sure:
                     return play.moves
                 if play.won:
-                    raise LimitReached(UNSETTLED)
+                    raise LimitReached(Reason.UNSETTLED)
                 self._visit_with_undos(is_real=is_sure)
         return None
 
@@ -133,7 +134,7 @@ class _Rewinding:
             return
         self._redrawn += play.position.generator != self._first_generator
         if self._redrawn > _MOST_REDRAWN:
-            raise LimitReached(UNSETTLED)
+            raise LimitReached(Reason.UNSETTLED)
         self._seen.add(state)
         self._budget.claim(self, len(self._seen) * (_STATE_BYTES + 3 * len(state[0])))
         self._waiting.append((play.snapshot(), is_real))

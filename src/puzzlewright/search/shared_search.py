@@ -1,16 +1,15 @@
-"""Breadth-first search of small boards of one size, all in one store.
+"""Breadth-first search of small boards of one size, all in one graph. Every search from a board begins so.
 
 A small level has too few states at each depth to fill the lanes, and takes less time to search than to set
 up. So each board is a root, and every state carries its root's number, which keeps the boards apart while
-their states share rounds. A root drops out when it wins or has too many states. Openings and the replays of
-solutions run side by side too, and Python is needed only when memory has to grow.
+their states share rounds. Openings and the replays of solutions run side by side too. A root with too many
+states is set aside, and its search goes on from there in a graph of its own.
 """
 
 import threading
 import time
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
@@ -18,130 +17,113 @@ import numpy as np
 from puzzlewright.engine import Board, Game
 from puzzlewright.engine.chance import seeded_generator
 from puzzlewright.engine.machine import KERNELS as ENGINE
+from puzzlewright.engine.official import may_object
 from puzzlewright.engine.program import Program
 from puzzlewright.native.layout import Int64s
-from puzzlewright.search.budget import STATE_LIMIT, Budget, LimitReached, OutOfMemory
-from puzzlewright.search.inputs import is_plain
+from puzzlewright.search.breadth_first import Begun, BreadthFirst
+from puzzlewright.search.budget import Budget, LimitReached, OutOfMemory
+from puzzlewright.search.graph import NO_END, Graph
+from puzzlewright.search.graph_memory import ENDINGS, Ending, Path
+from puzzlewright.search.kernels.playback import Playback
 from puzzlewright.search.library import KERNELS
 from puzzlewright.search.limits import Limits
-from puzzlewright.search.memory import MAX_NODES, RootEnd, Roots, StoreCounter
-from puzzlewright.search.nodes import Nodes
-from puzzlewright.search.options import Query
+from puzzlewright.search.portfolio import first_states
 from puzzlewright.search.problem import Problem
-from puzzlewright.search.pruning.pruned import without_idle_draws
-from puzzlewright.search.results import Result, Verdict
-from puzzlewright.search.rewinding import can_rewinding_help
-from puzzlewright.search.rounds import RoundMemory
+from puzzlewright.search.query import Query
+from puzzlewright.search.results import Finding, Reason, Result
+from puzzlewright.search.verdicts import coverage_of, left_out, verdict
 
-_QUICK_STATES, _QUICK_WORK, _QUICK_SLOTS, _QUICK_MEGABYTES = 1000, 150_000, 20_000, 16
-"""What `solve_quickly` may take: about a millisecond."""
-_MOST_BATCHES = 8
+_QUICK_WORK, _QUICK_SLOTS, _QUICK_MEGABYTES = 600_000, 20_000, 16
+"""What `search_quickly` may take: a few milliseconds."""
 
 
 class SharedSearch:
-    """For up to `problem.lanes` boards at a time, on one thread. It can be used again and again."""
+    """On one thread. It can be used again and again."""
 
     def __init__(
-        self, game: Game, program: Program, seed: str, query: Query, budget: Budget, most_work: int = 1 << 62
+        self, game: Game, program: Program, query: Query, budget: Budget, most_work: int = NO_END
     ) -> None:
         blank = Board(game.definition, program.width, program.height, (0,) * len(game.definition.objects))
-        origin = np.zeros(program.tables.lasting_slots // 64, np.int64)
+        origin, keys = (
+            np.zeros(program.tables.lasting_slots // 64, np.int64),
+            query.allowed(game.keys_for(blank)),
+        )
         self.problem = Problem(
-            program, blank, origin, seeded_generator(seed), query.keys(game, blank), query.never
+            program, blank, origin, seeded_generator(query.seed), keys, game.rule_lines(query.never)
         )
-        self._seed = seed if game.uses_chance else None
-        self._is_plain = is_plain(game, program, blank)
-        essential = without_idle_draws(program, query)
-        self._every_seed = game.uses_chance and not essential.tables.uses_chance
-        # Where `solve` leaves draws out of its states, it gets further within a limit on them.
-        self._meets_limits_alike = essential is program
-        self._proves_unsolvable = not can_rewinding_help(essential, query)
-        self._budget, self._most_work, self._is_ready = budget, most_work, False
-
-    def solve(
-        self, boards: Sequence[Board], most_states: int, state_limit: int = MAX_NODES
-    ) -> list[Result | None]:
-        """None for each board that needs a search of its own. Raises `LimitReached`."""
-        began, problem = time.perf_counter(), self.problem
-        if not problem.keys or not self._is_plain or len(boards) > problem.lanes:
-            return [None] * len(boards)
-        if not self._is_ready:
-            self._allocate(len(boards))
-        roots = self._roots
-        roots.count, roots.boards, roots.most_nodes = len(boards), self._as_written(boards), most_states
-        roots.state_limit, self._nodes.root_count = state_limit, len(boards)
-        while KERNELS.call("plant_roots", roots):
-            self._make_room()
-        is_complete = self._search()
-        KERNELS.call("replay", roots)
-        seconds, results = (time.perf_counter() - began) / len(boards), list[Result | None]()
-        for end, size, depth, won in self._figures[:, : len(boards)].T.tolist():
-            cost = size, size * len(problem.keys), seconds
-            if won == (depth + 1 if end >= 0 else 0):
-                moves = self._nodes.path_through(end) if won else ""
-                results.append(Result(Verdict.SOLVED, moves, True, *cost, None, won, self._seed))
-            elif end == RootEnd.OPEN and is_complete and self._proves_unsolvable:
-                results.append(Result(Verdict.UNSOLVABLE, None, False, *cost, None, depth + 2, self._seed))
-            elif end == RootEnd.AT_STATE_LIMIT and self._meets_limits_alike:
-                results.append(
-                    Result(Verdict.UNKNOWN, None, False, *cost, STATE_LIMIT, depth + 2, self._seed)
-                )
-            else:
-                results.append(None)
-        return (
-            [found and replace(found, every_seed=True) for found in results] if self._every_seed else results
-        )
-
-    def _search(self) -> bool:
-        """Returns whether it went on until no root had a node left."""
-        try:
-            while KERNELS.call("search_roots", self._roots):
-                if self._roots.workspace.work > self._most_work:
-                    return False
-                self._make_room()
-        except OutOfMemory:
-            self._is_ready = False
-            return False
-        return True
-
-    def _allocate(self, boards: int) -> None:
-        problem, budget = self.problem, self._budget
-        self._nodes = Nodes(problem, budget, keeps_edges=False, has_roots=True)
-        self._memory = RoundMemory(problem, budget, self._nodes.store, problem.lanes)
-        self._batches = min(_MOST_BATCHES, -(-boards // 16))
-        self._memory.make_room(self._batches * len(self.problem.keys), 1)
-        self._figures = ends, sizes, depths, won_after = np.zeros((4, problem.lanes), np.int64)
-        self._roots = Roots(
-            round=self._memory.round,
-            workspace=self._memory.workspaces[0],
+        self._coverage, self._want = coverage_of(game, program, blank, query), query.want
+        self._most_work, lanes = most_work, self.problem.lanes
+        self._search = BreadthFirst(graph := Graph(self.problem, budget, most_roots=lanes, most_threads=1))
+        self._playback = Playback(
             play_opening=ENGINE.address("play_opening"),
-            boards=problem.origin,
-            ends=ends,
-            sizes=sizes,
-            depths=depths,
-            won_after=won_after,
-            most_work=self._most_work,
+            boards=origin,
+            path=Path(keys=np.empty(0, np.int32)),
+            path_ends=np.zeros(lanes + 1, np.int64),
+            won_after=np.zeros(lanes, np.int64),
         )
-        state = self._roots.workspace.state
-        state.budget = min(state.budget, self._most_work)
-        state.tape = np.empty(min(len(state.tape), self._most_work), np.int64)
-        self._make_room()
-        self._is_ready = True
+        self._state = state = graph.memory.workspaces[0].state
+        if most_work < state.budget:
+            state.budget, state.tape, graph.retries_alone = most_work, state.tape[:most_work], False
 
-    def _make_room(self) -> None:
-        roots, nodes, memory = self._roots, self._nodes, self._memory
-        self._budget.check()
-        if nodes.store.counters[StoreCounter.IS_TABLE_FULL]:
-            raise OutOfMemory
-        if nodes.is_too_narrow:
-            nodes.widen()
-            memory.make_room(self._batches * len(self.problem.keys), 1)
-        round, round_size = memory.round, self._batches * memory.lanes
-        round.nodes, round.stops_at_win = np.empty(round_size, np.int32), False
-        more = max(round_size * len(self.problem.keys), len(nodes) // 4)
-        nodes.make_room(more)
-        memory.workspaces[0].work = roots.workspace.work
-        roots.round, roots.workspace, roots.room = round, memory.workspaces[0], len(nodes) + more
+    def search(self, boards: Sequence[Board], most_states: int, state_limit: float) -> list[Result | Begun]:
+        """Of at most `problem.lanes` boards. A result for each that needs no play of its own."""
+        began, search, playback, count = time.perf_counter(), self._search, self._playback, len(boards)
+        graph, has_finished = search.graph, False
+        if not self.problem.keys:
+            return [Begun()] * count
+        playback.boards, graph.nodes.store.root_count = self._as_written(boards), count
+        graph.round.stops_at_win = count == 1
+        search.set_aside_past(most_states, state_limit)
+        arguments = graph.round, graph.memory.workspaces[0]
+        while graph.nodes.store.room < count or not KERNELS.call(
+            "plant_roots", playback, search.state, *arguments
+        ):
+            graph.widen()
+            graph.nodes.make_room(count)
+        with suppress(LimitReached):
+            has_finished = graph.run("breadth_first", search.state, work=self._most_work)
+        if len(playback.path.keys) < len(graph):
+            playback.path.keys = np.empty(2 * len(graph), np.int32)
+        KERNELS.call("replay", playback, *arguments)
+        answers = self._answers(count, has_finished, (time.perf_counter() - began) / count)
+        if others := [root for root in range(count) if not answers[root]]:
+            for root, begun in zip(others, search.begun(others, has_finished), strict=True):
+                answers[root] = begun
+        return answers  # type: ignore[return-value]
+
+    def _answers(self, count: int, has_finished: bool, seconds: float) -> list[Result | Begun | None]:
+        coverage, playback, keys = self._coverage, self._playback, self.problem.keys
+        is_plain = not coverage.may_refuse and not may_object(
+            self.problem.program, bool(self._state.has_unsettled)
+        )
+        state_limit = self._search.state.state_limit
+        path, ends = (
+            playback.path.keys[: playback.path.length].tolist(),
+            playback.path_ends[: count + 1].tolist(),
+        )
+        endings, answers = (
+            self._search.graph.round.endings[: count * ENDINGS].tolist(),
+            list[Result | Begun | None](),
+        )
+        figures = zip(
+            self._search.figures[:, :count].T.tolist(), playback.won_after[:count].tolist(), strict=True
+        )
+        for root, ((size, expanded, depth, is_set_aside), won_after) in enumerate(figures):
+            found, ended = None, endings[root * ENDINGS : (root + 1) * ENDINGS]
+            if ended[Ending.CUT] or ended[Ending.LEFT]:
+                pass
+            elif is_plain and won_after == ends[root + 1] - ends[root]:
+                found = Finding(
+                    "".join([keys[key] for key in reversed(path[ends[root] : ends[root + 1]])]), won_after
+                )
+            elif ended[Ending.WON] or not size:
+                pass
+            elif is_set_aside and expanded >= state_limit:
+                found = Finding(at_least=depth + 1, reason=Reason.STATE_LIMIT)
+            elif has_finished and not is_set_aside and left_out(Finding(), coverage) is not Reason.UNSETTLED:
+                found = Finding(at_least=depth + 2, is_exhausted=True)
+            answers.append(found and verdict(found, coverage, self._want, expanded, seconds))
+        return answers
 
     def _as_written(self, boards: Sequence[Board]) -> Int64s:
         """Each board's lasting planes. It restarts to itself."""
@@ -153,24 +135,22 @@ class SharedSearch:
         )
 
 
-def solve_quickly(game: Game, board: Board, seed: str, query: Query, most_states: float) -> Result | None:
-    """Settles a tiny level in memory that is kept for the next, so briefly that it needs no supervisor."""
+def search_quickly(game: Game, board: Board, query: Query, state_limit: float) -> Result | Begun:
+    """In memory that is kept for the next level, and so briefly that it needs no supervisor."""
     program = game.program(board)
-    if program.tables.plane_count * program.tables.span > _QUICK_SLOTS:
-        return None
-    search, in_use = _kept_search(game, program, seed, query)
-    if in_use.acquire(blocking=False):
-        with suppress(LimitReached):
-            (result,) = search.solve([board], int(min(most_states, _QUICK_STATES)))
+    if query.want == "all" or program.tables.plane_count * program.tables.span > _QUICK_SLOTS:
+        return Begun()
+    with suppress(OutOfMemory):
+        search, in_use = _kept_search(game, program, query)
+        if in_use.acquire(blocking=False):
+            (answer,) = search.search([board], first_states(search.problem, query, state_limit), state_limit)
             # After an exception the memory may be in any state, so it stays locked.
             in_use.release()
-            return result
-    return None
+            return answer
+    return Begun()
 
 
 @lru_cache(maxsize=16)
-def _kept_search(
-    game: Game, program: Program, seed: str, query: Query
-) -> tuple[SharedSearch, threading.Lock]:
+def _kept_search(game: Game, program: Program, query: Query) -> tuple[SharedSearch, threading.Lock]:
     budget = Budget(Limits(None, _QUICK_MEGABYTES, threads=1))
-    return SharedSearch(game, program, seed, query, budget, _QUICK_WORK), threading.Lock()
+    return SharedSearch(game, program, query, budget, _QUICK_WORK), threading.Lock()

@@ -5,8 +5,9 @@ import numpy as np
 from puzzlewright.engine import count_moves, parse_moves
 from puzzlewright.search.budget import Budget
 from puzzlewright.search.graph import Graph
+from puzzlewright.search.graph_memory import MAX_NODES, Edge
+from puzzlewright.search.kernels.paths import Traversal
 from puzzlewright.search.library import KERNELS
-from puzzlewright.search.memory import Edge, Traversal
 from puzzlewright.search.nodes import ROOT
 from puzzlewright.search.problem import Problem
 from puzzlewright.search.results import Finding
@@ -29,19 +30,19 @@ class Shortening:
 
     def _begin(self, solution: str) -> None:
         self._solution = solution
-        self._graph = Graph(self._problem, self._budget, keeps_edges=True)
+        self.graph = Graph(self._problem, self._budget, keeps_edges=True)
         self._unlaid = list(reversed(parse_moves(solution)))
         """The solution's moves that are not in the graph yet, the next one last."""
         self._tip = ROOT
         self._next = 0
 
-    def step(self) -> Finding:
-        graph = self._graph
+    def step(self, nodes: int = MAX_NODES) -> Finding:
+        graph = self.graph
         if self._unlaid:
             graph.expand(np.array([self._tip], np.int32))
             self._tip = int(graph.nodes.edges[self._tip, self._problem.keys.index(self._unlaid.pop())])
             return Finding(self._solution)
-        end = min(self._next + graph.round_size, len(graph), self._look_at)
+        end = min(self._next + nodes, len(graph), self._look_at)
         graph.expand(np.arange(self._next, end, dtype=np.int32))
         self._next = end
         if end == min(len(graph), self._look_at):
@@ -51,13 +52,10 @@ class Shortening:
                 self._begin(found)
             else:
                 self._look_at *= 2
-        return Finding(self._solution, is_final=self._next == len(self._graph))
-
-    def close(self) -> None:
-        self._graph.close()
+        return Finding(self._solution, is_final=self._next == len(self.graph))
 
     def _nearest_win(self) -> str:
-        nodes, keys, budget = self._graph.nodes, self._problem.keys, self._budget
+        nodes, keys, budget = self.graph.nodes, self._problem.keys, self._budget
         budget.claim(self, _TRAVERSAL_BYTES * len(nodes))
         keys_in, parents, queue = np.zeros((3, len(nodes)), np.int32)
         traversal = Traversal(keys=keys_in, parents=parents, queue=queue, stop=budget.stop_flag)

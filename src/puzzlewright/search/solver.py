@@ -1,51 +1,64 @@
-"""Solves one level: its start, the searches, the replay of a solution, and the verdict."""
+"""Solves one level: its start, the searches, and the replay of what they find."""
 
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import replace
-from itertools import islice
-from typing import Unpack
+from functools import partial
+from itertools import chain, takewhile
+from typing import Any
 
-from puzzlewright.engine import Board, Game, Play, count_moves, parse_moves
+from puzzlewright.engine import Board, Game, Move, Play, Rulebook, parse_moves
+from puzzlewright.engine.official import first_objection, may_object
 from puzzlewright.errors import LimitError, check_argument
 from puzzlewright.interruption import interruptible
-from puzzlewright.search import inputs
+from puzzlewright.search.breadth_first import Begun
 from puzzlewright.search.budget import Budget, LimitReached
-from puzzlewright.search.counting import ShortestSolutions
 from puzzlewright.search.library import prepare
 from puzzlewright.search.limits import Limits
-from puzzlewright.search.options import Options, Query, read_options
 from puzzlewright.search.portfolio import Portfolio
 from puzzlewright.search.problem import Problem
-from puzzlewright.search.pruning.pruned import without_idle_draws
-from puzzlewright.search.results import CUT, Result, Verdict
-from puzzlewright.search.rewinding import can_rewinding_help, solve_with_rewinding
-from puzzlewright.search.shared_search import solve_quickly
-from puzzlewright.search.supervision import Publish, supervise
-
-NEEDS_REWINDING = "every solution presses undo or restart"
-
-
-def solve(game: Game, level: int | Board = 1, *, seed: str = "1", **options: Unpack[Options]) -> Result:
-    """Searches a level, or any board, from its start. No verdict is a guess: at a limit it is `UNKNOWN`."""
-    query, limits = read_options(game, options)
-    board, budget = game.board(level), _begin(game, limits)
-    if query.want != "all":
-        with suppress(LimitError, LimitReached), interruptible(budget.check):
-            budget.check()
-            if result := solve_quickly(game, board, str(seed), query, budget.state_limit):
-                return replace(result, seconds=budget.seconds)
-    return _solve(game, lambda: game.play(level, seed), str(seed), query, budget, options)
+from puzzlewright.search.query import Query, read_options
+from puzzlewright.search.results import Finding, Reason, Result
+from puzzlewright.search.rewinding import solve_with_rewinding
+from puzzlewright.search.shared_search import search_quickly
+from puzzlewright.search.threads import supervise
+from puzzlewright.search.verdicts import Coverage, coverage_of, left_out, verdict
 
 
-def solve_from(play: Play, **options: Unpack[Options]) -> Result:
+def solve(game: Game, level: int | Board = 1, **options: Any) -> Result:
+    """Searches a level, or any board, from its start. No verdict is a guess: at a limit it is `UNKNOWN`.
+
+    The options are `query`, `limits`, any field of those, and `progress`.
+    """
+    query, limits, progress = read_options(game, options)
+    board, budget = game.board(level), start_clock(game, limits)
+    begun: Result | Begun = Begun()
+    with suppress(LimitError, LimitReached), interruptible(budget.check):
+        budget.check()
+        begun = search_quickly(game, board, query, budget.state_limit)
+    if isinstance(begun, Result):
+        return replace(begun, seconds=budget.seconds)
+    return supervise(
+        partial(solve_alone, partial(game.play, level, query.seed), query, budget, begun), budget, progress
+    )
+
+
+def solve_from(play: Play, **options: Any) -> Result:
     """Searches on from a play's present position, once any `again` chain has run. The play is untouched.
 
     Once a move has been made, `UNSOLVABLE` says that there is no way on: undo and restart may still help.
     """
     check_argument("play", play, Play, "a Play, as `game.play` starts one")
-    query, limits = read_options(play.game, options)
-    return _solve(play.game, lambda: settled(play), play.seed, query, _begin(play.game, limits), options)
+    query, limits, progress = read_options(play.game, options | {"seed": play.seed})
+    budget = start_clock(play.game, limits)
+    return supervise(partial(solve_alone, partial(settled, play), query, budget, Begun()), budget, progress)
+
+
+def start_clock(game: Rulebook, limits: Limits) -> Budget:
+    """After the work that is done once for a machine or a game."""
+    prepare()
+    _ = game.uses_chance
+    return Budget(limits)
 
 
 def settled(play: Play) -> Play:
@@ -54,111 +67,95 @@ def settled(play: Play) -> Play:
     return twin
 
 
-def confirm(play: Play, moves: str) -> None:
-    """Replays a solution on a copy of the play."""
-    if not play.is_won_by(parse_moves(moves)):
+def is_playable(play: Play, moves: str, coverage: Coverage) -> bool:
+    """Replays a solution on a copy of the play. False if a player would lack one of its moves."""
+    parsed = parse_moves(moves)
+    if not play.is_won_by(parsed):
         raise RuntimeError(f"The search and the engine disagree about {moves!r}. Please report this.")
+    return not coverage.may_refuse or not play.first_refusal(parsed)
 
 
-def _begin(game: Game, limits: Limits) -> Budget:
-    """Starts the clock after the work that is done once for a machine or a game."""
-    prepare()
-    _ = game.uses_chance
-    return Budget(limits)
-
-
-def _solve(
-    game: Game, start: Callable[[], Play], seed: str, query: Query, budget: Budget, options: Options
-) -> Result:
-    result = supervise(
-        lambda publish: _answer(start, query, budget, publish), budget, options.get("progress")
-    )
-    return replace(
-        result, expanded=budget.expanded, seconds=budget.seconds, seed=seed if game.uses_chance else None
-    )
-
-
-def _answer(start: Callable[[], Play], query: Query, budget: Budget, publish: Publish) -> Result:
-    """Holds the answer to the moves that a player has, which `inputs.py` explains."""
+@contextmanager
+def within(budget: Budget) -> Iterator[None]:
+    """A limit ends the work inside, and becomes the reason in `Budget.known`."""
     try:
         with interruptible(budget.check):
-            play = start()
-        result = _answer_from(play, query, budget, publish)
-        if inputs.may_lack_moves(play.game, play.origin) and not all(
-            inputs.is_at_hand(play, moves) for moves in result.solutions or [result.moves or ""]
-        ):
-            query = replace(query, without_keys=query.without_keys | inputs.doubtful_moves(play))
-            result = replace(_answer_from(play, query, budget, publish), solutions=())
-            if not inputs.is_at_hand(play, result.moves or ""):
-                result = Result(Verdict.UNKNOWN)
-            result = inputs.without_proofs(result, query.want, inputs.NOT_AT_HAND)
-    except (LimitError, LimitReached) as limit:
-        return Result(Verdict.UNKNOWN, reason=str(limit))
-    return result
-
-
-def _answer_from(play: Play, query: Query, budget: Budget, publish: Publish) -> Result:
-    wants_all = query.want == "all"
-    try:
-        with interruptible(budget.check):
-            if play.won:
-                result = Result(Verdict.SOLVED, "", shortest=True)
-                return replace(result, count=1, solutions=("",)) if wants_all else result
-            problem = Problem.from_play(play, query)
-            essential = without_idle_draws(problem.program, query)
-        if play.again or play.exit or not problem.keys:
-            result = Result(Verdict.UNSOLVABLE)
-        else:
-            result = _search(play, Portfolio(problem, budget, query, publish), query)
-    except (LimitError, LimitReached) as limit:
-        return Result(Verdict.UNKNOWN, reason=str(limit))
-    result = inputs.qualified(result, play, query.want)
-    is_lost = result.verdict is Verdict.UNSOLVABLE and not play.moves
-    if is_lost and can_rewinding_help(essential, query, opening_is_endless=play.again):
-        result = _rewind(play, query, budget) or result
-    count = 0 if wants_all and result.verdict is Verdict.UNSOLVABLE else result.count
-    every_seed = play.game.uses_chance and not essential.tables.uses_chance
-    return replace(result, count=count, generated=len(problem.keys) * budget.expanded, every_seed=every_seed)
-
-
-def _rewind(play: Play, query: Query, budget: Budget) -> Result | None:
-    """None if undo and restart do not help."""
-    try:
-        with interruptible(budget.check):
-            moves = solve_with_rewinding(play, query, budget)
-    except (LimitError, LimitReached) as limit:
-        return Result(Verdict.UNKNOWN, reason=str(limit))
-    if moves is None:
-        return None
-    confirm(play, moves)
-    return Result(Verdict.SOLVED, moves, reason=None if query.want == "any" else NEEDS_REWINDING)
-
-
-def _search(play: Play, portfolio: Portfolio, query: Query) -> Result:
-    reason, count, solutions = None, None, list[str]()
-    try:
-        portfolio.run()
-        proof = portfolio.proof
-        if query.want == "all" and proof and proof.solution and not proof.graph.has_cut:
-            every = ShortestSolutions(proof)
-            count = every.count
-            solutions.extend(islice(every, query.limit or None))
+            yield
     except LimitReached as limit:
-        reason = str(limit)
-    best, at_least, _, is_unsolvable = portfolio.known
-    if is_unsolvable:
-        return Result(Verdict.UNSOLVABLE, at_least=at_least)
-    if best is None:
-        return Result(Verdict.UNKNOWN, reason=reason or CUT, at_least=at_least)
-    confirm(play, best)
-    shortest = count_moves(best) == at_least
-    is_complete = {"any": True, "shortest": shortest, "all": count is not None and not reason}[query.want]
-    return Result(
-        Verdict.SOLVED,
-        best,
-        shortest,
-        reason=None if is_complete else reason or CUT,
-        at_least=at_least,
-        count=count,
-        solutions=tuple(solutions),
-    )
+        budget.known = budget.known._replace(reason=limit.reason)
+    except LimitError as error:
+        budget.known = budget.known._replace(reason=Reason.TOO_LARGE, note=str(error))
+
+
+def solve_alone(start: Callable[[], Play], query: Query, budget: Budget, begun: Begun) -> Result:
+    budget.known, budget.expanded, coverage = Finding(at_least=begun.found.at_least), begun.expanded, None
+    with within(budget):
+        play = start()
+        problem = Problem.from_play(play, query)
+        coverage = coverage_of(play.game, problem.program, play.origin, query, play.moves, play.again)
+    if coverage:
+        _search(play, problem, coverage, query, budget, begun)
+        _explain(play, budget)
+    return verdict(budget.known, coverage or Coverage(), query.want, budget.expanded, budget.seconds)
+
+
+def _search(
+    play: Play, problem: Problem, coverage: Coverage, query: Query, budget: Budget, begun: Begun
+) -> None:
+    """Each later search is for what the one before left out."""
+
+    def is_refused() -> bool:
+        found = budget.known
+        solutions = (
+            found.solutions if coverage.may_refuse and found.solutions else filter(None, [found.solution])
+        )
+        return not all(is_playable(play, moves, coverage) for moves in solutions)
+
+    if play.won:
+        budget.known = Finding("", solution_count=1, solutions=("",)) if query.want == "all" else Finding("")
+    elif play.again or play.exit or not problem.keys:
+        budget.known = Finding(is_exhausted=True, route="" if play.exit else None)
+    else:
+        with within(budget):
+            Portfolio(problem, problem.throttled(play.prelude, play.controls), query, budget).run(begun)
+    if budget.known.is_exhausted and left_out(budget.known, coverage) is Reason.UNSETTLED:
+        with within(budget):
+            budget.known = budget.known._replace(
+                solution=solve_with_rewinding(play, query, budget), has_rewound=True
+            )
+    if is_refused():
+        at_least, sure = budget.known.at_least, _with_sure_moves(problem, play)
+        one = replace(query, want="shortest") if query.want == "all" else query
+        with within(budget):
+            Portfolio(sure, sure, one, budget).run(Begun())
+        if sure.keys == problem.keys and sure.has_exact_throttle:
+            at_least = max(at_least, budget.known.at_least)
+        solution = None if is_refused() else budget.known.solution
+        budget.known = Finding(solution, at_least, reason=budget.known.reason or Reason.NOT_AT_HAND)
+
+
+def _with_sure_moves(problem: Problem, play: Play) -> Problem:
+    """Those that a player is likely to have throughout: the clicks on the first screen, and steady ticks."""
+    has_ticks = all(play.game.values_of("realtime_interval"))
+    keys = [
+        key
+        for key in problem.keys
+        if (has_ticks if key is Move.TICK else not key.click or not play.refusal(key))
+    ]
+    return replace(problem, keys=tuple(keys)).throttled(play.prelude, play.controls)
+
+
+def _explain(play: Play, budget: Budget) -> None:
+    """Adds where a route leads, and what the official engine would have against a solution."""
+    found = budget.known
+    if found.route is not None:
+        twin = play.copy()
+        for move in parse_moves(found.route):
+            twin.press(move)
+        level = twin.exit and twin.exit.level_in(play.game.definition)
+        note = f"{found.route or 'its start'} leaves {f'for level {level}' if level else 'the level'}"
+        budget.known = found._replace(note=f"{note}, which PuzzleScript Next does not count as a win")
+    elif found.solution is not None and may_object(play.program, play.has_unsettled or bool(play.moves)):
+        others = takewhile(lambda _: not budget.poll(), found.solutions)
+        solutions = (play.moves + moves for moves in chain([found.solution], others))
+        budget.known = found._replace(objection=first_objection(play.game, play.origin, solutions, play.seed))

@@ -17,26 +17,30 @@ from puzzlewright.engine.machine import new_state
 from puzzlewright.engine.state import Journal, Logging, State
 from puzzlewright.language.definition import SmoothScreen
 from puzzlewright.language.vocabulary import TWIDDLES
-from puzzlewright.search.inputs import has_gestures, may_lack_moves
-from puzzlewright.search.memory import NodeStore
-from puzzlewright.search.options import Query
+from puzzlewright.search.graph_memory import NodeStore, Path, Round, Workspace
 from puzzlewright.search.pruning.memory import Deadlocks
-from puzzlewright.search.rewinding import can_rewinding_help
+from puzzlewright.search.query import Query
+from puzzlewright.search.verdicts import coverage_of
 from puzzlewright.wasm.image import Blobs, field_offsets, write_image
-from puzzlewright.wasm.memory import PageSearch
+from puzzlewright.wasm.kernels import PageSearch
 from puzzlewright.wasm.search import search_image
 
 _SETTINGS = ("noundo", "norestart", "run_rules_on_level_start", "realtime_interval")
 
 
 def _for_hints(game: Game, board: Board, blobs: Blobs) -> dict[str, Any]:
+    coverage, prelude = (
+        coverage_of(game, game.program(board), board, Query(prune=False)),
+        game.definition.prelude,
+    )
     return {
         "keys": game.keys_for(board),
         "search": search_image(game, board, blobs),
-        "canRewindingHelp": can_rewinding_help(game.program(board), Query()),
-        "hasGestures": has_gestures(game),
-        "hasExits": game.program(board).has_exits,
-        "mayLackMoves": may_lack_moves(game, board),
+        "canRewindingHelp": coverage.can_rewinding_help,
+        "hasGestures": coverage.has_gestures,
+        "hasExits": coverage.has_exits,
+        "mayLackMoves": coverage.may_refuse,
+        "isThrottled": bool(prelude.throttle_movement and prelude.realtime_interval),
     }
 
 
@@ -76,7 +80,7 @@ def pack_levels(game: Game, levels: Iterable[int | Board], *, hints: bool = True
             ],
             "twiddles": TWIDDLES,
             "usesChance": game.uses_chance,
-            "structs": field_offsets(State, NodeStore, Deadlocks, PageSearch),
+            "structs": field_offsets(State, NodeStore, Round, Workspace, Path, Deadlocks, PageSearch),
         },
         "blobs": [len(blob) for blob in blobs.indexes],
     }

@@ -3,17 +3,14 @@
 Nothing here is a proof. It only decides which states are tried first.
 """
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
-from puzzlewright.analysis.facts import CellFacts, Facts, cells_of
-from puzzlewright.engine.board import Board
+from puzzlewright.analysis.facts import CellFacts, Facts
 from puzzlewright.engine.program import Program
 from puzzlewright.engine.tables import Quantifier
 from puzzlewright.language.definition import Selector
 from puzzlewright.language.rules import Movement, ObjectSet, Variant, members
 
-_MAX_RULE_GOALS = 4
 _OPPOSITE = (Movement.DOWN, Movement.UP, Movement.RIGHT, Movement.LEFT)
 
 
@@ -29,9 +26,7 @@ class Goal(NamedTuple):
 class ObjectRoles:
     """What the rules that can fire do to each object."""
 
-    def __init__(self, program: Program, start: Board) -> None:
-        self._start = start
-        self._program = program
+    def __init__(self, program: Program) -> None:
         self._facts: Facts = program.facts
         self._definition = definition = program.definition
         self.live = sum(1 << thing for thing in program.planes.objects)
@@ -71,48 +66,6 @@ class ObjectRoles:
             for quantifier, subject, on, _ in self._definition.win_conditions
             if subject.objects & self.live and (on or quantifier != "all")
         ]
-
-    def goals(self) -> list[Goal]:
-        """Those of the environment's shaped reward, whose values must stay as they were released."""
-        goals, flags = self.conditions(), 0
-        for goal in goals:
-            flags |= goal.subject.objects if goal.quantifier is Quantifier.SOME and not goal.on else 0
-        sources = [
-            variant
-            for variant in self._program.variants
-            if "win" in variant.commands or self._makes(variant, flags)
-        ]
-        for variant in list(sources):
-            terms = list(self._terms(variant))
-            if len(terms) == 1:
-                sources += [other for other in self._program.variants if self._makes(other, terms[0])]
-        meetings = dict.fromkeys(filter(None, map(self._meeting, sources)))
-        return goals + list(meetings)[:_MAX_RULE_GOALS]
-
-    def _makes(self, variant: Variant, things: ObjectSet) -> bool:
-        return any(cell.sets & things & ~cell.needs for cell in map(self._facts.of, cells_of(variant)))
-
-    def _terms(self, variant: Variant) -> Iterator[ObjectSet]:
-        for cell in map(self._facts.of, cells_of(variant)):
-            yield from (1 << thing for thing in members(cell.needs & self.live))
-            yield from (choice & self.live for choice in cell.choices)
-
-    def _meeting(self, variant: Variant) -> Goal | None:
-        """The rule's likeliest traveller has to reach the rarest of its other objects."""
-        bitboards = self._start.bitboards
-
-        def count(things: ObjectSet) -> int:
-            return sum(bitboards[thing].bit_count() for thing in members(things))
-
-        for bracket in variant.brackets:
-            terms = sorted(filter(count, self._terms(variant._replace(brackets=(bracket,)))), key=count)
-            travellers = [term for term in terms if term & self.player] or [
-                t for t in terms if t & self.mobile
-            ]
-            places = [term for term in terms if travellers and not term & travellers[0]]
-            if places:
-                return Goal(Quantifier.SOME, Selector(travellers[0]), Selector(places[0]))
-        return None
 
     def _study(self, variant: Variant, run: list[CellFacts]) -> None:
         facts = self._facts

@@ -18,7 +18,7 @@ class _Layout:
     def __init__(self, program: Program, start: Board) -> None:
         self.start = start
         self.program = program
-        self.roles = ObjectRoles(program, start)
+        self.roles = ObjectRoles(program)
         self.watched: dict[int, int] = {}
         self.planes: list[int] = []
         self.selectors: dict[Selector, int] = {}
@@ -61,13 +61,11 @@ class _Layout:
         )
 
 
-def new_heuristic(program: Program, start: Board, *, for_search: bool = False) -> Heuristic:
-    """The shaped reward's; or with subgoals and an order among them, for a search."""
+def new_heuristic(program: Program, start: Board) -> Heuristic:
     layout, tables = _Layout(program, start), program.tables
     player = layout.selector(Selector(layout.roles.player))
     player_terrain = layout.terrain(layout.roles.player)
-    wanted = search_goals(program, start, layout.roles) if for_search else layout.roles.goals()
-    goals = [layout.goal(goal) for goal in wanted]
+    goals = [layout.goal(goal) for goal in search_goals(program, start, layout.roles)]
     cells = tables.width * tables.height
     maps = len(layout.terrains) * cells if cells <= MAX_MAPPED_CELLS else 0
     places = np.arange(cells, dtype=np.int32)

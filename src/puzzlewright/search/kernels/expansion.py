@@ -2,96 +2,140 @@
 
 from puzzlewright.engine.kernels.selectors import press_key, release_keys
 from puzzlewright.engine.kernels.slots import differing, roll_back
-from puzzlewright.native.kernel import call, fetch_add, kernel, no_lanes, one_lane, word_of
+from puzzlewright.native.kernel import (
+    call,
+    fetch_add,
+    inlined,
+    kernel,
+    no_lanes,
+    one_lane,
+    shift_down,
+    shift_in,
+    word_of,
+)
 from puzzlewright.native.layout import Lanes
+from puzzlewright.search.graph_memory import (
+    ENDINGS,
+    LOW_HALF,
+    THROTTLE_MASK,
+    THROTTLE_SHIFT,
+    Edge,
+    Ending,
+    Round,
+    RoundCounter,
+    Workspace,
+)
 from puzzlewright.search.kernels.deadlocks import not_deadlocked
 from puzzlewright.search.kernels.packing import (
     batch_and_key,
-    block_count,
     not_stepping_back,
     note_grandparents,
     pack,
     unpack,
 )
-from puzzlewright.search.memory import LOW_HALF, Edge, Round, RoundCounter, Workspace
+from puzzlewright.search.kernels.records import column
 
 
 @kernel
 def first_lanes(count: int) -> Lanes:
     lanes = no_lanes()
-    for lane in range(count):
-        lanes |= one_lane(lane)
+    for word in range((count + 63) >> 6):
+        lanes = shift_in(lanes, -1 if word else shift_down(-1, -count & 63))
     return lanes
 
 
 @kernel
 def _note_edges(round: Round, first: int, count: int, key: int, won: Lanes, cut: Lanes) -> None:
     """The edges that lead to nodes are written over these, once the nodes have numbers."""
-    store = round.store
     for lane in range(count):
         edge = Edge.NOWHERE.value
         if word_of(won | cut, lane >> 6) >> (lane & 63) & 1:
             edge = Edge.WIN.value if won & one_lane(lane) else Edge.UNKNOWN.value
-        store.edges[2 * (round.nodes[first + lane] * store.record_words + 1) + key] = edge
+        round.store.columns[column(round.store, round.nodes[first + lane], key)] = edge
+
+
+@inlined
+def _begin_prefixes(round: Round, workspace: Workspace, count: int, key: int) -> Lanes:
+    """Returns the lanes in which the throttle holds the key back."""
+    held = no_lanes()
+    for lane in range(count):
+        prefix = workspace.new_prefixes[lane] = workspace.prefixes[lane]
+        workspace.state.draws[lane] = prefix & LOW_HALF
+        if len(round.throttle):
+            before = prefix >> THROTTLE_SHIFT & THROTTLE_MASK
+            after = round.throttle[before * round.store.key_count + key]
+            workspace.new_prefixes[lane] ^= (before ^ after) << THROTTLE_SHIFT
+            if after < 0:
+                held |= one_lane(lane)
+    return held
+
+
+@inlined
+def _end_prefixes(workspace: Workspace, count: int) -> Lanes:
+    """Returns the lanes whose prefix has changed."""
+    changed = no_lanes()
+    for lane in range(count):
+        workspace.new_prefixes[lane] = workspace.new_prefixes[lane] & ~LOW_HALF | workspace.state.draws[lane]
+        if workspace.new_prefixes[lane] != workspace.prefixes[lane]:
+            changed |= one_lane(lane)
+    return changed
 
 
 @kernel
-def _expand_batch(round: Round, workspace: Workspace, batch: int, first_key: int, keys_end: int) -> int:
+def _expand_batch(round: Round, workspace: Workspace, batch: int, first_key: int, keys_end: int) -> None:
     store, state, first = round.store, workspace.state, batch * round.lanes
     count = min(round.lanes, round.node_count - first)
-    lanes = state.lanes if count == round.lanes else first_lanes(count)
+    filled, prefix_changes = first_lanes(count), state.tables.uses_chance or len(round.throttle)
     unpack(round, workspace, first, count)
     if not store.keeps_edges:
         note_grandparents(round, workspace, first, count)
     for key in range(first_key, keys_end):
+        lanes = filled & ~_begin_prefixes(round, workspace, count, key) if prefix_changes else filled
         release_keys(state)
         press_key(state, round.key_codes[key], lanes)
-        for lane in range(count if state.tables.uses_chance else 0):
-            state.draws[lane] = workspace.prefixes[lane] & LOW_HALF
         state.active = lanes
         if call(round.play_move, state):
-            return 1
+            raise IndexError
         workspace.work += state.work
         if state.work > state.budget:
             fetch_add(round.counters, RoundCounter.IS_OVERWORKED.value, 1)
         changed = differing(state, state.move, state.tables.lasting_slots)
-        for lane in range(count if state.tables.uses_chance else 0):
-            if state.draws[lane] != workspace.prefixes[lane] & LOW_HALF:
-                changed |= one_lane(lane)
+        if prefix_changes:
+            changed |= _end_prefixes(workspace, count)
         # The rules that the state watches are those that the problem forbids.
         allowed = lanes & ~state.fired
         won, kept = (
             allowed & state.won,
             allowed & changed & ~(state.won | state.pending | state.left | state.cut),
         )
-        kept = not_deadlocked(workspace.deadlocks, state, kept)
+        kept, cut = not_deadlocked(workspace.deadlocks, state, kept), state.cut | allowed & state.detoured
         block = batch * store.key_count + key - round.first_block
-        round.kept[block], round.won[block] = kept, won
-        round.endless[block], round.cut[block] = allowed & state.pending, state.cut
+        round.ended[block * ENDINGS + Ending.WON.value] = won
+        round.ended[block * ENDINGS + Ending.CUT.value] = cut
+        round.ended[block * ENDINGS + Ending.ENDLESS.value] = allowed & state.pending
+        round.ended[block * ENDINGS + Ending.LEFT.value] = allowed & state.left & ~cut
         if kept:
             pack(round, workspace, block, kept)
             if not store.keeps_edges:
-                round.kept[block] = kept & not_stepping_back(round, workspace, block)
+                kept &= not_stepping_back(round, workspace, block)
+        round.kept[block] = kept
         if store.keeps_edges:
-            _note_edges(round, first, count, key, won, state.cut)
+            _note_edges(round, first, count, key, won, cut)
         if won and round.stops_at_win:
             fetch_add(round.counters, RoundCounter.HAS_WON.value, 1)
         roll_back(state, state.move, lanes)
-    return 0
 
 
 @kernel
-def expand(round: Round, workspace: Workspace) -> int:
-    """Takes blocks in order until none is left, or a win makes the rest needless. 0 is success."""
+def expand(round: Round, workspace: Workspace) -> None:
+    """Takes blocks in order until none is left, or a win makes the rest needless."""
     while not workspace.state.stop[0] and not fetch_add(round.counters, RoundCounter.HAS_WON.value, 0):
         block = fetch_add(round.counters, RoundCounter.NEXT_BLOCK.value, round.chunk)
-        end = min(block + round.chunk, block_count(round))
+        end = min(block + round.chunk, round.block_count)
         if block >= end:
             break
         while block < end:
             batch, key = batch_and_key(round, block)
             keys_end = min(round.store.key_count, key + end - block)
-            if _expand_batch(round, workspace, batch, key, keys_end):
-                return 1
+            _expand_batch(round, workspace, batch, key, keys_end)
             block += keys_end - key
-    return 0

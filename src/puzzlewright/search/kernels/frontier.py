@@ -1,4 +1,4 @@
-"""Ranks new nodes, and chooses the next to expand."""
+"""Picks nodes for best-first search: ranks the new ones, and takes a share from each queue."""
 
 from puzzlewright.native.kernel import (
     count_bits,
@@ -7,7 +7,6 @@ from puzzlewright.native.kernel import (
     kernel,
     lowest_bit,
     no_lanes,
-    prefetch,
     repeated,
     shift_down,
     shift_in,
@@ -17,24 +16,23 @@ from puzzlewright.native.layout import VECTOR_WORDS
 from puzzlewright.search.frontier_memory import (
     BAND_WIDTH,
     BANDS,
-    CHUNK,
     COUNTER_BITS,
     PAIR_BITS,
     PRIORITIES,
     SIGNATURE_BITS,
     Frontier,
-    Score,
 )
-from puzzlewright.search.heuristic_memory import Heuristic
-from puzzlewright.search.kernels.buckets import pop, push
+from puzzlewright.search.graph_memory import LOW_HALF, NodeStore, Pause, Round, StoreCounter, Workspace
 from puzzlewright.search.kernels.estimates import assess, scatter
-from puzzlewright.search.memory import DEPTH_SHIFT, LOW_HALF, NodeStore, StoreCounter
+from puzzlewright.search.kernels.records import column, cost_of
+from puzzlewright.search.kernels.rounds import is_spent, pick, play_round
 
-_COLUMNS = len(Score)
 _SPREAD = 0x2545F4914F6CDD1D
 _HASH = (1 << 31) - 1
 _MOST_NEW_BITS = 6
 """Of one move, for which pairs are counted."""
+_BATCHES_TO_GROW = 1024
+"""Short rounds follow a good lead soonest, and long ones cost less. So they grow with the search."""
 
 
 @inlined
@@ -44,8 +42,13 @@ def _hash(value: int) -> int:
 
 
 @kernel
-def begin_admission(store: NodeStore, frontier: Frontier, first: int) -> None:
-    span, bits = frontier.span, store.counters[StoreCounter.BITS.value]
+def _learn_bits(store: NodeStore, frontier: Frontier) -> None:
+    heuristic, bits = frontier.heuristic, store.counters[StoreCounter.BITS.value]
+    span, words = heuristic.tables.span, heuristic.tables.words
+    for index in range(0 if frontier.admitted else len(heuristic.board)):
+        heuristic.board[index] = store.codebook.origin[
+            heuristic.watched[index // words] * words + index % words
+        ]
     for bit in range(frontier.known_bits, bits):
         slot = store.codebook.slot_of_bit[bit]
         plane, cell = divmod(slot, span)
@@ -56,7 +59,7 @@ def begin_admission(store: NodeStore, frontier: Frontier, first: int) -> None:
         frontier.terms[bit] = sign * (_hash(kind * span + cell) << 32 | _hash(-2 - kind))
         frontier.matters[bit >> 6] |= int(kind >= 0) << (bit & 63)
         frontier.is_of_others[bit >> 6] |= int(kind >= frontier.player_classes) << (bit & 63)
-    frontier.known_bits, frontier.first_new = bits, first
+    frontier.known_bits = bits
 
 
 @inlined
@@ -69,34 +72,21 @@ def _word_count(store: NodeStore, frontier: Frontier) -> int:
     return min(store.state_words - store.prefix_words, (frontier.known_bits + 63) >> 6)
 
 
-@kernel
-def score_nodes(store: NodeStore, frontier: Frontier, heuristic: Heuristic, first: int, end: int) -> None:
-    """The part of ranking that depends on no other node, so that threads can share it."""
-    for node in range(first, end):
-        if frontier.stop[0]:
-            return
-        for word in range(len(heuristic.board)):
-            heuristic.board[word] = frontier.origin[word]
-        changes = hashes = 0
-        for word in range(_word_count(store, frontier)):
-            bits = store.records[_first_word(store, node) + word] & frontier.matters[word]
-            changes += count_bits(bits)
-            while bits:
-                bit = 64 * word + lowest_bit(bits)
-                bits &= bits - 1
-                hashes += frontier.terms[bit]
-                if (on_board := frontier.board_bit[bit]) >= 0:
-                    heuristic.board[on_board >> 6] ^= 1 << (on_board & 63)
-        assess(heuristic)
-        scores, row = frontier.scores, (node - frontier.first_new) * _COLUMNS
-        scores[row + Score.UNMET.value] = heuristic.unmet
-        scores[row + Score.DISTANCE.value] = min(heuristic.distance, PRIORITIES)
-        scores[row + Score.APPROACH.value] = heuristic.approach
-        scores[row + Score.SCATTER.value] = scatter(heuristic)
-        scores[row + Score.PLAYER.value] = heuristic.players[0] + 1 if heuristic.player_count else 0
-        scores[row + Score.CHANGES.value] = changes
-        scores[row + Score.CENSUS.value] = hashes + heuristic.unmet & _HASH
-        scores[row + Score.SIGNATURE.value] = hashes >> 32 & _HASH
+@inlined
+def _show(store: NodeStore, frontier: Frontier, node: int) -> int:
+    """Brings the heuristic's board and the hashes to a node. Returns its differences from the root."""
+    changes = 0
+    for word in range(_word_count(store, frontier)):
+        state = store.records[_first_word(store, node) + word] & frontier.matters[word]
+        bits, frontier.last_state[word] = state ^ frontier.last_state[word], state
+        changes += count_bits(state)
+        while bits:
+            bit = 64 * word + lowest_bit(bits)
+            bits &= bits - 1
+            frontier.hashes += frontier.terms[bit] * (2 * (state >> (bit & 63) & 1) - 1)
+            if (on_board := frontier.board_bit[bit]) >= 0:
+                frontier.heuristic.board[on_board >> 6] ^= 1 << (on_board & 63)
+    return changes
 
 
 @inlined
@@ -157,30 +147,53 @@ def _is_repeat(frontier: Frontier, signature: int) -> bool:
 
 
 @inlined
-def _admit_node(store: NodeStore, frontier: Frontier, node: int) -> None:
-    scores, row = frontier.scores, (node - frontier.first_new) * _COLUMNS
-    header = store.records[node * store.record_words]
-    parent, depth = header & LOW_HALF, shift_down(header, DEPTH_SHIFT)
-    census_rank = frontier.census_ranks[parent]
-    if frontier.has_look_alikes and _is_repeat(frontier, scores[row + Score.SIGNATURE.value]):
-        push(frontier.buckets, 0, 0, PRIORITIES - 1, node, frontier.rankings[0].is_stack)
+def _mark(store: NodeStore, frontier: Frontier, node: int) -> int:
+    return column(store, node, len(frontier.rankings))
+
+
+@inlined
+def _push(store: NodeStore, frontier: Frontier, ranking: int, band: int, priority: int, node: int) -> None:
+    place, queue = ranking * PRIORITIES + priority, ranking * BANDS + band
+    if frontier.rankings[ranking].is_stack or not frontier.heads[place]:
+        store.columns[column(store, node, ranking)], frontier.heads[place] = frontier.heads[place], node + 1
+    else:
+        store.columns[column(store, node, ranking)] = 0
+        store.columns[column(store, frontier.tails[place] - 1, ranking)] = node + 1
+    frontier.tails[place] = node + 1
+    frontier.lowest[queue] = min(frontier.lowest[queue], priority)
+    frontier.highest[queue] = max(frontier.highest[queue], priority)
+
+
+@inlined
+def _admit(store: NodeStore, frontier: Frontier, node: int) -> None:
+    """Puts a node in every queue. A repeat goes only to the back of the first."""
+    heuristic, changes = frontier.heuristic, _show(store, frontier, node)
+    parent = store.records[node * store.record_words] & LOW_HALF
+    store.columns[_mark(store, frontier, node)] = 0
+    if frontier.has_look_alikes and _is_repeat(frontier, frontier.hashes >> 32 & _HASH):
+        _push(store, frontier, 0, 0, PRIORITIES - 1, node)
         return
-    unmet, distance = scores[row + Score.UNMET.value], scores[row + Score.DISTANCE.value]
-    player, census = scores[row + Score.PLAYER.value], scores[row + Score.CENSUS.value]
+    assess(heuristic)
+    unmet, distance, ragged = heuristic.unmet, min(heuristic.distance, PRIORITIES), scatter(heuristic)
+    player, census = (
+        heuristic.players[0] + 1 if heuristic.player_count else 0,
+        frontier.hashes + unmet & _HASH,
+    )
     pairs = _count_pairs(store, frontier, node, parent, unmet << 16 | distance)
+    census_rank = store.columns[_mark(store, frontier, parent)] >> 1
     if not _is_walk(store, frontier, node, parent):
         census_rank = _count(frontier, 0, census)
-    frontier.census_ranks[node] = census_rank
+    store.columns[_mark(store, frontier, node)] = 2 * census_rank
     census_visits = _count(frontier, 1, player << 32 | census)
     for ranking in range(len(frontier.rankings)):
         weights = frontier.rankings[ranking]
         priority = (
-            weights.depth * depth
+            weights.depth * cost_of(store, node)
             + weights.unmet * unmet
             + weights.distance * distance
-            + weights.approach * scores[row + Score.APPROACH.value]
-            + weights.scatter * scores[row + Score.SCATTER.value]
-            + weights.changes * scores[row + Score.CHANGES.value]
+            + weights.approach * heuristic.approach
+            + weights.scatter * ragged
+            + weights.changes * changes
             + weights.pairs * pairs
             + weights.census * census_rank
             + weights.census_visits * census_visits
@@ -188,65 +201,67 @@ def _admit_node(store: NodeStore, frontier: Frontier, node: int) -> None:
         band = unmet % BANDS if weights.is_cyclic else 0
         if weights.is_cyclic:
             priority = band * BAND_WIDTH + min(priority, BAND_WIDTH - 1)
-        push(frontier.buckets, ranking, band, min(priority, PRIORITIES - 2), node, weights.is_stack)
-
-
-@kernel
-def entries_needed(frontier: Frontier, nodes: int) -> int:
-    """The most of `Buckets.entries` that can be in use once this many more nodes are admitted."""
-    new_lists = min(nodes, PRIORITIES)
-    return frontier.buckets.used + len(frontier.rankings) * CHUNK * (new_lists + nodes // (CHUNK - 1) + 1)
-
-
-@kernel
-def admit(store: NodeStore, frontier: Frontier, end: int) -> None:
-    """Puts the nodes that have been scored in every queue. A repeat goes only to the back of the first."""
-    for node in range(frontier.first_new, end):
-        if frontier.has_look_alikes:
-            ahead = (min(node + 8, end - 1) - frontier.first_new) * _COLUMNS + Score.SIGNATURE.value
-            prefetch(frontier.signatures, frontier.scores[ahead] & (1 << SIGNATURE_BITS) - 1)
-        _admit_node(store, frontier, node)
+        _push(store, frontier, ranking, band, min(priority, PRIORITIES - 2), node)
 
 
 @inlined
-def _take(frontier: Frontier, ranking: int, band: int, count: int, wanted: int, last: int) -> int:
-    """Adds a queue's best to the `count` that are chosen, until there are `wanted`."""
-    buckets, is_stack = frontier.buckets, frontier.rankings[ranking].is_stack
-    priority = buckets.lowest[ranking * BANDS + band]
-    while count < wanted and priority <= min(last, buckets.highest[ranking * BANDS + band]):
-        node = pop(buckets, ranking, priority, is_stack)
+def _take(frontier: Frontier, round: Round, ranking: int, band: int, wanted: int, last: int) -> None:
+    """Adds a queue's best to the round's nodes, until there are `wanted`."""
+    store, queue = round.store, ranking * BANDS + band
+    priority = frontier.lowest[queue]
+    while round.node_count < wanted and priority <= min(last, frontier.highest[queue]):
+        node = frontier.heads[ranking * PRIORITIES + priority] - 1
         if node < 0:
             priority += 1
-        elif not frontier.is_taken[node]:
-            frontier.is_taken[node], frontier.chosen[count] = 1, node
-            count += 1
-    buckets.lowest[ranking * BANDS + band] = priority
-    return count
+            continue
+        frontier.heads[ranking * PRIORITIES + priority] = store.columns[column(store, node, ranking)]
+        if not store.columns[_mark(store, frontier, node)] & 1:
+            store.columns[_mark(store, frontier, node)] |= 1
+            round.nodes[round.node_count] = node
+            round.node_count += 1
+    frontier.lowest[queue] = priority
 
 
 @inlined
-def _take_in_turn(frontier: Frontier, ranking: int, count: int, wanted: int) -> int:
+def _take_in_turn(frontier: Frontier, round: Round, ranking: int, wanted: int) -> None:
     band, idle = frontier.last_band[ranking], 0
-    while count < wanted and idle < BANDS:
-        before, band = count, (band + 1) % BANDS
-        count = _take(frontier, ranking, band, count, count + 1, PRIORITIES)
-        idle = 0 if count > before else idle + 1
+    while round.node_count < wanted and idle < BANDS:
+        before, band = round.node_count, (band + 1) % BANDS
+        _take(frontier, round, ranking, band, before + 1, PRIORITIES)
+        idle = 0 if round.node_count > before else idle + 1
     frontier.last_band[ranking] = band
-    return count
 
 
 @kernel
-def choose_nodes(frontier: Frontier, wanted: int) -> int:
-    """Fills `chosen` with a share from each queue. Returns how many, which is 0 only at the end."""
-    count = shares = given = 0
+def _pick_shares(frontier: Frontier, round: Round) -> None:
+    batches = 1 + round.expanded // (_BATCHES_TO_GROW * round.most_lanes)
+    wanted, shares, given = min(batches * round.most_lanes, len(round.nodes)), 0, 0
     for ranking in range(len(frontier.rankings)):
         shares += frontier.rankings[ranking].share
     # What a queue cannot fill passes on to the first, which is sure to hold every node.
     for ranking in range(len(frontier.rankings) - 1, -1, -1):
         given += frontier.rankings[ranking].share
         if frontier.rankings[ranking].is_cyclic:
-            count = _take_in_turn(frontier, ranking, count, wanted * given // shares)
+            _take_in_turn(frontier, round, ranking, wanted * given // shares)
         else:
-            count = _take(frontier, ranking, 0, count, wanted * given // shares, PRIORITIES - 2)
-    # Repeats wait until nothing else is left.
-    return count if count else _take(frontier, 0, 0, 0, wanted, PRIORITIES - 1)
+            _take(frontier, round, ranking, 0, wanted * given // shares, PRIORITIES - 2)
+    if not round.node_count:
+        _take(frontier, round, 0, 0, wanted, PRIORITIES - 1)
+    pick(round, round.node_count)
+
+
+@kernel
+def best_first(frontier: Frontier, round: Round, workspace: Workspace) -> int:
+    store = round.store
+    while not (pause := play_round(round, workspace)):
+        _learn_bits(store, frontier)
+        while frontier.admitted < store.size:
+            if workspace.state.stop[0]:
+                return Pause.TURN_OVER.value
+            _admit(store, frontier, frontier.admitted)
+            frontier.admitted += 1
+        if is_spent(round):
+            _pick_shares(frontier, round)
+            if is_spent(round):
+                return Pause.FINISHED.value
+    return pause

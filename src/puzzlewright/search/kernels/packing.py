@@ -9,7 +9,7 @@ from puzzlewright.engine.kernels.slots import flip_unrecorded, read
 from puzzlewright.engine.state import State
 from puzzlewright.native.kernel import exchange, inlined, kernel, no_lanes, prefetch, repeated
 from puzzlewright.native.layout import VECTOR_WORDS, LaneArray, Lanes
-from puzzlewright.search.memory import (
+from puzzlewright.search.graph_memory import (
     LOW_HALF,
     PREFETCH_DISTANCE,
     TILE,
@@ -63,12 +63,6 @@ def first_tile(store: NodeStore, block: int) -> int:
 
 
 @inlined
-def block_count(round: Round) -> int:
-    batches = (round.node_count + round.lanes - 1) // round.lanes
-    return min(batches * round.store.key_count - round.first_block, round.most_blocks)
-
-
-@inlined
 def batch_and_key(round: Round, block: int) -> tuple[int, int]:
     return divmod(round.first_block + block, round.store.key_count)
 
@@ -111,7 +105,7 @@ def unpack(round: Round, workspace: Workspace, first: int, count: int) -> None:
         )
         record = round.nodes[first + lane] * store.record_words + store.state_start
         if store.prefix_words:
-            workspace.prefixes[lane] = store.records[record]
+            workspace.prefixes[lane] = workspace.new_prefixes[lane] = store.records[record]
         record += store.prefix_words
         place = place_in_tile(lane)
         for word in range(words):
@@ -159,6 +153,22 @@ def not_stepping_back(round: Round, workspace: Workspace, block: int) -> Lanes:
     return lanes
 
 
+@inlined
+def bit_for(store: NodeStore, slot: int) -> int:
+    """Gives the slot the next bit of the codebook, if it has none."""
+    codebook = store.codebook
+    if not codebook.bit_of_slot[slot]:
+        bit = store.counters[StoreCounter.BITS.value]
+        codebook.slot_of_bit[bit] = slot
+        codebook.bit_of_slot[slot] = store.counters[StoreCounter.BITS.value] = bit + 1
+    return int(codebook.bit_of_slot[slot] - 1)
+
+
+@inlined
+def is_too_narrow(store: NodeStore) -> bool:
+    return bool(store.counters[StoreCounter.BITS.value] > 64 * (store.state_words - store.prefix_words))
+
+
 @kernel
 def _learn_slots(store: NodeStore, state: State, lanes: Lanes) -> int:
     """Gives a bit to each slot that these lanes are the first to change. Returns the number of bits."""
@@ -167,27 +177,33 @@ def _learn_slots(store: NodeStore, state: State, lanes: Lanes) -> int:
         slot = journal.slots[entry]
         if not codebook.bit_of_slot[slot] and (read(state, slot) ^ journal.before[entry]) & lanes:
             _lock(store)
-            if not codebook.bit_of_slot[slot]:
-                bit = store.counters[StoreCounter.BITS.value]
-                codebook.slot_of_bit[bit] = slot
-                codebook.bit_of_slot[slot] = bit + 1
-                store.counters[StoreCounter.BITS.value] = bit + 1
+            bit_for(store, slot)
             _unlock(store)
     _lock(store)
     return _unlock(store)
 
 
+@inlined
+def mixed(words: Lanes, place: int) -> Lanes:
+    """What a word of a state adds to its hash. Zeros add nothing, so a hash outlasts a widening."""
+    words *= _SPREAD * (2 * place + 1)
+    words = (words ^ words >> 32) * _STIR
+    return words ^ words >> 29
+
+
+@inlined
+def hash_of(total: Lanes) -> Lanes:
+    return (total ^ total >> 32) * _STIR
+
+
 @kernel
 def _hash(round: Round, tile: int) -> None:
-    """A word of zeros adds nothing, so a hash stays good when the records grow wider."""
     store = round.store
     for row in range(tile, tile + 64):
         total = no_lanes()
         for word in range(store.state_words):
-            mixed = round.tiles[row + word * TILE] * (_SPREAD * (2 * word + 1))
-            mixed = (mixed ^ mixed >> 32) * _STIR
-            total += mixed ^ mixed >> 29
-        round.tiles[row + store.state_words * TILE] = (total ^ total >> 32) * _STIR
+            total += mixed(round.tiles[row + word * TILE], word)
+        round.tiles[row + store.state_words * TILE] = hash_of(total)
 
 
 @kernel
@@ -196,9 +212,8 @@ def pack(round: Round, workspace: Workspace, block: int, lanes: Lanes) -> None:
     store, state = round.store, workspace.state
     bits = _learn_slots(store, state, lanes)
     tile = first_tile(store, block)
-    for lane in range(round.lanes if store.prefix_words else 0):
-        prefix = workspace.prefixes[lane] & ~LOW_HALF | state.draws[lane]
-        round.tile_words[tile * VECTOR_WORDS + place_in_tile(lane)] = prefix
+    for lane in range(round.most_lanes if store.prefix_words else 0):
+        round.tile_words[tile * VECTOR_WORDS + place_in_tile(lane)] = workspace.new_prefixes[lane]
     for word in range(store.state_words - store.prefix_words):
         first = tile + (store.prefix_words + word) * TILE
         used = max(0, min(64, bits - 64 * word))

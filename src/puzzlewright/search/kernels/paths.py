@@ -1,12 +1,24 @@
 """Walks the edges that a search has kept."""
 
-from puzzlewright.native.kernel import inlined, kernel
-from puzzlewright.search.memory import Edge, Marks, NodeStore, Traversal
+from puzzlewright.native.kernel import kernel
+from puzzlewright.native.layout import Bytes, Int32s, StopFlag, Struct
+from puzzlewright.search.graph_memory import Edge, NodeStore
+from puzzlewright.search.kernels.records import column
 
 
-@inlined
-def _edge(store: NodeStore, node: int, key: int) -> int:
-    return int(store.edges[2 * (node * store.record_words + 1) + key])
+class Marks(Struct):
+    can_win: Bytes
+    """For each node."""
+
+
+class Traversal(Struct):
+    """Room for breadth-first search along stored edges, with an element per node."""
+
+    keys: Int32s
+    """One more than the key that reached it from its node in `parents`, or 0."""
+    parents: Int32s
+    queue: Int32s
+    stop: StopFlag
 
 
 @kernel
@@ -16,7 +28,7 @@ def spread_wins(store: NodeStore, marks: Marks, first: int, end: int, step: int)
     node = first
     while node != end:
         for key in range(0 if marks.can_win[node] else store.key_count):
-            target = _edge(store, node, key)
+            target = store.columns[column(store, node, key)]
             if target == Edge.WIN.value or (target >= 0 and marks.can_win[target]):
                 marks.can_win[node] = 1
                 count += 1
@@ -34,7 +46,7 @@ def find_nearest_win(store: NodeStore, traversal: Traversal) -> int:
         node: int = traversal.queue[head]
         head += 1
         for key in range(store.key_count):
-            target = _edge(store, node, key)
+            target = store.columns[column(store, node, key)]
             if target == Edge.WIN.value:
                 return node
             if target >= 0 and not traversal.keys[target]:

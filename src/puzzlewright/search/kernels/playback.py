@@ -3,10 +3,23 @@
 from puzzlewright.engine.kernels.selectors import press_key, release_keys
 from puzzlewright.engine.kernels.slots import flip_unrecorded, occupied_word, read
 from puzzlewright.engine.state import State
-from puzzlewright.native.kernel import call, first_lane, inlined, kernel, lowest_bit, no_lanes, one_lane
-from puzzlewright.native.layout import Lanes
+from puzzlewright.native.kernel import call, first_lane, inlined, kernel, lowest_bit, one_lane
+from puzzlewright.native.layout import Constant, Int64s, Lanes, Struct
+from puzzlewright.search.graph_memory import ENDINGS, Ending, Path, Round, Workspace
 from puzzlewright.search.kernels.expansion import first_lanes
-from puzzlewright.search.memory import DEPTH_SHIFT, KEY_SHIFT, LOW_HALF, Roots
+from puzzlewright.search.kernels.rounds import trace
+
+
+class Playback(Struct):
+    play_opening: Constant
+    """The address of the engine's entry point."""
+    boards: Int64s
+    """For each root, the bitboards of the lasting planes, as it is written."""
+    path: Path
+    path_ends: Int64s
+    """The roots' solutions, one after another; and from its second element on, where each ends."""
+    won_after: Int64s
+    """For each root, after how many moves it was won; or -1."""
 
 
 @inlined
@@ -16,10 +29,9 @@ def _run(entry_point: int, state: State, lanes: Lanes) -> None:
         raise IndexError
 
 
-@kernel
-def _load(roots: Roots) -> None:
+@inlined
+def _load(playback: Playback, state: State, count: int) -> None:
     """The other lanes are emptied."""
-    state = roots.workspace.state
     words = state.tables.lasting_slots >> 6
     for word in range(words):
         cells = occupied_word(state, 0, word)
@@ -27,67 +39,60 @@ def _load(roots: Roots) -> None:
             slot = 64 * word + lowest_bit(cells)
             cells &= cells - 1
             flip_unrecorded(state, slot, read(state, slot) & state.lanes)
-    for lane in range(roots.count):
-        state.draws[lane], roots.won_after[lane] = 0, -1
+    for lane in range(count):
+        state.draws[lane], playback.won_after[lane] = 0, -1
         for word in range(words):
-            cells = roots.boards[lane * words + word]
+            cells = playback.boards[lane * words + word]
             while cells:
                 flip_unrecorded(state, 64 * word + lowest_bit(cells), one_lane(lane))
                 cells &= cells - 1
 
 
 @kernel
-def _note_outcome(roots: Roots, lanes: Lanes, played: int) -> Lanes:
+def _note_wins(playback: Playback, state: State, lanes: Lanes, played: int) -> Lanes:
     """Returns those of the lanes that can play on."""
-    state = roots.workspace.state
-    roots.failed |= lanes & (state.cut | state.pending)
-    lanes &= ~roots.failed
+    lanes &= ~(state.cut | state.pending | state.left)
     won = lanes & state.won
     while won:
-        roots.won_after[first_lane(won)] = played
+        playback.won_after[first_lane(won)] = played
         won ^= one_lane(first_lane(won))
     return lanes & ~state.won
 
 
 @kernel
-def open_boards(roots: Roots) -> Lanes:
+def open_boards(playback: Playback, round: Round, workspace: Workspace) -> Lanes:
     """Returns the lanes that can play on."""
-    state, lanes = roots.workspace.state, first_lanes(roots.count)
-    _load(roots)
-    roots.failed, state.work = no_lanes(), 0
+    state, lanes = workspace.state, first_lanes(round.store.root_count)
+    _load(playback, state, round.store.root_count)
     if not state.tables.runs_on_start:
         return lanes
+    state.work = 0
     release_keys(state)
-    _run(roots.play_opening, state, lanes)
-    roots.failed = state.cut
+    _run(playback.play_opening, state, lanes)
+    lanes &= ~(state.cut | state.left)
     if state.pending:
-        _run(roots.round.play_move, state, state.pending)
-    return _note_outcome(roots, lanes, 0)
-
-
-@inlined
-def _key_of(roots: Roots, root: int, from_the_end: int) -> int:
-    """In a root's solution. A record begins with the move that made it."""
-    store, move = roots.round.store, roots.ends[root]
-    for _ in range(from_the_end):
-        move = store.records[(move & LOW_HALF) * store.record_words]
-    return int((move & (1 << DEPTH_SHIFT) - 1) >> KEY_SHIFT)
+        _run(round.play_move, state, state.pending)
+    return _note_wins(playback, state, lanes, 0)
 
 
 @kernel
-def replay(roots: Roots) -> None:
-    """Plays the solution of each root that has one, and sets `won_after`."""
-    state, lanes, played = roots.workspace.state, open_boards(roots), 0
+def replay(playback: Playback, round: Round, workspace: Workspace) -> None:
+    """Traces and plays the solution of each root that has one, and sets `won_after`."""
+    state, path, ends = workspace.state, playback.path, playback.path_ends
+    path.length = 0
+    for root in range(round.store.root_count):
+        if header := round.endings[root * ENDINGS + Ending.WON.value]:
+            trace(round, path, header)
+        ends[root + 1] = path.length
+    lanes, played = open_boards(playback, round, workspace), 0
     while lanes:
-        release_keys(state)
-        for root in range(roots.count):
-            if roots.ends[root] < 0 or played > roots.depths[root]:
-                lanes &= ~one_lane(root)
-            else:
-                key = _key_of(roots, root, roots.depths[root] - played)
-                press_key(state, roots.round.key_codes[key], lanes & one_lane(root))
         played += 1
+        release_keys(state)
+        for root in range(round.store.root_count):
+            if ends[root + 1] - played < ends[root]:
+                lanes &= ~one_lane(root)
+            elif lanes & one_lane(root):
+                press_key(state, round.key_codes[path.keys[ends[root + 1] - played]], one_lane(root))
         if lanes:
-            _run(roots.round.play_move, state, lanes)
-            roots.failed |= state.fired
-            lanes = _note_outcome(roots, lanes, played)
+            _run(round.play_move, state, lanes)
+            lanes = _note_wins(playback, state, lanes & ~state.fired, played)

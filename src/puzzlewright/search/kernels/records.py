@@ -1,57 +1,63 @@
-"""Numbers a round's new states, and writes their records."""
+"""Numbers a round's new states, and writes and reads their records."""
 
-from puzzlewright.native.kernel import (
-    count_bits,
-    first_lane,
-    inlined,
-    kernel,
-    lowest_bit,
-    prefetch,
-    shift_down,
-)
+from puzzlewright.native.kernel import count_bits, inlined, kernel, lowest_bit, prefetch
 from puzzlewright.native.layout import MAX_LANES, VECTOR_WORDS
-from puzzlewright.search.kernels.packing import WORD_STRIDE, batch_and_key, block_count, first_word
-from puzzlewright.search.memory import (
-    DEPTH_SHIFT,
+from puzzlewright.search.graph_memory import (
+    COST_SHIFT,
     KEY_SHIFT,
     LOW_HALF,
-    MAX_DEPTH,
+    MAX_COST,
     PREFETCH_DISTANCE,
     PROVISIONAL,
+    ROOT_SHIFT,
     Edge,
     NodeStore,
     Round,
-    RoundCounter,
     Workspace,
 )
+from puzzlewright.search.kernels.packing import WORD_STRIDE, batch_and_key, first_word
 
 
 @inlined
-def move_of(round: Round, block: int, lane: int) -> int:
-    batch, key = batch_and_key(round, block)
-    return int(key << KEY_SHIFT | round.nodes[batch * round.lanes + lane])
+def column(store: NodeStore, node: int, index: int) -> int:
+    """Its place in `store.columns`."""
+    return 2 * (node * store.record_words + 1) + index
+
+
+@inlined
+def cost_of(store: NodeStore, node: int) -> int:
+    return int(store.records[node * store.record_words] >> COST_SHIFT)
+
+
+@inlined
+def root_of(store: NodeStore, node: int) -> int:
+    if store.root_count == 1:
+        return 0
+    return int(store.records[node * store.record_words + store.state_start] >> ROOT_SHIFT)
+
+
+@inlined
+def header_of(round: Round, batch: int, key: int, lane: int) -> int:
+    """For the successor in a lane."""
+    parent: int = round.nodes[batch * round.lanes + lane]
+    return min(cost_of(round.store, parent) + 1, MAX_COST) << COST_SHIFT | key << KEY_SHIFT | parent
+
+
+@inlined
+def begin_record(store: NodeStore, node: int, header: int) -> int:
+    """Returns where its state goes."""
+    store.records[node * store.record_words] = header
+    for index in range(2 * store.state_start - 2):
+        store.columns[column(store, node, index)] = Edge.UNKNOWN.value
+    return node * store.record_words + store.state_start
 
 
 @kernel
-def survey(round: Round) -> None:
-    """Finds, in the blocks that were played, the first move that wins, that never ends, and that was cut."""
-    round.first_win, round.first_endless, round.has_cut = -1, -1, 0
-    for block in range(min(block_count(round), round.counters[RoundCounter.NEXT_BLOCK.value])):
-        if round.cut[block]:
-            round.has_cut = 1
-        if round.won[block] and round.first_win < 0:
-            round.first_win = move_of(round, block, first_lane(round.won[block]))
-            round.winning_batch, _ = batch_and_key(round, block)
-        if round.endless[block] and round.first_endless < 0:
-            round.first_endless = move_of(round, block, first_lane(round.endless[block]))
-
-
-@kernel
-def number_nodes(round: Round, threads: int) -> None:
+def number_nodes(round: Round) -> None:
     """Gathers all threads' `fresh` bits into the first's."""
     store = round.store
-    for word in range(block_count(round) * VECTOR_WORDS):
-        for thread in range(1, threads):
+    for word in range(round.block_count * VECTOR_WORDS):
+        for thread in range(1, round.threads):
             round.fresh[word] |= round.fresh[word + thread * len(round.first_node)]
         round.first_node[word] = store.size
         store.size += count_bits(round.fresh[word])
@@ -68,38 +74,32 @@ def _write_records(round: Round, block: int) -> None:
     store = round.store
     batch, key = batch_and_key(round, block)
     for word in range(VECTOR_WORDS):
-        lanes = round.fresh[block * VECTOR_WORDS + word]
-        record = round.first_node[block * VECTOR_WORDS + word] * store.record_words
+        lanes, node = round.fresh[block * VECTOR_WORDS + word], round.first_node[block * VECTOR_WORDS + word]
         while lanes:
             lane = 64 * word + lowest_bit(lanes)
             lanes &= lanes - 1
-            parent = round.nodes[batch * round.lanes + lane]
-            depth = min(shift_down(store.records[parent * store.record_words], DEPTH_SHIFT) + 1, MAX_DEPTH)
-            store.records[record] = depth << DEPTH_SHIFT | key << KEY_SHIFT | parent
-            for edge in range(2, 2 * store.state_start):
-                store.edges[2 * record + edge] = Edge.UNKNOWN.value
+            state = begin_record(store, node, header_of(round, batch, key, lane))
             source = first_word(store, block * MAX_LANES + lane)
             for at in range(store.state_words):
-                store.records[record + store.state_start + at] = round.tile_words[source + at * WORD_STRIDE]
-            record += store.record_words
+                store.records[state + at] = round.tile_words[source + at * WORD_STRIDE]
+            node += 1
 
 
 @kernel
 def _write_edges(round: Round, workspace: Workspace) -> None:
-    store = round.store
     for index in range(workspace.queued):
         candidate, answer = workspace.queue[index] & LOW_HALF, workspace.answers[index]
         node = _node_of(round, answer ^ PROVISIONAL) if answer & PROVISIONAL else answer - 1
         batch, key = batch_and_key(round, candidate >> 9)
-        parent = round.nodes[batch * round.lanes + (candidate & 511)]
-        store.edges[2 * (parent * store.record_words + 1) + key] = node
+        round.store.columns[
+            column(round.store, round.nodes[batch * round.lanes + (candidate & 511)], key)
+        ] = node
 
 
 @kernel
-def write_nodes(round: Round, workspace: Workspace, thread: int, threads: int) -> None:
-    store = round.store
-    blocks = block_count(round)
-    for block in range(blocks * thread // threads, blocks * (thread + 1) // threads):
+def write_nodes(round: Round, workspace: Workspace, thread: int) -> None:
+    store, blocks = round.store, round.block_count
+    for block in range(blocks * thread // round.threads, blocks * (thread + 1) // round.threads):
         _write_records(round, block)
     for index in range(workspace.entered):
         prefetch(store.table, workspace.places[min(index + PREFETCH_DISTANCE, workspace.entered - 1)])

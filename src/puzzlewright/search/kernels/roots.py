@@ -1,55 +1,91 @@
-"""Breadth-first search from many roots in one store, on one thread."""
+"""Gives a graph its first nodes: a root for each of some boards, or a tree that another graph has grown."""
 
 from puzzlewright.engine.kernels.slots import flip_unrecorded, forget, note, occupied_word, read
-from puzzlewright.native.kernel import (
-    first_lane,
-    inlined,
-    kernel,
-    lowest_bit,
-    no_lanes,
-    one_lane,
-    repeated,
-    word_of,
+from puzzlewright.native.kernel import inlined, kernel, lowest_bit, no_lanes, one_lane, repeated, word_of
+from puzzlewright.search.graph_memory import (
+    ENDINGS,
+    LOW_HALF,
+    ROOT_SHIFT,
+    NodeStore,
+    Round,
+    StoreCounter,
+    Tree,
+    Workspace,
 )
-from puzzlewright.search.kernels.expansion import expand, first_lanes
-from puzzlewright.search.kernels.packing import pack
-from puzzlewright.search.kernels.playback import open_boards
-from puzzlewright.search.kernels.records import move_of, number_nodes, write_nodes
-from puzzlewright.search.kernels.visited import deduplicate
-from puzzlewright.search.memory import LOW_HALF, NodeStore, RootEnd, Roots, RoundCounter, StoreCounter
-
-
-@inlined
-def _root_of(store: NodeStore, node: int) -> int:
-    return int(store.records[node * store.record_words + store.state_start] >> 32)
-
-
-@inlined
-def _is_too_narrow(store: NodeStore) -> bool:
-    return bool(store.counters[StoreCounter.BITS.value] > 64 * (store.state_words - store.prefix_words))
-
-
-@kernel
-def _store_round(roots: Roots) -> None:
-    deduplicate(roots.round, roots.workspace, 0, 1)
-    number_nodes(roots.round, 1)
-    write_nodes(roots.round, roots.workspace, 0, 1)
+from puzzlewright.search.kernels.expansion import first_lanes
+from puzzlewright.search.kernels.layers import Layers
+from puzzlewright.search.kernels.packing import (
+    WORD_STRIDE,
+    bit_for,
+    first_word,
+    hash_of,
+    is_too_narrow,
+    mixed,
+    pack,
+)
+from puzzlewright.search.kernels.playback import Playback, open_boards
+from puzzlewright.search.kernels.records import begin_record
+from puzzlewright.search.kernels.visited import beyond, home_of
 
 
 @kernel
-def _empty(store: NodeStore) -> None:
+def _enter_next(store: NodeStore) -> int:
+    """The node with the state of the record after the last, which becomes one if that state is new."""
+    state, total = store.size * store.record_words + store.state_start, no_lanes()
+    for word in range(store.state_words):
+        total += mixed(repeated(store.records[state + word]), word)
+    digest = word_of(hash_of(total), 0) & ~LOW_HALF
+    place = home_of(store, digest)
+    while entry := store.table[place]:
+        node, difference = (entry & LOW_HALF) - 1, entry & ~LOW_HALF ^ digest
+        for word in range(0 if difference else store.state_words):
+            other = store.records[node * store.record_words + store.state_start + word]
+            difference |= other ^ store.records[state + word]
+        if not difference:
+            return int(node)
+        place = beyond(store, place, 1)
+    store.size += 1
+    store.table[place] = digest | store.size
+    return store.size - 1
+
+
+@kernel
+def graft(store: NodeStore, tree: Tree) -> None:
+    """Into an empty store with room. A slot of -1 is left out, and nodes that are then equal become one."""
+    words = len(tree.states) // len(tree.headers)
+    for index in range(len(tree.headers)):
+        header = tree.headers[index]
+        state = begin_record(store, store.size, header & ~LOW_HALF | tree.nodes[header & LOW_HALF])
+        for word in range(store.state_words):
+            store.records[state + word] = tree.prefixes[index] if word < store.prefix_words else 0
+        for word in range(words):
+            bits = tree.states[index * words + word]
+            while bits:
+                slot = tree.slot_of_bit[64 * word + lowest_bit(bits)]
+                bits &= bits - 1
+                if slot >= 0:
+                    bit = bit_for(store, slot)
+                    store.records[state + store.prefix_words + (bit >> 6)] ^= 1 << (bit & 63)
+        tree.nodes[index] = _enter_next(store)
+
+
+@inlined
+def _empty(round: Round) -> None:
+    store = round.store
     for bit in range(store.counters[StoreCounter.BITS.value]):
         store.codebook.bit_of_slot[store.codebook.slot_of_bit[bit]] = 0
     for place in range(len(store.table)):
         store.table[place] = 0
-    store.size = store.counters[StoreCounter.BITS.value] = 0
+    for place in range(store.root_count * ENDINGS):
+        round.endings[place] = 0
+    store.size = store.counters[StoreCounter.BITS.value] = round.node_count = round.expanded = 0
 
 
-@kernel
-def _take_origin(roots: Roots) -> None:
-    """The first board becomes the origin, and the others look as if a move from it had made them."""
-    state, origin = roots.workspace.state, roots.round.store.codebook.origin
-    spare = state.lanes & ~first_lanes(roots.count)
+@inlined
+def _take_origin(store: NodeStore, workspace: Workspace) -> None:
+    """The first lane's board becomes the origin, and the others look as if a move from it had made them."""
+    state, origin = workspace.state, store.codebook.origin
+    spare = state.lanes & ~first_lanes(store.root_count)
     forget(state.move)
     for word in range(len(origin)):
         origin[word], cells = 0, occupied_word(state, 0, word)
@@ -63,80 +99,22 @@ def _take_origin(roots: Roots) -> None:
 
 
 @kernel
-def plant_roots(roots: Roots) -> int:
-    """Starts the store afresh, with each board after its opening. Returns 1 if records are too narrow."""
-    round, workspace, playing = roots.round, roots.workspace, open_boards(roots)
-    _empty(round.store)
-    _take_origin(roots)
-    for root in range(roots.count):
-        roots.ends[root] = RootEnd.OPEN.value if playing & one_lane(root) else RootEnd.GIVEN_UP.value
-        roots.sizes[root] = round.nodes[root] = 0
-        workspace.prefixes[root] = root << 32
-    round.node_count = roots.count
-    for block in range(round.store.key_count):
-        round.kept[block] = no_lanes() if block else first_lanes(roots.count)
-    pack(round, workspace, 0, round.kept[0])
-    if _is_too_narrow(round.store):
-        return 1
-    _store_round(roots)
-    roots.next_node, roots.layer_end, roots.depth, workspace.work = 0, 0, -1, 0
-    return 0
-
-
-@kernel
-def _begin_layer(roots: Roots) -> None:
-    """Counts its nodes for their roots, and gives up on the roots that then have too many."""
-    store = roots.round.store
-    roots.layer_end, roots.depth = store.size, roots.depth + 1
-    for node in range(roots.next_node, store.size):
-        root = _root_of(store, node)
-        if roots.ends[root] != RootEnd.OPEN.value:
-            continue
-        if roots.depths[root] < roots.depth and roots.sizes[root] >= roots.state_limit:
-            roots.ends[root] = RootEnd.AT_STATE_LIMIT.value
-        else:
-            roots.sizes[root] += 1
-            roots.depths[root] = roots.depth
-            if roots.sizes[root] > roots.most_nodes:
-                roots.ends[root] = RootEnd.GIVEN_UP.value
-
-
-@kernel
-def _note_ends(roots: Roots, block: int) -> None:
-    round = roots.round
-    lanes = round.won[block] | round.cut[block]
-    while lanes:
-        lane = first_lane(lanes)
-        lanes ^= one_lane(lane)
-        move = move_of(round, block, lane)
-        root = _root_of(round.store, move & LOW_HALF)
-        if roots.ends[root] == RootEnd.OPEN.value:
-            roots.ends[root] = move if round.won[block] & one_lane(lane) else RootEnd.GIVEN_UP.value
-
-
-@kernel
-def search_roots(roots: Roots) -> int:
-    """Returns 0 when the roots that are still open have no solution, and 1 if it had to pause before that."""
-    round, workspace, store = roots.round, roots.workspace, roots.round.store
-    while roots.next_node < store.size:
-        if roots.next_node == roots.layer_end:
-            _begin_layer(roots)
-        node, count = roots.next_node, 0
-        while node < roots.layer_end and count < len(round.nodes):
-            round.nodes[count] = node
-            count += roots.ends[_root_of(store, node)] == RootEnd.OPEN.value
-            node += 1
-        round.node_count, round.counters[RoundCounter.NEXT_BLOCK.value] = count, 0
-        if store.size + count * store.key_count > roots.room or workspace.work > roots.most_work:
-            return 1
-        if expand(round, workspace):
-            raise IndexError
-        if _is_too_narrow(store) or workspace.state.stop[0]:
-            return 1
-        for block in range((count + round.lanes - 1) // round.lanes * store.key_count):
-            _note_ends(roots, block)
-        _store_round(roots)
-        if store.counters[StoreCounter.IS_TABLE_FULL.value]:
-            return 1
-        roots.next_node = node
-    return 0
+def plant_roots(playback: Playback, layers: Layers, round: Round, workspace: Workspace) -> bool:
+    """Starts afresh, with each board after its opening. False if the records are too narrow for that."""
+    store, playing = round.store, open_boards(playback, round, workspace)
+    _empty(round)
+    _take_origin(store, workspace)
+    for root in range(store.root_count):
+        workspace.new_prefixes[root] = root << ROOT_SHIFT | workspace.state.draws[root]
+    pack(round, workspace, 0, first_lanes(store.root_count))
+    if is_too_narrow(store):
+        return False
+    for root in range(store.root_count):
+        state = begin_record(store, root, root)
+        for word in range(store.state_words):
+            store.records[state + word] = round.tile_words[first_word(store, root) + word * WORD_STRIDE]
+        _enter_next(store)
+        layers.sizes[root] = layers.expanded[root] = layers.depths[root] = 0
+        layers.set_aside_at[root] = not playing & one_lane(root)
+    layers.done, layers.picked, layers.layer_end, layers.depth, workspace.work = 0, 0, 0, -1, 0
+    return True

@@ -18,32 +18,32 @@ from puzzlewright.native.kernel import (
     word_of,
     zero_words,
 )
-from puzzlewright.native.layout import MAX_LANES, VECTOR_WORDS, Int32s
-from puzzlewright.search.kernels.packing import WORD_STRIDE, block_count, first_tile, first_word
-from puzzlewright.search.memory import (
+from puzzlewright.native.layout import MAX_LANES, VECTOR_WORDS, Bytes, Int32s, Int64s
+from puzzlewright.search.graph_memory import (
     LOW_HALF,
     PREFETCH_DISTANCE,
     PROVISIONAL,
     SHARD_BITS,
     TILE,
     NodeStore,
-    OldShard,
+    Rehashing,
     Round,
     StoreCounter,
     Workspace,
 )
+from puzzlewright.search.kernels.packing import WORD_STRIDE, first_tile, first_word
 
 _DOUBTED = 0
 """An answer that no entry can be."""
 
 
 @inlined
-def _home(store: NodeStore, entry: int) -> int:
+def home_of(store: NodeStore, entry: int) -> int:
     return shift_down(entry, 64 - store.table_bits) & -VECTOR_WORDS
 
 
 @inlined
-def _beyond(store: NodeStore, place: int, distance: int) -> int:
+def beyond(store: NodeStore, place: int, distance: int) -> int:
     """Probing wraps around within a shard."""
     within = (1 << store.table_bits - SHARD_BITS) - 1
     return place & ~within | place + distance & within
@@ -52,13 +52,13 @@ def _beyond(store: NodeStore, place: int, distance: int) -> int:
 @inlined
 def _first_likely(store: NodeStore, item: int) -> int:
     """The first place that is empty or has the item's hash, or -1 in a full shard."""
-    bucket = home = _home(store, item)
+    bucket = home = home_of(store, item)
     while True:
         entries = vector_at(store.table, bucket)
         likely = zero_words(entries) | zero_words((entries ^ item) >> 32)
         if likely:
             return bucket + lowest_bit(likely)
-        bucket = _beyond(store, bucket, VECTOR_WORDS)
+        bucket = beyond(store, bucket, VECTOR_WORDS)
         if bucket == home:
             return -1
 
@@ -83,7 +83,7 @@ def _is_same(round: Round, candidate: int, entry: int) -> bool:
 def _queue_share(round: Round, workspace: Workspace, thread: int, threads: int) -> None:
     store = round.store
     count = 0
-    for block in range(block_count(round)):
+    for block in range(round.block_count):
         hashes = (first_tile(store, block) + store.state_words * TILE) * VECTOR_WORDS
         for word in range(VECTOR_WORDS):
             round.fresh[(block * VECTOR_WORDS + word) + thread * len(round.first_node)] = 0
@@ -132,24 +132,24 @@ def _check_trusted(round: Round, workspace: Workspace, trusted: Int32s, count: i
 def _look_up(round: Round, item: int) -> int:
     """The place of a candidate's state, or the empty one where it belongs, or -1 in a full shard."""
     store = round.store
-    place = home = _home(store, item)
+    place = home = home_of(store, item)
     while store.table[place]:
         entry = store.table[place]
         if not (entry ^ item) >> 32 and _is_same(round, item & LOW_HALF, entry):
             break
-        place = _beyond(store, place, 1)
+        place = beyond(store, place, 1)
         if place == home:
             return -1
     return place
 
 
 @kernel
-def deduplicate(round: Round, workspace: Workspace, thread: int, threads: int) -> None:
+def deduplicate(round: Round, workspace: Workspace, thread: int) -> None:
     store = round.store
-    _queue_share(round, workspace, thread, threads)
+    _queue_share(round, workspace, thread, round.threads)
     count, entered, old, twins = workspace.queued, 0, 0, 0
     for index in range(count):
-        prefetch(store.table, _home(store, workspace.queue[min(index + 2 * PREFETCH_DISTANCE, count - 1)]))
+        prefetch(store.table, home_of(store, workspace.queue[min(index + 2 * PREFETCH_DISTANCE, count - 1)]))
         place = _first_likely(store, workspace.queue[index])
         if place < 0:
             store.counters[StoreCounter.IS_TABLE_FULL.value] = 1
@@ -171,17 +171,29 @@ def deduplicate(round: Round, workspace: Workspace, thread: int, threads: int) -
 
 
 @kernel
-def rehash(store: NodeStore, old: OldShard) -> None:
-    """Empties a shard into a table of twice the size. Both are walked in the order of the hashes."""
-    for bucket in range(len(old.filled)):
-        old.filled[bucket] = 0
-    for first in range(0, len(old.entries), VECTOR_WORDS):
-        empty = zero_words(vector_at(old.entries, first))
+def _move_shard(store: NodeStore, entries: Int64s, start: int, end: int, filled: Bytes) -> None:
+    """Both the old shard and the new ones are walked in the order of the hashes."""
+    for bucket in range(len(filled)):
+        filled[bucket] = 0
+    for first in range(start, end, VECTOR_WORDS):
+        empty = zero_words(vector_at(entries, first))
         for index in range(first, first + VECTOR_WORDS - count_bits(empty)):
-            entry, old.entries[index] = old.entries[index], 0
-            bucket = _home(store, entry)
-            while old.filled[bucket >> 3 & len(old.filled) - 1] == VECTOR_WORDS:
-                bucket = _beyond(store, bucket, VECTOR_WORDS)
-            count = old.filled[bucket >> 3 & len(old.filled) - 1]
+            entry, entries[index] = entries[index], 0
+            bucket = home_of(store, entry)
+            while filled[bucket >> 3 & len(filled) - 1] == VECTOR_WORDS:
+                bucket = beyond(store, bucket, VECTOR_WORDS)
+            count = filled[bucket >> 3 & len(filled) - 1]
             store.table[bucket + count] = entry
-            old.filled[bucket >> 3 & len(old.filled) - 1] = count + 1
+            filled[bucket >> 3 & len(filled) - 1] = count + 1
+
+
+@kernel
+def rehash(store: NodeStore, room: Rehashing, first: int, end: int) -> None:
+    """Moves some shards of a table that has just doubled. Shard `s` goes where `2s` and `2s + 1` were."""
+    size = len(store.table) >> SHARD_BITS + 1
+    for shard in range(end - 1, max(first, 1) - 1, -1):
+        _move_shard(store, store.table, shard * size, (shard + 1) * size, room.filled)
+    if not first:
+        for index in range(size):
+            room.first_shard[index], store.table[index] = store.table[index], 0
+        _move_shard(store, room.first_shard, 0, size, room.filled)

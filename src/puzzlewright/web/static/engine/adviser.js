@@ -34,18 +34,19 @@ function wins(play, moves) {
   }
 }
 
-/** Holds a search's answer to the moves that a player has: see search/inputs.py. */
+/** Holds a search's answer to the moves that a player has: see search/verdicts.py. */
 function qualified(answer, play) {
-  const { hasGestures, hasExits, mayLackMoves } = play.level;
+  const { hasGestures, hasExits, mayLackMoves, isThrottled } = play.level;
   if (answer.verdict === "unsolvable" && hasGestures) return unknown("it only clicks, and a player can also drag");
   if (answer.verdict === "unsolvable" && hasExits) return unknown("a rule may lead out of this level");
+  if (answer.verdict === "unsolvable" && isThrottled) return unknown(NEEDS_REWINDING);
   if (answer.verdict !== "solved") return answer;
   // The camera is not followed here, so any click might be off the screen.
   const moves = splitSteps(answer.moves);
   if ((mayLackMoves && moves.some(isClick)) || !wins(play, moves)) {
     return unknown("the solution that it found has a move that a player may not have");
   }
-  return { ...answer, shortest: answer.shortest && !hasGestures && !hasExits };
+  return { ...answer, shortest: answer.shortest && !hasGestures && !hasExits && !isThrottled };
 }
 
 class Adviser {

@@ -32,7 +32,7 @@ export class Hints {
       moves = answer.moves;
       if (question === "hint") this.#plan = { play, before, moves };
     }
-    return { verdict: "solved", move: question === "hint" ? (splitSteps(moves)[0] ?? "") : null };
+    return { verdict: "solved", move: question === "hint" ? (splitSteps(moves)[0] ?? "") : null, moves };
   }
 
   cancel() {

@@ -1,10 +1,11 @@
-// Runs the search of wasm/kernels.py, one round after another, in one memory of a fixed size.
+// Runs the search of wasm/kernels.py, one turn after another, in one memory of a fixed size.
 
 import { hasSameBits, startBoard } from "./levels.js";
 import { Machine } from "./machine.js";
 
-// As `RoundEnd` in wasm/memory.py.
-const [SEARCHING, SOLVED, EXHAUSTED, OUT_OF_MEMORY, TOO_NARROW] = [0, 1, 2, 3, 4];
+// As `Pause` and `Ending` in search/graph_memory.py.
+const [FINISHED, TURN_OVER, TOO_NARROW, OVERWORKED] = [1, 2, 5, 6];
+const [WON, CUT] = [0, 1];
 const MILLISECONDS_TO_REPORT = 100;
 
 const unknown = (reason) => ({ verdict: "unknown", reason });
@@ -30,36 +31,50 @@ export class Searcher {
     this.#machine?.reset();
     const machine = (this.#machine ??= await Machine.start(this.#solver, level, level.search));
     const search = machine.struct("PageSearch");
-    const state = machine.struct("State", search.get("state"));
+    const workspace = machine.struct("Workspace", search.get("workspace"));
+    const state = machine.struct("State", workspace.get("state"));
     const { bits, generator } = play.save();
     search.array("position", Int32Array, 2).set(bits);
     search.array("start", Int32Array, 2).set(play.origin.bits);
     // Deadlocks are proved for what follows the level's start. A stored checkpoint may come from other rules.
     if (!hasSameBits(play.origin.bits, startBoard(level).bits)) {
-      machine.struct("Deadlocks", search.get("deadlocks")).set("test_count", 0);
+      machine.struct("Deadlocks", workspace.get("deadlocks")).set("test_count", 0);
     }
     state.array("generators", Uint8Array).set(generator);
-    search.set("is_breadth_first", Number(isBreadthFirst));
     machine.call("begin_search", search);
 
-    const end = this.#runRounds(search, timeLimit);
-    const isCut = Boolean(search.get("has_cut"));
-    if (end === SOLVED) {
-      const keys = [...search.array("path", Int32Array).subarray(0, search.get("path_length"))].reverse();
+    const end = this.#runTurns(search, isBreadthFirst, timeLimit);
+    const isCut = Boolean(machine.call("has_ending", search, CUT));
+    if (machine.call("has_ending", search, WON)) {
+      const path = machine.struct("Path", search.get("path"));
+      const keys = [...path.array("keys", Int32Array).subarray(0, path.get("length"))].reverse();
       const moves = keys.map((key) => level.keys[key]).join("");
       return { verdict: "solved", moves, shortest: isBreadthFirst && !isCut };
     }
-    if (end !== EXHAUSTED) return unknown(`the ${end === OUT_OF_MEMORY ? "memory" : "time"} limit was reached`);
+    if (end === FINISHED && machine.struct("Path", search.get("path")).get("length")) {
+      return unknown("the solution is too long for a page");
+    }
+    if (end !== FINISHED) return unknown(`the ${end === TURN_OVER ? "time" : "memory"} limit was reached`);
     return isCut ? unknown("a move needed more work than the engine's bound allows") : { verdict: "unsolvable" };
   }
 
-  #runRounds(search, timeLimit) {
-    const store = this.#machine.struct("NodeStore", search.get("store"));
+  /** Returns the last pause. */
+  #runTurns(search, isBreadthFirst, timeLimit) {
+    const round = this.#machine.struct("Round", search.get("round"));
+    const store = this.#machine.struct("NodeStore", round.get("store"));
     const deadline = performance.now() + timeLimit;
     let nextReport = performance.now() + MILLISECONDS_TO_REPORT;
-    let end = SEARCHING;
-    while (end === SEARCHING && performance.now() < deadline) {
-      while ((end = this.#machine.call("search_round", search)) === TOO_NARROW) this.#widen(store);
+    let end = TURN_OVER;
+    while (end === TURN_OVER && performance.now() < deadline) {
+      end = this.#machine.call("search_on", search, Number(isBreadthFirst));
+      if (end === TOO_NARROW && store.get("state_words") < search.get("max_state_words")) {
+        this.#widen(store);
+        end = TURN_OVER;
+      } else if (end === OVERWORKED) {
+        round.set("lanes", 1);
+        round.set("first_block", 0);
+        end = TURN_OVER;
+      }
       if (performance.now() < nextReport) continue;
       nextReport = performance.now() + MILLISECONDS_TO_REPORT;
       this.#report({ states: this.#earlierStates + store.get("size") });

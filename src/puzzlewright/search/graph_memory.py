@@ -1,14 +1,15 @@
-"""The memory that the search kernels work in.
+"""The memory that the kernels of a graph work in.
 
 A *node* is a state that has been seen. Its record is a row of 64-bit words:
 
-    | depth, key, parent | edges (optional) | root, draws (optional) | one bit per slot in the codebook |
+    | header | columns (optional) | prefix (optional) | one bit per slot in the codebook |
 
-The last two parts are its state. The *prefix* word is there in a game of chance, to count the draws so far,
-and in a graph with several roots, to keep their states apart.
+The *header* is the step that led to it: the cost so far, in moves, then the key and the parent. *Columns*
+have 32 bits each, and hold the node's edges or what a strategy knows of it. The last two parts are its state.
+The *prefix* holds what the board does not: the node's root, the state of the throttle, and the draws so far.
 
 A *round* expands a list of nodes, a *batch* of lanes at a time. Each batch and key gives a *block* of
-successors, and a *candidate* is `512 * block + lane`. A *move* is `key << KEY_SHIFT | node`.
+successors, and a *candidate* is `512 * block + lane`.
 
 A mouse level has a key for each cell, so its blocks may not fit in memory at once. Then a round plays only a
 run of them, and the next goes on from there. That is the same order, so the nodes get the same numbers.
@@ -17,12 +18,15 @@ run of them, and the next goes on from there. That is the same order, so the nod
 from enum import IntEnum
 
 from puzzlewright.engine.state import State
-from puzzlewright.native.layout import Bytes, Constant, Int32s, Int64s, LaneArray, Lanes, Struct
+from puzzlewright.native.layout import Bytes, Constant, Int32s, Int64s, LaneArray, Struct
 from puzzlewright.search.pruning.memory import Deadlocks
 
-KEY_SHIFT, DEPTH_SHIFT = 32, 51
-MAX_DEPTH = (1 << 12) - 1
-"""A record's depth stops here. It only orders best-first search."""
+KEY_SHIFT, COST_SHIFT = 32, 51
+KEY_MASK = (1 << COST_SHIFT - KEY_SHIFT) - 1
+MAX_COST = (1 << 12) - 1
+"""A header's cost stops here, and is then a lower bound."""
+THROTTLE_SHIFT, ROOT_SHIFT = 32, 48
+THROTTLE_MASK = (1 << ROOT_SHIFT - THROTTLE_SHIFT) - 1
 LOW_HALF = (1 << 32) - 1
 MAX_NODES = (1 << 31) - 2
 
@@ -64,12 +68,41 @@ class RoundCounter(IntEnum):
     """The lanes of some batch ran past the bound on work, which they share."""
 
 
-class RootEnd(IntEnum):
-    """How the search from one of several roots stands, until a move wins."""
+class Ending(IntEnum):
+    """How a step can fail to lead to a node."""
 
-    OPEN = -1
-    GIVEN_UP = -2
-    AT_STATE_LIMIT = -3
+    WON = 0
+    CUT = 1
+    """Nothing is known of where it leads: a bound of the engine stopped it, or only a play can follow it."""
+    ENDLESS = 2
+    LEFT = 3
+
+
+ENDINGS = len(Ending)
+
+
+class Stage(IntEnum):
+    """Of a round. Threads share the last three."""
+
+    READY = 0
+    EXPAND = 1
+    DEDUPLICATE = 2
+    WRITE = 3
+
+
+class Pause(IntEnum):
+    """Why a search's kernel returned. Calling it again goes on from there."""
+
+    NONE = 0
+    FINISHED = 1
+    TURN_OVER = 2
+    SHARE = 3
+    """Each thread is to call `take_share`."""
+    NEEDS_ROOM = 4
+    TOO_NARROW = 5
+    """The codebook has outgrown the records."""
+    OVERWORKED = 6
+    """The lanes of a batch ran past the bound on work, which they share."""
 
 
 class Codebook(Struct):
@@ -92,9 +125,13 @@ class NodeStore(Struct):
     counters: Int64s
     key_count: Constant
 
-    size: int
+    size: int = 0
+    room: int = 0
+    """The records and the table can take this many nodes."""
+    root_count: int = 1
+    """The first nodes, which have no parent."""
     records: Int64s
-    edges: Int32s
+    columns: Int32s
     """The same memory as `records`."""
     keeps_edges: Constant
     state_start: Constant
@@ -114,36 +151,52 @@ class Round(Struct):
     counters: Int64s
     play_move: Constant
     """The address of the engine's entry point."""
-    lanes: Constant
     key_codes: Int32s
+    throttle: Int32s
+    """`Problem.throttle`."""
     stops_at_win: Constant
+    """The round that finds a win stores nothing, and so must be the last."""
+
+    # Set between calls.
+    most_picked: Constant = 0
+    most_blocks: Constant = 0
+    most_threads: Constant = 1
+    """These three are for one round."""
+    workspace_count: Constant = 0
+    pause_at: Constant = 0
+    pause_at_work: Constant = 0
+    """A turn is over at this `expanded`, or at this work of the first thread."""
 
     nodes: Int32s
+    """Those that the strategy has picked."""
     node_count: int = 0
+    most_lanes: Constant
+    lanes: int = 0
+    """Of a batch: the most, or one while each move needs the bound on work to itself."""
+    stage: int = 0
     first_block: int = 0
     """How many blocks of these nodes earlier rounds have played."""
-    most_blocks: int
+    block_count: int = 0
+    threads: int = 1
     chunk: Constant
     """How many blocks a thread takes at a time."""
+
     tiles: LaneArray
     """For each block, a tile per state word and one of hashes."""
     tile_words: Int64s
     """The same memory as `tiles`."""
     kept: LaneArray
     """For each block, the lanes that hold a candidate."""
-    won: LaneArray
-    endless: LaneArray
-    cut: LaneArray
+    ended: LaneArray
+    """For each block and `Ending`, its lanes."""
     fresh: Int64s
     """For each thread, a bit per candidate: it is the first of its state."""
     first_node: Int32s
     """For each word of `fresh`, the node that its first candidate becomes."""
 
-    first_win: int = -1
-    first_endless: int = -1
-    """Both are a move, or -1."""
-    winning_batch: int = 0
-    has_cut: int = 0
+    expanded: int = 0
+    endings: Int64s
+    """For each root and `Ending`, the header of the cheapest step that ended so; or 0."""
 
 
 class Workspace(Struct):
@@ -157,7 +210,8 @@ class Workspace(Struct):
     grandparents: LaneArray
     grandparent_words: Int64s
     prefixes: Int64s
-    """Of the parent in each lane."""
+    new_prefixes: Int64s
+    """Of the parent in each lane, and of its successor."""
     queue: Int64s
     """Its share of the candidates, each under its hash."""
     queued: int = 0
@@ -173,55 +227,31 @@ class Workspace(Struct):
     """That the engine has done for it."""
 
 
-class OldShard(Struct):
-    entries: Int64s
+class Rehashing(Struct):
+    first_shard: Int64s
+    """A copy, since it moves onto itself."""
     filled: Bytes
-    """For each bucket of the new shard, how many entries it has been given."""
+    """For each bucket of a new shard, how many entries it has been given."""
 
 
-class Traversal(Struct):
-    """Room for breadth-first search along stored edges, with an element per node."""
+class Tree(Struct):
+    """One root's nodes, in breadth-first order, on their way to another graph."""
 
+    headers: Int64s
+    """Their parents are indexes of this."""
+    prefixes: Int64s
+    states: Int64s
+    """A row for each, of the bits in which it differs from the root."""
+    slot_of_bit: Int32s
+    expanded: Constant
+    """So many come first whose successors are all there."""
+    endings: Int64s
+    """As in a round."""
+    nodes: Int32s
+    """Set to the node that each has become."""
+
+
+class Path(Struct):
     keys: Int32s
-    """One more than the key that reached it from its node in `parents`, or 0."""
-    parents: Int32s
-    queue: Int32s
-    stop: Int64s
-
-
-class Marks(Struct):
-    can_win: Bytes
-    """For each node."""
-
-
-class Roots(Struct):
-    """Breadth-first search from several boards, each the root of a tree. Arrays have an element per root."""
-
-    round: Round
-    workspace: Workspace
-    play_opening: Constant
-    """The address of the engine's entry point."""
-    count: Constant = 0
-    boards: Int64s
-    """The bitboards of the lasting planes, as the boards are written."""
-
-    ends: Int64s
-    """The first winning move, or a `RootEnd`."""
-    sizes: Int64s
-    depths: Int64s
-    """Of the deepest node."""
-    most_nodes: Constant = 0
-    """A root with more is given up."""
-    state_limit: Constant = 0
-    """A root with this many begins no other layer."""
-    most_work: Constant
-    room: Constant = 0
-    """The store can take this many nodes."""
-
-    next_node: int = 0
-    layer_end: int = 0
-    depth: int = 0
-    won_after: Int64s
-    """In the last replay, after how many moves it was won; or -1."""
-    failed: Lanes = 0
-    """In the last replay a chain never ended or met a bound, or a move was not allowed."""
+    """Indexes of the problem's, last first."""
+    length: int = 0
