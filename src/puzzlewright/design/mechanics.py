@@ -7,7 +7,8 @@ Lines work together if they
 - make or read a *helper*, an object that rules make and no glyph places; or
 - would get the same name.
 
-If that leaves many mechanics, every paragraph is joined. Lines that only decorate are no mechanic.
+If that leaves many mechanics, every paragraph is joined, and so are the paragraphs without a comment that
+stand under one title. Lines that only decorate are no mechanic.
 """
 
 import re
@@ -30,9 +31,11 @@ Mechanics: TypeAlias = dict[str, frozenset[int]]
 """Each one's name, with its lines."""
 
 _FEW_MECHANICS = 12
+_FEWEST_TITLES = 3
 _MOST_SHARERS = 4
 """A helper in more parts of the rules than this is scratch space, and does not join them."""
 _WORD = re.compile(r"[^\W\d_][^\W_]*")
+_TITLE = re.compile(r"(\(|//)[\W_]*[^\W\d_][^\[\]]{0,70}")
 _PUSH = re.compile(r"\[\s*>[^|\]]*\|[^|>\]]*\]\s*->\s*\[[^|\]]*\|\s*>")
 _SMALL_WORDS = re.compile(
     "a|an|the|and|or|of|on|in|to|is|are|be|it|its|if|when|for|with|by|at|as|you|we|i|this|that|can|will|rules?"
@@ -113,6 +116,7 @@ class _Rules:
             for above, line in pairwise(self._variants):
                 if self._is_beside(above, line):
                     self._join([above, line])
+            self._use_titles()
             found = self._named_parts(mattering)
         return found
 
@@ -122,6 +126,18 @@ class _Rules:
             if part & mattering:
                 found[self._name(sorted(part))] |= part
         return dict(found)
+
+    def _use_titles(self) -> None:
+        """Gives each paragraph with no comment the title of its part of the rules, if they have titles."""
+        first, last = min(self._variants), max(self._variants)
+        titles = [
+            number
+            for number in range(max(1, first - 4), last)
+            if _TITLE.fullmatch(self._text[number].strip()) and not self._text[number + 1].strip()
+        ]
+        for part in set(self._part_of.values()) if len(titles) >= _FEWEST_TITLES else ():
+            if part.isdisjoint(self._headings) and (above := [at for at in titles if at < min(part)]):
+                self._headings[min(part)] = self._text[above[-1]]
 
     def _is_beside(self, above: int, line: int) -> bool:
         return all(map(str.strip, self._text[above:line])) and line not in self._headings

@@ -34,9 +34,12 @@ _MOST_PROGRESS = 6
 _NEARNESS = 2
 """They fall with this power of the walk to it."""
 _FAR = 12
+_WINNING_ODDS = 100.0
+"""Anyone sees a win that is within reach, however far the walk."""
 _KEY_BITS = 3.0
 """A key move is one that the model makes at most one time in eight."""
 _MOST_KEY_MOVES = 3
+_MOST_CELLS_OF_A_PIECE = 4
 
 
 class KeyMove(NamedTuple):
@@ -129,6 +132,7 @@ def _simulate(graph: OptionGraph, path: list[int]) -> tuple[float, list[float]]:
         progress = store.remoteness[nodes][owners] - store.remoteness[targets]
         odds = np.exp(_PROGRESS * progress.clip(-_MOST_PROGRESS, _MOST_PROGRESS))
         odds /= (1.0 + np.minimum(walks, _FAR)) ** _NEARNESS
+        odds[store.won[targets] > 0] = _WINNING_ODDS
         picks = np.log2(odds / np.bincount(owners, odds)[owners])
         surprises.append(-float(picks[(targets == wanted) & (owners == 0)][0]))
 
@@ -145,13 +149,18 @@ def _simulate(graph: OptionGraph, path: list[int]) -> tuple[float, list[float]]:
 
 
 def _piece(walking: Walking, before: Board, after: Board, move: Move) -> tuple[int, int]:
-    """The cell nearest to the player from which something went, or else in which anything changed."""
+    """The cell nearest to the player from which something went, or else in which anything changed.
+
+    A key that changes the board all over acts on no one piece, so then it is where the player must stand.
+    """
     if move.click:
         return move.click.x, move.click.y
     players = cells_with(before, walking.player)
     gone = changed = 0
     for alike, cells in zip(walking.substance, walking.changes(before, after), strict=True):
         gone, changed = gone | cells & cells_with(before, alike), changed | cells
+    if players and move is Move.ACTION and changed.bit_count() > _MOST_CELLS_OF_A_PIECE:
+        gone = players
     x, y = divmod(next(members(players), 0), before.height)
     points = [divmod(cell, before.height) for cell in members(gone or changed or players or 1)]
     return min(points, key=lambda point: abs(point[0] - x) + abs(point[1] - y))
