@@ -104,11 +104,11 @@ def test_levels_are_saved_added_moved_and_deleted_and_all_can_be_undone(workbenc
         ("move_level", {"level": 3, "to": 1}, ["P*.O", "P*O#", "O*P"]),
         ("delete_level", {"level": 2}, ["P*.O", "O*P"]),
     ]:
-        assert client.ask(kind, revision=edition["revision"], **fields)["can_undo"]
+        assert "error" not in client.ask(kind, revision=edition["revision"], **fields)
         assert server.path.read_text() == game_text(*levels)
         edition = client.next("edition")
     for _ in range(4):
-        client.ask("undo_edit", revision=edition["revision"])
+        client.ask("undo_edit")
         edition = client.next("edition")
     assert server.path.read_text() == game_text("P*O", "P*.O")
 

@@ -1,227 +1,155 @@
-"""Changing the levels in an author's file, and nothing else in it.
-
-An edit works on the file's own lines, so comments, indentation, line ends and the encoding stay as they
-are. The result is compiled before it is handed back, and refused unless it holds exactly the levels that
-were meant: the language has too many quirks to trust the text alone.
-"""
+"""Changing the levels in an author's file, and nothing else in it."""
 
 import os
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
-from pathlib import Path
 from typing import NamedTuple
 
-from puzzlewright import games
-from puzzlewright.authoring.spelling import spell
+from puzzlewright.authoring.game_text import FileEdit, GameText, TextLine
+from puzzlewright.authoring.spelling import spell_all
 from puzzlewright.engine import Board
 from puzzlewright.errors import InputError
-from puzzlewright.files import FileChangedError, decode, replace_file
-from puzzlewright.language import CompileError, Severity, compile_game
-from puzzlewright.language.definition import Definition, Level, Message
-from puzzlewright.language.source import clean_source
+from puzzlewright.language.definition import Definition, Level
+
+_HEADER = re.compile(r"\s*levels\s*(\(.*|//.*)?", re.IGNORECASE)
 
 
-class FileEdit(NamedTuple):
-    """A change to a game's file that is ready to be written."""
+class Landmark(NamedTuple):
+    """The text above a level, by which its place is found again after other edits."""
 
-    path: Path
-    before: bytes
-    after: bytes
-    legend: tuple[str, ...] = ()
-    """The lines that it adds to LEGEND."""
-
-    def write(self) -> None:
-        """Raises FileChangedError, and writes nothing, if the file no longer is as it was."""
-        replace_file(self.path, self.after, expected=self.before)
-
-    def inverse(self) -> "FileEdit":
-        return FileEdit(self.path, self.after, self.before)
-
-
-@dataclass(frozen=True)
-class _TextLine:
     text: str
-    end: str = ""
-    """Empty on the file's last line, and on a new one."""
+    is_touching: bool
 
 
 class LevelEditor:
     """Makes edits of the file that `definition` was compiled from. Levels count from 1.
 
-    Raises InputError if that file cannot be edited, and FileChangedError if it has changed since.
+    Raises as `GameText` does.
     """
 
     def __init__(self, path: str | os.PathLike[str], definition: Definition) -> None:
-        self._path = Path(path)
+        self._text = GameText(path, definition)
+        self._lines = self._text.lines
         self._definition = definition
-        if self._path.resolve() in {own.resolve() for own in games.bundled().values()}:
-            raise InputError(
-                "a bundled game cannot be changed; copy its file, which `puzzlewright games` names"
-            )
-        if definition.translated_from is not None:
-            raise InputError("a Sokoban collection cannot be changed here; copy the level's rows into it")
-        try:
-            self._data = self._path.read_bytes()
-        except OSError as error:
-            raise InputError(f"cannot read {path}: {error.strerror}") from error
-        try:
-            self._decoded = decode(self._data)
-            is_current = clean_source(self._decoded.text) == definition.source
-        except InputError:
-            is_current = False
-        if not is_current:
-            raise FileChangedError(self._path)
-
-        text = self._decoded.text
-        parts = re.split(r"(\r?\n)" if "\n" in text else r"(\r)", text)
-        self._lines = [*map(_TextLine, parts[::2], [*parts[1::2], ""])]
-        own = [line.text.lstrip("\ufeff").rstrip() for line in self._lines]
-        if own != [line.lstrip("\ufeff").rstrip() for line in definition.source.split("\n")]:
-            raise InputError("an exported page cannot be changed; edit the game's text, and export it again")
 
     def replace(self, level: int, board: Board) -> FileEdit:
         old = self._level(level)
-        rows, legend = spell(board, old, self._decoded.encoding)
-        lines = self._slots()
+        [rows], legend = spell_all([board], old, self._text.encoding)
+        slots = self._text.slots()
         for index, span in enumerate(old.row_spans):
             line = self._lines[span.line - 1]
             row = rows[index] if index < len(rows) else ""
             text = line.text[: span.start] + row + line.text[span.end :]
-            lines[span.line - 1] = [_TextLine(text, line.end)] if text.strip() else []
-        lines[self._last_line(old)] += self._new_rows(rows[old.height :], old)
+            slots[span.line - 1] = [TextLine(text, line.end)] if text.strip() else []
+        slots[self._last_line(old)] += self._new_rows(rows[old.height :], old)
         levels = self._levels()
-        levels[level - 1] = board
-        return self._finish(lines, levels, legend)
+        levels[level - 1] = level, board
+        return self._text.edit(slots, levels, legend)
 
-    def insert(self, after: int, board: Board) -> FileEdit:
-        """The new level comes right after the other one, ahead of any message."""
-        neighbour = self._level(after)
-        rows, legend = spell(board, neighbour, self._decoded.encoding)
-        lines, last = self._slots(), self._block(neighbour)[-1]
-        lines[last] += [_TextLine(""), *self._new_rows(rows, neighbour)]
-        if not self._is_blank(last + 1):
-            lines[last].append(_TextLine(""))
+    def insert(self, after: int, *boards: Board, under: Landmark | None = None) -> FileEdit:
+        """The new levels come right after the other one, ahead of any message; after level 0, first.
+
+        They come `under` a line instead, if that stands between the same two levels.
+        """
+        own = self._definition.levels
+        neighbour = self._level(after or 1) if own or after else None
+        spelt, legend = spell_all(boards, neighbour, self._text.encoding)
+        new = [line for rows in spelt for line in (TextLine(""), *self._new_rows(rows, neighbour))]
+        gap = self._gap(after)
+        marked = [at for at in gap if under and self._lines[at].text.strip() == under.text]
+        if marked:
+            last = marked[-1]
+        elif neighbour:
+            block = self._block(neighbour)
+            last = block[-1] if after else self._text_above(block[0])
+        else:
+            last = self._text_above(len(self._lines))
+            if not any(_HEADER.fullmatch(line.text) for line in self._lines):
+                new[:0] = map(TextLine, ["", "=======", "LEVELS", "======="])
+        is_touching = marked and under and under.is_touching and last != gap.start - 1
+        slots = self._text.slots()
+        slots[last] += new[1:] if is_touching else new
+        if not self._text.is_blank(last + 1):
+            slots[last].append(TextLine(""))
         levels = self._levels()
-        levels.insert(after, board)
-        return self._finish(lines, levels, legend)
+        levels[after:after] = [(None, board) for board in boards]
+        return self._text.edit(slots, levels, legend)
+
+    def landmark(self, level: int) -> Landmark:
+        first = self._level(level).row_spans[0].line - 1
+        above = self._text_above(first)
+        return Landmark(self._lines[above].text.strip(), above == first - 1)
 
     def delete(self, level: int) -> FileEdit:
         """Its comments stay."""
-        old = self._level(level)
+        old, is_blank = self._level(level), self._text.is_blank
         if len(self._definition.levels) == 1:
             raise InputError("the only level cannot be deleted")
-        lines = self._slots()
+        slots = self._text.slots()
         for span in old.row_spans:
             line = self._lines[span.line - 1]
             rest = line.text[: span.start] + line.text[span.end :].lstrip()
-            lines[span.line - 1] = [_TextLine(rest, line.end)] if rest.strip() else []
+            slots[span.line - 1] = [TextLine(rest, line.end)] if rest.strip() else []
         first, last = old.row_spans[0].line - 1, old.row_spans[-1].line - 1
-        if not any(lines[first : last + 1]) and self._is_blank(first - 1) and self._is_blank(last + 1):
-            lines[first - 1] = []
+        if not any(slots[first : last + 1]) and is_blank(first - 1) and is_blank(last + 1):
+            slots[first - 1] = []
         levels = self._levels()
         del levels[level - 1]
-        return self._finish(lines, levels)
+        return self._text.edit(slots, levels)
 
     def move(self, level: int, to: int) -> FileEdit:
         """The comments that touch a level go with it. Messages stay where they are."""
         self._level(level), self._level(to)
         order = list(range(len(self._definition.levels)))
         order.insert(to - 1, order.pop(level - 1))
-        lines, levels = self._slots(), self._levels()
+        slots, levels = self._text.slots(), self._levels()
         for place, source in enumerate(order):
             if place != source:
                 target, moved = (self._block(self._definition.levels[index]) for index in (place, source))
-                lines[target.start : target.stop] = [[] for _ in target]
-                lines[target.start] = self._lines[moved.start : moved.stop]
-        return self._finish(lines, [levels[source] for source in order])
+                slots[target.start : target.stop] = [[] for _ in target]
+                slots[target.start] = self._lines[moved.start : moved.stop]
+        return self._text.edit(slots, [levels[source] for source in order])
 
     def _level(self, level: int) -> Level:
         if not 1 <= level <= len(self._definition.levels):
             raise InputError(f"there is no level {level}")
         return self._definition.levels[level - 1]
 
-    def _levels(self) -> list[Level | Board]:
-        return list(self._definition.levels)
+    def _levels(self) -> list[tuple[int | None, Level | Board]]:
+        return list(enumerate(self._definition.levels, 1))
 
-    def _slots(self) -> list[list[_TextLine]]:
-        """What takes the place of each line. Edits change these, so that no line's index moves."""
-        return [[line] for line in self._lines]
+    def _gap(self, after: int) -> range:
+        """The lines between the rows of a level and those of the next."""
+        levels = self._definition.levels
+        start = self._last_line(levels[after - 1]) + 1 if after else 0
+        return range(start, levels[after].row_spans[0].line - 1 if after < len(levels) else len(self._lines))
 
-    def _is_blank(self, index: int) -> bool:
-        return index >= len(self._lines) or not self._lines[index].text.strip()
+    def _text_above(self, index: int) -> int:
+        return next(at for at in reversed(range(index)) if not self._text.is_blank(at))
 
-    def _new_rows(self, rows: Sequence[str], beside: Level) -> list[_TextLine]:
-        span = beside.row_spans[-1]
-        indent = self._lines[span.line - 1].text[: span.start]
-        return [_TextLine(("" if indent.strip() else indent) + row) for row in rows]
+    def _new_rows(self, rows: Sequence[str], beside: Level | None) -> list[TextLine]:
+        span = beside.row_spans[-1] if beside else None
+        indent = self._lines[span.line - 1].text[: span.start] if span else ""
+        return [TextLine(("" if indent.strip() else indent) + row) for row in rows]
 
     def _last_line(self, level: Level) -> int:
         """That of its last row, or where a comment that opens there is closed."""
-        return self._comment_end(level.row_spans[-1].line - 1, 1)
-
-    def _comment_end(self, index: int, step: int) -> int:
-        """The nearest line, going up or down from this one, at which parentheses balance."""
-        depth = 0
-        for at in range(index, len(self._lines) if step > 0 else -1, step):
-            depth += step * (self._lines[at].text.count("(") - self._lines[at].text.count(")"))
-            if depth <= 0:
-                return at
-        return index
+        return self._text.comment_end(level.row_spans[-1].line - 1)
 
     def _is_comment(self, first: int, last: int) -> bool:
         opening, closing = self._lines[first].text.lstrip(), self._lines[last].text
         # A blank after a comment makes it a blank line, which parts two levels.
-        is_whole = opening.startswith("(") and (closing.rstrip() if self._is_padded else closing).endswith(
-            ")"
-        )
+        closing = closing.rstrip() if self._text.is_padded else closing
+        is_whole = opening.startswith("(") and closing.endswith(")")
         return is_whole or (first == last and opening.startswith("//"))
 
     def _block(self, level: Level) -> range:
         """The lines of a level and of the comments that touch it."""
         first, last = level.row_spans[0].line - 1, self._last_line(level)
-        while self._is_comment(top := self._comment_end(first - 1, -1), first - 1):
+        while self._is_comment(top := self._text.comment_end(first - 1, -1), first - 1):
             first = top
         while last + 1 < len(self._lines) and self._is_comment(
-            last + 1, end := self._comment_end(last + 1, 1)
+            last + 1, end := self._text.comment_end(last + 1)
         ):
             last = end
         return range(first, last + 1)
-
-    @property
-    def _is_padded(self) -> bool:
-        """Some tools end every line with a blank. The compiler forgives that only if none is without."""
-        return all(not line.text or line.text[-1].isspace() for line in self._lines[:-1])
-
-    def _finish(
-        self, slots: list[list[_TextLine]], levels: Sequence[Level | Board], legend: tuple[str, ...] = ()
-    ) -> FileEdit:
-        if legend:
-            if self._definition.legend_end is None:
-                raise InputError(f"add a LEGEND section with the line `{legend[0]}`, and save again")
-            slots[self._definition.legend_end - 1] += map(_TextLine, legend)
-        *lines, last = (line for slot in slots for line in slot)
-        padding, end, parts = " " * self._is_padded, self._lines[0].end, []
-        for line in lines:
-            end = line.end or end
-            parts += [line.text, padding if line.text[-1:].strip() else "", end]
-        text = "".join(parts) + last.text
-        self._verify(text, levels)
-        return FileEdit(self._path, self._data, self._decoded.encode(text), legend)
-
-    def _verify(self, text: str, levels: Sequence[Level | Board]) -> None:
-        def gist(of: Definition, levels: Sequence[Level | Board]) -> object:
-            messages = [screen.text for screen in of.screens if isinstance(screen, Message)]
-            return messages, [(level.width, level.height, level.cells) for level in levels]
-
-        def errors(of: Definition) -> int:
-            return sum(found.severity is Severity.ERROR for found in of.diagnostics)
-
-        refusal = "the file was left alone, because the compiler would not read this change as it is meant"
-        try:
-            edited = compile_game(text)
-        except CompileError as error:
-            raise InputError(f"{refusal}: {error}") from error
-        is_meant = gist(edited, edited.levels) == gist(self._definition, levels)
-        if not is_meant or errors(edited) > errors(self._definition):
-            raise InputError(f"{refusal}; make it in your editor")

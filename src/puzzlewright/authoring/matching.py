@@ -1,6 +1,7 @@
 """Which record belongs to which level, after levels have been moved, inserted, edited or removed.
 
-Pairs are made in three rounds, the surest first:
+A glyph that has been changed throughout is first changed in the records too. Then pairs are made in three
+rounds, the surest first:
 
 1. A record whose rows are exactly a level's.
 2. A record with no rows, which an author typed, and the level of its number.
@@ -9,8 +10,9 @@ Pairs are made in three rounds, the surest first:
    call an edited level new would hide a regression.
 """
 
-from collections import defaultdict
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple, TypeAlias
 
 from puzzlewright.authoring.solutions import Record, Solutions
@@ -20,6 +22,8 @@ from puzzlewright.errors import InputError
 from puzzlewright.language.definition import Definition
 
 Layout: TypeAlias = tuple[str, ...]
+Owners: TypeAlias = Mapping[int, int | None]
+"""From the index of a record whose level is already known to that level's number, or None if it is gone."""
 
 ALIKE = 0.5
 SAME_PLACE_BONUS = 0.15
@@ -39,14 +43,9 @@ def layouts(definition: Definition) -> list[Layout]:
     ]
 
 
-def match(solutions: Solutions, definition: Definition) -> Matching:
+def match(solutions: Solutions, definition: Definition, owners: Owners | None = None) -> Matching:
     """Raises InputError if two records claim one level."""
-    records = solutions.records
-    levels = dict(enumerate(layouts(definition), 1))
-    pairs: dict[int, int] = {}  # From a level's number to its record's index.
-    _pair_identical(records, levels, pairs)
-    _pair_typed(records, levels, pairs)
-    _pair_edited(records, levels, pairs)
+    records, pairs = solutions.records, pair(solutions, definition, owners)
     paired = set(pairs.values())
     return Matching(
         {level: records[pairs[level]] for level in sorted(pairs)},
@@ -54,16 +53,60 @@ def match(solutions: Solutions, definition: Definition) -> Matching:
     )
 
 
+def pair(solutions: Solutions, definition: Definition, owners: Owners | None = None) -> dict[int, int]:
+    """As `match`, from each level's number to its record's index."""
+    rows, owners = layouts(definition), owners or {}
+    levels = dict(enumerate(rows, 1))
+    pairs = {level: index for index, level in owners.items() if level}
+    paired = set(pairs.values())
+    # Like a removed record, one whose level is gone fits only the very same rows.
+    records = [
+        replace(record, level=None) if index in owners and index not in paired else record
+        for index, record in enumerate(respelled(solutions.records, rows))
+    ]
+    _pair_identical(records, levels, pairs)
+    _pair_typed(records, levels, pairs)
+    _pair_edited(records, levels, pairs)
+    return pairs
+
+
+def respelled(records: Sequence[Record], levels: Sequence[Layout]) -> Sequence[Record]:
+    """With the change of glyphs, if there is one, that makes more of them the same as a level."""
+    present, recorded = set(levels), dict.fromkeys(record.layout for record in records if record.layout)
+    if all(layout in present for layout in recorded):
+        return records
+    # Rows that differ only in their glyphs have one pattern. Each such pair votes on what each glyph became.
+    by_pattern = {_pattern(layout): layout for layout in levels}
+    votes: Counter[tuple[str, str]] = Counter()
+    for layout in recorded:
+        if twin := layout if layout in present else by_pattern.get(_pattern(layout)):
+            votes.update(set(zip("".join(layout), "".join(twin), strict=True)))
+    ranked = sorted(votes, key=lambda vote: (votes[vote], vote[0] == vote[1], vote))
+    table = str.maketrans(dict(ranked))
+    changed = {layout: tuple(row.translate(table) for row in layout) for layout in recorded}
+    if len(present.intersection(changed.values())) <= len(present.intersection(recorded)):
+        return records
+    return [
+        record if record.layout in present else replace(record, layout=changed.get(record.layout, ()))
+        for record in records
+    ]
+
+
+def _pattern(layout: Layout) -> Layout:
+    table = {ord(glyph): order for order, glyph in enumerate(dict.fromkeys("".join(layout)))}
+    return tuple(row.translate(table) for row in layout)
+
+
 def _pair_identical(records: Sequence[Record], levels: dict[int, Layout], pairs: dict[int, int]) -> None:
     twins: dict[Layout, list[int]] = defaultdict(list)
     for level, layout in levels.items():
         twins[layout].append(level)
 
-    def precedence(index: int) -> tuple[bool, bool]:
+    def precedence(index: int) -> tuple[bool, bool, int]:
         record = records[index]
-        return record.level is None, record.level not in twins[record.layout]
+        return record.level is None, record.level not in twins[record.layout], index
 
-    for index in sorted(range(len(records)), key=precedence):
+    for index in sorted(set(range(len(records))) - set(pairs.values()), key=precedence):
         record = records[index]
         if free := [level for level in twins[record.layout] if level not in pairs]:
             pairs[record.level if record.level in free else free[0]] = index
@@ -71,7 +114,7 @@ def _pair_identical(records: Sequence[Record], levels: dict[int, Layout], pairs:
 
 def _pair_typed(records: Sequence[Record], levels: dict[int, Layout], pairs: dict[int, int]) -> None:
     for index, record in enumerate(records):
-        if record.layout or record.level not in levels:
+        if record.layout or record.level not in levels or index in pairs.values():
             continue
         if record.level not in pairs:
             pairs[record.level] = index

@@ -31,11 +31,30 @@ def written_rows(lines: Sequence[str], level: Level) -> list[str]:
     return [lines[span.line - 1][span.start : span.end] for span in level.row_spans]
 
 
-def spell(board: Board, earlier: Level | None = None, encoding: str = "utf-8") -> Spelling:
-    """Cells that the `earlier` level has too keep their characters. Others get the most used that fits."""
-    speller = _Speller(board.definition, encoding)
-    old = written_rows(board.definition.source.split("\n"), earlier) if earlier else []
+def spell(board: Board) -> Spelling:
+    [rows], legend = spell_all([board])
+    return Spelling(rows, legend)
+
+
+def spell_all(
+    boards: Sequence[Board], earlier: Level | None = None, encoding: str = "utf-8"
+) -> tuple[list[tuple[str, ...]], tuple[str, ...]]:
+    """The rows of each board, and the lines that LEGEND must gain.
+
+    Cells that the `earlier` level has too keep their characters. Others get the most used that fits.
+    """
+    if not boards:
+        return [], ()
+    definition = boards[0].definition
+    speller = _Speller(definition, encoding)
+    old = written_rows(definition.source.split("\n"), earlier) if earlier else []
     speller.prefer("".join(old))
+    spelt = [_rows(board, old, speller) for board in boards]
+    used = {glyph for rows in spelt for row in rows for glyph in row}
+    return spelt, tuple(line for line in speller.legend if line[0] in used)
+
+
+def _rows(board: Board, old: Sequence[str], speller: "_Speller") -> tuple[str, ...]:
     layer = Legend(board.definition).background_layer
     # A glyph that names no background gets the first one that the level names, going down each column.
     fill = board.cells[0] & layer
@@ -51,8 +70,7 @@ def spell(board: Board, earlier: Level | None = None, encoding: str = "utf-8") -
         end = next((at for at, cell in enumerate(board.cells) if cell & layer != fill), len(glyphs))
         at = next((at for at in range(end) if speller.known((board.cells[at],))), 0)
         glyphs[at] = speller.glyph((board.cells[at],))
-    rows = tuple("".join(glyphs[y :: board.height]) for y in range(board.height))
-    return Spelling(rows, tuple(line for line in speller.legend if line[0] in glyphs))
+    return tuple("".join(glyphs[y :: board.height]) for y in range(board.height))
 
 
 class _Speller:

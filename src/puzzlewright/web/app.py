@@ -29,6 +29,7 @@ from puzzlewright.web.guard import Guard
 from puzzlewright.web.searches import Searches
 from puzzlewright.web.secret import Secret
 from puzzlewright.web.session import Session
+from puzzlewright.web.workbench.saving import Saver
 from puzzlewright.web.workbench.session import WorkbenchSession
 
 MAX_TABS = 32
@@ -69,11 +70,12 @@ def create_app(game: Path | None, progress_folder: Path, secret: Secret) -> Star
         return WebSocketRoute(path, endpoint)
 
     def game_routes(prefix: str, file: GameFile) -> list[BaseRoute]:
+        saver = Saver(file)
         return [
             _page(f"{prefix}/", "game"),
             socket_route(f"{prefix}/socket", lambda channel: Session(channel, file).run()),
             socket_route(
-                f"{prefix}/workbench", lambda channel: WorkbenchSession(channel, file, searches).run()
+                f"{prefix}/workbench", lambda channel: WorkbenchSession(channel, file, searches, saver).run()
             ),
             Route(f"{prefix}/thumbnails/{{level:int}}", lambda request: _thumbnail(file, request)),
         ]

@@ -1,5 +1,6 @@
 """A board as the painter holds it."""
 
+from collections.abc import Mapping
 from typing import Annotated, Self
 
 from pydantic import BaseModel, Field, NonNegativeInt
@@ -30,6 +31,10 @@ class Draft(BaseModel):
         stacks = [object_names(board.definition, cell) for cell in indexes]
         cells = [indexes[cell] for cell in board.cells]
         return cls(width=board.width, height=board.height, stacks=stacks, cells=cells)
+
+    def renamed(self, names: Mapping[str, str]) -> Self:
+        stacks = [[names.get(name, name) for name in stack] for stack in self.stacks]
+        return self.model_copy(update={"stacks": stacks})
 
     def to_board(self, definition: Definition) -> Board:
         """Raises InputError if the game cannot hold this board."""

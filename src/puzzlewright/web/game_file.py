@@ -3,7 +3,7 @@
 import asyncio
 import re
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Literal, NamedTuple, TypeAlias
 
@@ -21,6 +21,17 @@ from puzzlewright.web.store import Store
 
 POLL_SECONDS = 0.04
 
+SLIPS = frozenset(
+    {
+        *("unclosed-comment", "stray-parenthesis", "blank-after-comment", "header-as-name", "object-name"),
+        *("bracket-count", "nested-bracket", "unopened-bracket", "outside-bracket", "misplaced-arrow"),
+        "condition-syntax",
+    }
+)
+"""The warnings that say that the compiler has skipped or cut a part of a rule, an object or a level."""
+
+Intent: TypeAlias = tuple[str, Sequence[str | None]]
+"""A text that the workbench has just written, and the ids of its levels, with None for a new one."""
 Change: TypeAlias = Literal["file", "solutions"]
 Stamp: TypeAlias = tuple[int, ...] | None
 
@@ -56,7 +67,7 @@ def _obstacles(edition: Edition, earlier: Edition) -> tuple[Diagnostic, ...]:
     """The findings for which a save that compiles is still not played.
 
     The compiler skips over a few errors, and some published games have them, but a new one is a slip. So
-    is a new warning that comes with a loss of levels, as when an unclosed comment hides them.
+    is a new warning that text was skipped, as after an unclosed comment, or that comes with fewer levels.
     """
 
     def identity(found: Diagnostic, of: Edition) -> tuple[str, str, str]:
@@ -69,7 +80,7 @@ def _obstacles(edition: Edition, earlier: Edition) -> tuple[Diagnostic, ...]:
     new = []
     for found in edition.definition.diagnostics:
         known[key := identity(found, edition)] -= 1
-        if known[key] < 0 and (has_lost_levels or found.severity == Severity.ERROR):
+        if known[key] < 0 and (has_lost_levels or found.code in SLIPS or found.severity == Severity.ERROR):
             new.append(found)
     return tuple(new)
 
@@ -106,13 +117,14 @@ class GameFile:
         """The last good version."""
         self.obstacles: tuple[Diagnostic, ...] = ()
         """The new findings for which the file, though it compiles, is not played."""
-        self.lineage = Lineage()
+        self.lineage = Lineage(progress_folder / "levels" / f"{self.key}.json")
         self.lock = asyncio.Lock()
         """Held while the file is written or read."""
         self.results: dict[str, tuple[float, Result]] = {}
         """By puzzle: the time limit of the longest search in the background, and its result."""
         self._stamps: dict[Change, Stamp] = self._look()
         self._accept(_compile(read_source(path), self.name))
+        self.lineage.store()
 
     @property
     def is_broken(self) -> bool:
@@ -142,12 +154,14 @@ class GameFile:
                 async with self.lock:
                     await self.refresh()
 
-    async def refresh(self) -> None:
+    async def refresh(self, intent: Intent | None = None) -> None:
         """Takes up what has changed on disk. The caller holds `lock`."""
         seen, self._stamps = self._stamps, self._look()
-        if self._stamps["file"] != seen["file"]:
-            self._accept(await asyncio.to_thread(self._read))
+        if intent or self._stamps["file"] != seen["file"]:
+            reading = await asyncio.to_thread(self._read)
+            self._accept(reading, intent[1] if intent and intent[0] == reading.source else None)
             self.announce("file")
+            await asyncio.to_thread(self.lineage.store)
         elif self._stamps != seen:
             self.announce("solutions")
 
@@ -161,11 +175,11 @@ class GameFile:
             return _failed("", error)
         return _compile(source, self.name)
 
-    def _accept(self, reading: Reading) -> None:
+    def _accept(self, reading: Reading, ids: Sequence[str | None] | None = None) -> None:
         self.reading = reading
         edition = reading.edition
-        self.obstacles = _obstacles(edition, self.edition) if edition and self.edition else ()
+        self.obstacles = _obstacles(edition, self.edition) if edition and self.edition and not ids else ()
         if edition and not self.obstacles:
-            self.lineage.add(edition)
+            self.lineage.add(edition, ids)
             self.edition = edition
             self.results = {key: found for key, found in [*self.results.items()] if key in edition.puzzles}

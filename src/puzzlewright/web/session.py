@@ -48,7 +48,8 @@ class Session:
             raise InputError("the game does not compile")
         if edition.revision != request.revision:
             raise InputError("the game has changed")
-        start = request.draft.to_board(edition.definition) if request.draft else request.level
+        draft = request.draft and request.draft.renamed(self._file.lineage.renamed)
+        start = draft.to_board(edition.definition) if draft else request.level
         return pack_levels(edition.game, [start])
 
     def _progress(self) -> Fields:

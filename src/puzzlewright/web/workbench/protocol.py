@@ -48,7 +48,7 @@ class DraftSearch(Request):
 
 class JudgeRequest(DraftSearch):
     type: Literal["judge"]
-    level: PositiveInt
+    level: PositiveInt | None
     """Whose recorded needs the draft is held to."""
     overlay: bool = False
 
@@ -89,8 +89,8 @@ class SaveLevel(FileRequest):
 
 class InsertLevel(FileRequest):
     type: Literal["insert_level"]
-    level: PositiveInt
-    """The new one comes after this."""
+    level: NonNegativeInt
+    """The new one comes after this, or first."""
     draft: Draft
 
 
@@ -105,7 +105,7 @@ class DeleteLevel(FileRequest):
     level: PositiveInt
 
 
-class UndoEdit(FileRequest):
+class UndoEdit(Request):
     type: Literal["undo_edit"]
 
 

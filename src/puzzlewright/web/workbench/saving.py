@@ -1,99 +1,188 @@
-"""The requests that write the author's files."""
+"""The requests that write the author's files, and taking them back."""
 
 import asyncio
+from collections import deque
+from collections.abc import Callable
+from typing import NamedTuple
 
 from puzzlewright.authoring import record_solution, solutions_path
-from puzzlewright.authoring.editing import FileEdit, LevelEditor
+from puzzlewright.authoring.editing import LevelEditor
+from puzzlewright.authoring.game_text import FileEdit, GameText
+from puzzlewright.authoring.saving import renumbered, save
+from puzzlewright.authoring.solutions import change_solutions
+from puzzlewright.engine import Board
 from puzzlewright.errors import InputError
 from puzzlewright.files import FileChangedError
+from puzzlewright.language.definition import Definition
 from puzzlewright.web.channel import Fields, sentence
+from puzzlewright.web.draft import Draft
 from puzzlewright.web.edition import Edition
 from puzzlewright.web.game_file import GameFile
-from puzzlewright.web.workbench.protocol import (
-    DeleteLevel,
-    InsertLevel,
-    LevelEdit,
-    MoveLevel,
-    RecordWin,
-    SaveLevel,
-    UndoEdit,
-    WriteRequest,
-)
+from puzzlewright.web.workbench import protocol
 
-NO_TOKEN = "to save, open the whole address that `puzzlewright play` printed, with its ?token="
+MOST_UNDOS = 100
+
+
+class OvertakenError(InputError):
+    """An edit cannot be taken back, because the author has since changed the same thing."""
+
+
+class Change(NamedTuple):
+    edit: FileEdit
+    text: str
+    """What it does, in the past tense."""
+    take_back: Callable[[Definition], FileEdit]
+    """For a file that has had other edits since."""
+    level: int | None = None
+    """The number that its level then has."""
+    deleted: str | None = None
+    """The id of the level that it deletes."""
 
 
 class Saver:
-    """Writes for one tab, and can take that tab's edits back."""
+    """Writes one game's files, for all its tabs."""
 
-    def __init__(self, file: GameFile, *, may_write: bool) -> None:
+    def __init__(self, file: GameFile) -> None:
         self._file = file
-        self._may_write = may_write
-        self._edits: list[FileEdit] = []
+        self._changes: deque[Change] = deque(maxlen=MOST_UNDOS)
+
+    @property
+    def last_change(self) -> str | None:
+        return self._changes[-1].text if self._changes else None
 
     def obstacle(self, edition: Edition) -> str | None:
-        """Why no level can be saved in this file."""
+        """Why nothing can be saved in this file."""
         try:
-            LevelEditor(self._file.path, edition.definition)
+            GameText(self._file.path, edition.definition)
         except FileChangedError:
             pass
         except InputError as error:
             return sentence(error)
-        return None if self._may_write else sentence(InputError(NO_TOKEN))
+        return None
 
-    async def write(self, request: WriteRequest) -> Fields:
+    async def write(self, request: protocol.WriteRequest) -> Fields:
         file = self._file
-        if not self._may_write:
-            raise InputError(NO_TOKEN)
         async with file.lock:
-            if file.edition is None or file.is_broken:
-                raise InputError(f"the file {file.name} is broken; mend it first")
-            if request.revision != file.edition.revision:
-                raise FileChangedError(file.path)
-            reply = await asyncio.to_thread(self._write, request, file.edition)
             await file.refresh()
-        if isinstance(request, SaveLevel):
-            reply["layout"] = file.edition.layouts[min(request.level, len(file.edition.layouts)) - 1]
-        return reply
+            edition = file.edition
+            if edition is None or file.is_broken:
+                raise InputError(f"the file {file.name} is broken; mend it first")
+            if isinstance(request, protocol.UndoEdit):
+                return await self._undo(edition.definition)
+            if request.revision != edition.revision:
+                raise FileChangedError(file.path)
+            if isinstance(request, protocol.RecordWin):
+                return {"text": await asyncio.to_thread(self._record, request, edition)}
+            change = await asyncio.to_thread(self._prepare, request, edition)
+            await self._save(change.edit, lambda: self._changes.append(change))
+        text, level = change.text, change.level
+        if change.edit.legend:
+            text += f" LEGEND gained {', '.join(f'`{line}`' for line in change.edit.legend)}."
+        layouts = file.edition.layouts if file.edition else []
+        return {"text": text, "level": level, "layout": dict(enumerate(layouts, 1)).get(level or 0)}
 
-    def _write(self, request: WriteRequest, edition: Edition) -> dict[str, object]:
-        if isinstance(request, RecordWin):
-            return {"text": self._record(request, edition)}
-        if isinstance(request, UndoEdit):
-            if not self._edits:
-                raise InputError("there is no edit to take back")
-            self._edits[-1].inverse().write()
-            self._edits.pop()
-            return {"text": "Took that edit back.", "can_undo": bool(self._edits)}
-        edit, level, text = self._prepare(request, edition)
-        edit.write()
-        self._edits.append(edit)
-        if edit.legend:
-            text += f" LEGEND gained {', '.join(f'`{line}`' for line in edit.legend)}."
-        return {"text": text, "level": level, "can_undo": True}
+    async def _save(self, edit: FileEdit, on_written: Callable[[], object], new: str | None = None) -> None:
+        """`new` is the id of a level that comes back."""
+        file, ids = self._file, self._file.lineage.ids
+        await asyncio.to_thread(save, edit, file.lineage.owners)
+        on_written()
+        await file.refresh((edit.definition.source, [ids[old - 1] if old else new for old in edit.origins]))
 
-    def _prepare(self, request: LevelEdit, edition: Edition) -> tuple[FileEdit, int, str]:
-        """The edit, the number that its level then has, and what to say of it."""
-        editor, level = LevelEditor(self._file.path, edition.definition), request.level
+    async def _undo(self, definition: Definition) -> Fields:
+        if not self._changes:
+            raise InputError("there is no edit to take back")
+        change, path = self._changes[-1], self._file.path
+
+        def prepare() -> FileEdit:
+            if self._file.lineage.number(change.deleted):
+                raise OvertakenError("that level is in the file again")
+            is_untouched = path.read_bytes() == change.edit.after
+            return change.edit.inverse() if is_untouched else change.take_back(definition)
+
+        try:
+            edit = await asyncio.to_thread(prepare)
+        except OvertakenError:
+            # It must not stand in the way of the edits before it.
+            self._changes.pop()
+            raise
+        await self._save(edit, self._changes.pop, change.deleted)
+        return {"text": f"Took back: {change.text}", "level": self._file.lineage.number(change.deleted)}
+
+    def _prepare(self, request: protocol.LevelEdit, edition: Edition) -> Change:
+        path, lineage, level = self._file.path, self._file.lineage, request.level
+        editor, ids = LevelEditor(path, edition.definition), lineage.ids
+        old = Draft.from_board(edition.game.board(level or 1))
+
+        def board(draft: Draft, definition: Definition) -> Board:
+            return draft.renamed(lineage.renamed).to_board(definition)
+
+        def after_neighbour() -> int:
+            """The number of the nearest of the levels before this one that is still there."""
+            return next(filter(None, map(lineage.number, reversed(ids[: level - 1]))), 0)
+
+        def unchanged(number: int | None, draft: Draft, definition: Definition) -> int:
+            now = definition.levels[number - 1] if number else None
+            was = board(draft, definition)
+            if not (number and now and (now.width, now.cells) == (was.width, was.cells)):
+                raise OvertakenError("that level has changed since, so it was left alone")
+            return number
+
         match request:
-            case SaveLevel():
-                if edition.layouts[level - 1 : level] != [request.layout]:
-                    raise FileChangedError(self._file.path)
-                edit = editor.replace(level, request.draft.to_board(edition.definition))
-                return edit, level, f"Saved level {level}."
-            case InsertLevel():
-                edit = editor.insert(level, request.draft.to_board(edition.definition))
-                return edit, level + 1, f"Added level {level + 1}."
-            case MoveLevel():
-                return editor.move(level, request.to), request.to, f"Level {level} is now {request.to}."
-            case DeleteLevel():
-                return editor.delete(level), level, f"Deleted level {level}."
+            case protocol.SaveLevel(draft=draft):
+                if edition.layouts[level - 1] != request.layout:
+                    raise FileChangedError(path)
 
-    def _record(self, request: RecordWin, edition: Edition) -> str:
+                def take_back(now: Definition) -> FileEdit:
+                    number = unchanged(lineage.number(ids[level - 1]), draft, now)
+                    return LevelEditor(path, now).replace(number, board(old, now))
+
+                edit = editor.replace(level, board(draft, edition.definition))
+                return Change(edit, f"Saved level {level}.", take_back, level)
+
+            case protocol.InsertLevel(draft=draft):
+                taken = {*ids, *(own.id for own in lineage.gone)}
+
+                def take_back(now: Definition) -> FileEdit:
+                    was = board(draft, now)
+                    found = (
+                        number
+                        for number, (name, own) in enumerate(zip(lineage.ids, now.levels, strict=True), 1)
+                        if name not in taken and (own.width, own.cells) == (was.width, was.cells)
+                    )
+                    return LevelEditor(path, now).delete(unchanged(next(found, None), draft, now))
+
+                edit = editor.insert(level, board(draft, edition.definition))
+                return Change(edit, f"Added level {level + 1}.", take_back, level + 1)
+
+            case protocol.MoveLevel(to=to):
+
+                def take_back(now: Definition) -> FileEdit:
+                    if not (number := lineage.number(ids[level - 1])):
+                        raise OvertakenError("that level has left the file")
+                    after = after_neighbour()
+                    return LevelEditor(path, now).move(number, after + (after < number))
+
+                return Change(editor.move(level, to), f"Level {level} is now {to}.", take_back, to)
+
+            case protocol.DeleteLevel():
+                under = editor.landmark(level)
+
+                def take_back(now: Definition) -> FileEdit:
+                    return LevelEditor(path, now).insert(after_neighbour(), board(old, now), under=under)
+
+                return Change(
+                    editor.delete(level), f"Deleted level {level}.", take_back, None, ids[level - 1]
+                )
+
+    def _record(self, request: protocol.RecordWin, edition: Edition) -> str:
         if self._file.is_bundled:
             raise InputError("the solutions of a bundled game cannot be changed")
-        game, level = edition.game, request.level
-        if request.draft and request.draft.to_board(game.definition) != game.board(level):
+        game, level, lineage = edition.game, request.level, self._file.lineage
+        won = request.draft and request.draft.renamed(lineage.renamed).to_board(game.definition)
+        if won and won != game.board(level):
             raise InputError("the board that you won is not in the file; save it first")
-        record = record_solution(solutions_path(self._file.path), game, level, request.moves)
+        path = solutions_path(self._file.path)
+        if path.exists():
+            change_solutions(path, lambda old: renumbered(old, game.definition, lineage.owners(old)))
+        record = record_solution(path, game, level, request.moves)
         return f"Recorded `{record.moves}` for level {level}."

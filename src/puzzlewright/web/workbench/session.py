@@ -21,18 +21,21 @@ from puzzlewright.web.workbench.saving import Saver
 from puzzlewright.web.workbench.survey import read_records, survey
 from puzzlewright.web.workbench.trace import Tracker
 
+NO_TOKEN = "To save, open the whole address that `puzzlewright play` printed, with its ?token=."
+
 
 class WorkbenchSession:
-    def __init__(self, channel: Channel, file: GameFile, searches: Searches) -> None:
+    def __init__(self, channel: Channel, file: GameFile, searches: Searches, saver: Saver) -> None:
         self._channel = channel
         self._file = file
         self._searches = searches
         self._first_surveyed: int | None = None
         self._tracker: Tracker | None = None
-        self._saver = Saver(file, may_write=channel.may_write)
+        self._saver = saver
         self._records: Mapping[int, Record] | None = None
         self._announced: Edition | None = None
-        """The edition that the page knows of."""
+        self._announced_ids: list[str] = []
+        """The edition that the page knows of. Twin levels can change places within one."""
 
     async def run(self) -> None:
         self._file.listeners.add(self._on_change)
@@ -62,10 +65,13 @@ class WorkbenchSession:
             case protocol.StopRequest():
                 self._channel.stop(request.work)
             case _:
-                reply = await self._saver.write(request)
-                # The page must know of the new version before it hears of the level's number in it.
-                await self._send_file()
-                return reply
+                if not self._channel.may_write:
+                    raise InputError(NO_TOKEN)
+                try:
+                    return await self._saver.write(request)
+                finally:
+                    # The page must know of the new version before it hears of the level's number in it.
+                    await self._send_file()
         return {}
 
     @property
@@ -79,6 +85,10 @@ class WorkbenchSession:
         if position.revision not in {None, edition.revision}:
             level = self._file.follow(position.level, position.revision, position.layout)
             position = position.model_copy(update={"level": level, "layout": edition.layouts[level - 1]})
+        if position.draft:
+            position = position.model_copy(
+                update={"draft": position.draft.renamed(self._file.lineage.renamed)}
+            )
         tracker = self._tracker
         if not (tracker and tracker.can_reach(edition, position)):
             tracker = self._tracker = Tracker(edition, position)
@@ -103,7 +113,9 @@ class WorkbenchSession:
 
     async def _search(self, name: str, request: protocol.SearchRequest) -> None:
         record = (
-            (self._records or {}).get(request.level) if isinstance(request, protocol.JudgeRequest) else None
+            (self._records or {}).get(request.level or 0)
+            if isinstance(request, protocol.JudgeRequest)
+            else None
         )
         try:
             work = partial(painter.search, self._edition.game, request, record)
@@ -120,12 +132,14 @@ class WorkbenchSession:
             self._channel.start("survey", self._survey)
 
     async def _send_file(self) -> None:
-        await self._channel.send("file", views.file_view(self._file))
-        edition = self._file.edition
-        if edition and not (self._announced and self._announced.revision == edition.revision):
-            self._announced = edition
+        await self._channel.send("file", {**views.file_view(self._file), "undo": self._saver.last_change})
+        edition, ids, known = self._file.edition, self._file.lineage.ids, self._announced
+        self._announced = edition
+        if edition and not (known and known.revision == edition.revision and self._announced_ids == ids):
+            self._announced_ids = ids
+            obstacle = self._saver.obstacle(edition) or (None if self._channel.may_write else NO_TOKEN)
             view = views.edition_view(self._file, edition)
-            await self._channel.send("edition", {**view, "cannot_save": self._saver.obstacle(edition)})
+            await self._channel.send("edition", {**view, "cannot_save": obstacle})
         self._channel.start("survey", self._survey)
 
     async def _survey(self) -> None:

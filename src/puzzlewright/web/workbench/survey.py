@@ -10,6 +10,7 @@ from puzzlewright.authoring import Record, Status, judge, match, read_solutions,
 from puzzlewright.design import NeedCheck
 from puzzlewright.engine import count_moves
 from puzzlewright.errors import InputError
+from puzzlewright.files import FileChangedError
 from puzzlewright.search import Limits, Result, Verdict, solve
 from puzzlewright.web.edition import Edition
 from puzzlewright.web.game_file import GameFile
@@ -42,7 +43,13 @@ class LevelFinding(NamedTuple):
 def read_records(file: GameFile, edition: Edition) -> Mapping[int, Record] | None:
     """Each level's record, or None without a solutions file. Raises InputError if it is unusable."""
     path = solutions_path(file.path)
-    return match(read_solutions(path), edition.definition).by_level if path.exists() else None
+    if not path.exists():
+        return None
+    solutions = read_solutions(path)
+    owners = file.lineage.owners(solutions)
+    if file.edition is not edition:
+        raise FileChangedError(file.path)
+    return match(solutions, edition.definition, owners).by_level
 
 
 async def survey(

@@ -44,6 +44,7 @@ def edition_view(file: GameFile, edition: Edition) -> Fields:
         "revision": edition.revision,
         "uses_chance": edition.game.uses_chance,
         "levels": [{"id": name, "layout": layout} for name, layout in levels],
+        "renamed": file.lineage.renamed,
         **_palette(edition.definition),
         "rules": [
             {"line": line, "text": rule_text(edition, line)} for line in rule_lines(edition.definition)

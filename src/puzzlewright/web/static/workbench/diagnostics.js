@@ -1,7 +1,7 @@
 // The workbench's view of the game's file: whether it compiles, and what the compiler says.
 
 import { element, fill, plural } from "../common/dom.js";
-import { capitalised, withCode } from "./marks.js";
+import { capitalised, reveal, withCode } from "./marks.js";
 import { Panel } from "./panels.js";
 
 function entry({ severity, line, message, excerpt }) {
@@ -40,7 +40,7 @@ export class FilePanel {
     const fresh = file.diagnostics.findIndex((found) => isGrave(found) && !this.#known?.has(identity(found)));
     if (fresh >= 0 && (this.#known || file.is_broken)) {
       this.panel.setFolded(false);
-      this.#list.children[fresh].scrollIntoView({ block: "nearest" });
+      reveal(this.#list.children[fresh]);
     }
     this.#known = new Set(file.diagnostics.map(identity));
   }

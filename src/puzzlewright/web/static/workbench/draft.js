@@ -39,6 +39,20 @@ export function drawable(draft, game) {
   return { width, height, cells: cells.map((index) => drawn[index]) };
 }
 
+/** With each object's name changed by `rename`, and the object left out where that gives null. */
+export function renamed(draft, rename) {
+  if (draft.cells.every((cell) => cell.every((name) => rename(name) === name))) return draft;
+  return { ...draft, cells: draft.cells.map((cell) => cell.map(rename).filter(Boolean).sort()) };
+}
+
+/** Without the objects that the game has lost. */
+export function fitted(draft, { objects, background, background_layer: floor }) {
+  const layers = new Map(objects.map(({ name, layer }) => [name, layer]));
+  const known = renamed(draft, (name) => (layers.has(name) ? name : null));
+  if (known === draft) return draft;
+  return { ...known, cells: known.cells.map((cell) => (cell.some((name) => layers.get(name) === floor) ? cell : [...cell, ...background].sort())) };
+}
+
 export function idsOf(names, game) {
   return names.map((name) => game.names.indexOf(name)).filter((id) => id >= 0).sort((a, b) => a - b);
 }

@@ -1,14 +1,17 @@
 // The levels that have been opened in the painter, each with its history. Unsaved ones outlast the tab.
 
-import { isSameBoard, lockedPlaces, packed, unpacked, withLock } from "./draft.js";
+import { isSameBoard, lockedPlaces, packed, renamed, unpacked, withLock } from "./draft.js";
 import { recall, remember } from "./storage.js";
 
+const FORMAT_VERSION = 2;
 const MOST_UNDOS = 500;
 
 /** One level's draft. `saved` is the board that it began from, which the file had under the digest `layout`. */
 export class Sheet {
   /** The file's level, if it has changed under unsaved work. */
   conflict = null;
+  /** Its level has left the file. `level` is then the number that it last had. */
+  isApart = false;
   #undos = [];
   #redos = [];
 
@@ -53,7 +56,17 @@ export class Sheet {
     this.conflict = null;
     if (isSameBoard(saved, this.draft) || isSameBoard(saved, this.saved)) Object.assign(this, { layout, saved });
     else if (this.isUnsaved) this.conflict = { layout, saved };
-    else Object.assign(this, { layout, saved, draft: saved });
+    else {
+      Object.assign(this, { layout, saved });
+      this.change(saved);
+    }
+  }
+
+  /** `names` leads from an object's old name to its new one. */
+  rename(names) {
+    const own = (draft) => renamed(draft, (name) => (Object.hasOwn(names, name) ? names[name] : name));
+    [this.saved, this.draft, this.#undos, this.#redos] = [own(this.saved), own(this.draft), this.#undos.map(own), this.#redos.map(own)];
+    if (this.conflict) this.conflict.saved = own(this.conflict.saved);
   }
 
   /** Goes back to the file's level. Undo brings the draft back. */
@@ -68,72 +81,96 @@ function restored({ saved, draft, locked, ...fields }) {
   return new Sheet({ ...fields, saved: unpacked(saved), draft: locks });
 }
 
+function stored(sheet) {
+  const { id, level, layout, saved, draft } = sheet;
+  const locked = lockedPlaces(draft);
+  const isWorthKeeping = sheet.isUnsaved || locked.length > 0;
+  return isWorthKeeping ? { version: FORMAT_VERSION, id, level, layout, saved: packed(saved), draft: packed(draft), locked } : null;
+}
+
+/** A sheet belongs to the level with its id, which the server gives (`web/lineage.py`), and to no other. */
 export class Drafts {
   #connection;
   #edition = null;
-  #sheets = [];
+  #sheets = new Map();
+  /** By id, the entry as this tab last read or wrote it. */
+  #known = new Map();
 
   constructor(connection) {
     this.#connection = connection;
   }
 
-  get unsavedLevels() {
-    return this.#sheets.filter((sheet) => sheet.isUnsaved).map((sheet) => sheet.level);
+  get unsaved() {
+    return [...this.#sheets.values()].filter((sheet) => sheet.isUnsaved);
   }
 
-  /** Gives each sheet its level's new number. One whose level is gone stays only if it is unsaved. */
   setEdition(edition) {
     const isFirst = !this.#edition;
     this.#edition = edition;
-    if (isFirst) this.#sheets = Object.values(recall(this.#name, {})).map(restored);
-    const { levels } = edition;
-    const placed = new Map();
-    const guesses = [
-      (sheet) => levels.findIndex(({ id }) => id === sheet.id),
-      (sheet) => levels.findIndex(({ layout }, index) => layout === sheet.layout && !placed.has(index)),
-      (sheet) => (sheet.isUnsaved ? Math.min(sheet.level, levels.length) - 1 : -1),
-      (sheet) => (sheet.isUnsaved ? levels.findIndex((_, index) => !placed.has(index)) : -1),
-    ];
-    for (const guess of guesses) {
-      for (const sheet of this.#sheets) {
-        const index = guess(sheet);
-        if (index >= 0 && !placed.has(index) && ![...placed.values()].includes(sheet)) placed.set(index, sheet);
-      }
-    }
-    for (const [index, sheet] of placed) {
-      this.#store(sheet.id, null);
-      Object.assign(sheet, { id: levels[index].id, level: index + 1 });
-    }
-    this.#sheets = [...placed.values()];
-    for (const sheet of this.#sheets) this.keep(sheet);
+    if (isFirst) this.#migrate();
+    this.read();
+    for (const sheet of this.#sheets.values()) this.keep(sheet);
   }
 
-  /** The level's sheet, brought up to date with the file. */
+  /** Takes up what other tabs have stored. Undo brings back what this tab had. */
+  read() {
+    if (!this.#edition) return;
+    const entries = recall(this.#name, {});
+    for (const [id, entry] of Object.entries(entries)) {
+      if (this.#known.get(id) === JSON.stringify(entry)) continue;
+      this.#known.set(id, JSON.stringify(entry));
+      const [own, theirs] = [this.#sheets.get(id), restored(entry)];
+      if (!own) this.#sheets.set(id, theirs);
+      else Object.assign(own, { layout: theirs.layout, saved: theirs.saved }).change(theirs.draft);
+    }
+    for (const sheet of this.#sheets.values()) this.#place(sheet);
+  }
+
+  /** The level's sheet, brought up to date with the file. Null if the file has changed meanwhile. */
   async open(level) {
-    const { revision, levels } = this.#edition;
-    const { id, layout } = levels[level - 1];
-    const { draft } = await this.#connection.request("level", { revision, level });
-    let sheet = this.#sheets.find((own) => own.id === id);
-    if (!sheet) this.#sheets.push((sheet = new Sheet({ id, level, layout, saved: unpacked(draft) })));
+    const edition = this.#edition;
+    const { id, layout } = edition.levels[level - 1];
+    const { draft } = await this.#connection.request("level", { revision: edition.revision, level });
+    if (edition !== this.#edition) return null;
+    if (!this.#sheets.has(id)) this.#sheets.set(id, new Sheet({ id, level, layout, saved: unpacked(draft) }));
+    const sheet = this.#sheets.get(id);
     sheet.follow(layout, draft);
     this.keep(sheet);
     return sheet;
   }
 
+  /** Writes only what has changed in this tab, since another may be keeping a draft of the same level. */
   keep(sheet) {
-    const { id, level, layout, saved, draft } = sheet;
-    const locked = lockedPlaces(draft);
-    const isWorthKeeping = sheet.isUnsaved || locked.length > 0;
-    this.#store(id, isWorthKeeping ? { id, level, layout, saved: packed(saved), draft: packed(draft), locked } : null);
+    const entry = stored(sheet);
+    if (JSON.stringify(entry) === (this.#known.get(sheet.id) ?? "null")) return;
+    this.#known.set(sheet.id, JSON.stringify(entry));
+    const { [sheet.id]: _, ...entries } = recall(this.#name, {});
+    remember(this.#name, entry ? { ...entries, [sheet.id]: entry } : entries);
   }
 
   get #name() {
     return `drafts ${this.#edition.key}`;
   }
 
-  /** Another tab may be keeping other levels. */
-  #store(id, entry) {
-    const { [id]: _, ...entries } = recall(this.#name, {});
-    remember(this.#name, entry ? { ...entries, [id]: entry } : entries);
+  #place(sheet) {
+    const level = this.#edition.levels.findIndex(({ id }) => id === sheet.id) + 1;
+    Object.assign(sheet, { level: level || sheet.level, isApart: !level });
+    if (Object.keys(this.#edition.renamed).length > 0) sheet.rename(this.#edition.renamed);
+  }
+
+  /** The ids of format 1 did not outlast the server, so those drafts go by their boards, or else their numbers. */
+  #migrate() {
+    const entries = recall(this.#name, {});
+    const { levels } = this.#edition;
+    const old = Object.values(entries).filter(({ version }) => !version);
+    const hasLayout = (entry) => levels.some(({ layout }) => layout === entry.layout);
+    for (const entry of old) delete entries[entry.id];
+    for (const entry of old.toSorted((one, other) => hasLayout(other) - hasLayout(one))) {
+      const [free, there] = [levels.filter(({ id }) => !entries[id]), levels[entry.level - 1]];
+      const level = [there, ...free].find((own) => own?.layout === entry.layout && free.includes(own)) ?? there;
+      const id = free.includes(level) ? level.id : `apart ${entry.id}`;
+      entries[id] = { ...entry, version: FORMAT_VERSION, id };
+    }
+    if (old.length > 0) remember(this.#name, entries);
   }
 }

@@ -39,7 +39,7 @@ class Workbench {
     this.#myPlay = new MyPlay(player, this.#saving);
     const painter = (this.#painter = new Painter(connection, player, view, this.#saving));
     const paint = element("button", { id: "paint", class: "primary", title: "Paint this level (P)", onclick: () => this.#paint() }, "Paint");
-    this.#verdicts = new Verdicts({ choose: (level) => this.#choose(level), watch: (level, moves) => this.#watch(level, moves) }, [
+    this.#verdicts = new Verdicts({ choose: (level) => this.#choose(level), watch: (level, moves) => this.#watch(level, moves), openApart: (sheet) => painter.openApart(sheet) }, [
       element("div", { id: "play-actions", class: "actions" }, paint, this.#myPlay.nodes),
       element("div", { id: "level-actions", class: "actions" }, painter.controls.levelButtons),
       this.#saving.node,
@@ -57,7 +57,7 @@ class Workbench {
     connection.on("open", () => this.#requestSurvey());
     for (const event of ["screen", "turn"]) player.on(event, () => this.#followLevel());
     painter.on("change", () => {
-      this.#verdicts.setUnsaved(painter.drafts.unsavedLevels);
+      this.#verdicts.setUnsaved(painter.drafts.unsaved, painter.apart);
       this.#followLevel();
     });
     this.#followLevel();
@@ -108,7 +108,7 @@ class Workbench {
   }
 
   #followLevel() {
-    const level = this.#painter.level ?? this.#player.level;
+    const level = this.#painter.apart ? null : (this.#painter.level ?? this.#player.level);
     if (level === this.#level) return;
     this.#level = level;
     this.#verdicts.setCurrent(level);

@@ -29,6 +29,12 @@ export function grid({ width, height }) {
   return svgElement("path", { d: lines(width, (x) => `M${x} 0v${height}`) + lines(height, (y) => `M0 ${y}h${width}`) });
 }
 
+/** Scrolls a list to one of its rows, and leaves the page where it is. */
+export function reveal(row, list = row.parentNode) {
+  const [own, frame] = [row, list].map((node) => node.getBoundingClientRect());
+  list.scrollTop += Math.min(own.top - frame.top, Math.max(0, own.bottom - frame.bottom));
+}
+
 export const capitalised = (text) => text[0].toUpperCase() + text.slice(1);
 
 /**

@@ -106,14 +106,17 @@ export class PainterControls {
     this.#cell.textContent = `${x},${y}  ${names.join(" + ")}`;
   }
 
-  show({ sheet, offer, levels, obstacle }) {
+  show({ sheet, offer, lost, levels, obstacle }) {
     const { revert, save, dismiss, adopt, undo, redo, add, copy, earlier, later, remove } = this.#buttons;
-    const { level, isUnsaved, conflict } = sheet;
+    const { level, isUnsaved, isApart, conflict } = sheet;
     const { width, height } = offer?.draft ?? sheet.draft;
-    this.#name.textContent = offer ? "Suggestion" : `Level ${level}`;
+    this.#name.textContent = offer ? "Suggestion" : isApart ? "Draft" : `Level ${level}`;
     this.#size.textContent = `${width} × ${height}`;
     if (offer) this.#cell.textContent = "The framed cells differ from your draft.";
-    fill(this.#note, conflict && "This level has changed in the file since you began. Revert to that, or save yours beside it.");
+    const change = isApart
+      ? "This draft's level has left the file. The draft is kept until the level comes back, or you save or discard it. "
+      : conflict && "This level has changed in the file since you began. Revert to that, or save yours beside it. ";
+    fill(this.#note, change, lost.length > 0 && `The game no longer has ${lost.join(", ")}, so the board is shown and saved without.`);
 
     revert.hidden = save.hidden = Boolean(offer);
     dismiss.hidden = adopt.hidden = !offer;
@@ -121,12 +124,13 @@ export class PainterControls {
     revert.disabled = !isUnsaved && !conflict;
     save.disabled = revert.disabled || Boolean(obstacle);
     save.classList.toggle("primary", !save.disabled);
-    save.textContent = conflict ? "Save as new level" : "Save";
+    revert.textContent = isApart ? "Discard" : "Revert";
+    save.textContent = conflict || isApart ? "Save as new level" : "Save";
     save.title = obstacle ?? "Write this level to the game's file (Ctrl+S)";
     if (obstacle && isUnsaved) fill(this.#note, obstacle.replaceAll("`", ""));
     [undo.disabled, redo.disabled] = [!sheet.canUndo, !sheet.canRedo];
     const isBarred = [[add, false], [copy, false], [earlier, level === 1], [later, level === levels], [remove, levels === 1]];
-    for (const [own, barred] of isBarred) own.disabled = Boolean(obstacle) || barred;
+    for (const [own, barred] of isBarred) own.disabled = Boolean(obstacle) || barred || isApart;
   }
 
   #onOverlay() {

@@ -2,10 +2,10 @@
 
 import { byId, element, fill } from "../common/dom.js";
 import { Emitter } from "../common/emitter.js";
-import { drawable, emptied, indexOf, isInvisible, isSameCell, lockedPlaces, packed, placesWhere, resized } from "./draft.js";
+import { drawable, emptied, fitted, indexOf, isInvisible, isSameCell, lockedPlaces, packed, placesWhere, resized } from "./draft.js";
 import { Drafts } from "./drafts.js";
 import { Judgement } from "./judgement.js";
-import { captions, frame, grid, showError } from "./marks.js";
+import { captions, frame, grid } from "./marks.js";
 import { PainterControls, TOOL_KEYS } from "./painter-controls.js";
 import { Palette } from "./palette.js";
 import { Strokes } from "./strokes.js";
@@ -29,6 +29,8 @@ export class Painter extends Emitter {
   #strokes;
   #edition = null;
   #sheet = null;
+  /** The sheet that is showing is about to give way to that of `level`. */
+  #isOpening = false;
   #offer = null;
   #playerLabel = byId("stage").getAttribute("aria-label");
 
@@ -39,11 +41,11 @@ export class Painter extends Emitter {
     this.drafts = new Drafts(connection);
     this.#judgement = new Judgement(connection, view);
     this.suggestions = new Suggestions(connection, {
-      get draft() { return painter.#sheet?.draft; },
+      get draft() { return painter.#sheet && fitted(painter.#sheet.draft, painter.#edition); },
       get game() { return player.game; },
     });
     this.#strokes = new Strokes(byId("stage"), view, this.#palette, {
-      get draft() { return painter.level && !painter.#offer ? painter.#sheet?.draft : null; },
+      get draft() { return painter.level && !painter.#offer && !painter.#isOpening ? painter.#sheet?.draft : null; },
       change: (draft, options) => this.#edit((sheet) => sheet.change(draft, options)),
       point: (place) => this.controls.point(place, this.#sheet.draft.cells[indexOf(this.#sheet.draft, place)]),
     });
@@ -57,45 +59,78 @@ export class Painter extends Emitter {
       this.#offer = offer;
       this.#draw();
     });
+    saving.on("returned", (level) => this.level && this.open(level));
     player.on("game", () => this.#draw());
     connection.on("open", () => this.#draw());
     connection.on("solutions", () => this.level && this.#rejudge());
+    addEventListener("storage", () => {
+      this.drafts.read();
+      this.#draw();
+      this.emit("change");
+    });
     addEventListener("keydown", (event) => this.level && this.#onKey(event), { capture: true });
   }
 
   setEdition(edition) {
     this.#edition = edition;
     this.drafts.setEdition(edition);
-    const sheet = this.#sheet;
-    const followed = edition.levels.findIndex(({ id }) => id === sheet?.id) + 1;
-    if (this.level) this.open(followed || Math.min(this.level, edition.levels.length));
+    if (this.level) this.#reopen(this.#isOpening ? null : this.#sheet, this.level);
     this.emit("change");
   }
 
   /** Goes back to the draft that is being played, or else opens the player's level. */
   enter() {
     if (!this.#player.game) this.#player.once("game", () => queueMicrotask(() => this.enter()));
-    else if (this.#edition) this.open(this.#player.level ?? this.#sheet?.level ?? 1);
+    else if (this.#edition) this.#reopen(this.#player.position?.draft && this.#sheet, this.#player.level ?? this.#sheet?.level ?? 1);
   }
 
   async open(level) {
     const edition = this.#edition;
     if (!this.level) this.#borrowStage(true);
     this.level = level = Math.min(level, edition.levels.length);
+    this.#isOpening = this.#sheet?.id !== edition.levels[level - 1].id;
+    const isOvertaken = () => level !== this.level || edition !== this.#edition || this.#sheet?.isApart && !this.#isOpening;
     try {
       const sheet = await this.drafts.open(level);
-      if (level !== this.level || edition !== this.#edition) return;
-      if (sheet !== this.#sheet) {
-        this.#sheet = sheet;
-        this.suggestions.clear();
-      }
-      this.#draw();
+      if (!isOvertaken()) this.#show(sheet);
     } catch (error) {
-      if (level !== this.level || edition !== this.#edition) return;
-      showError(this.#saving.node, error);
-      if (this.#sheet?.level !== level) this.leave();
+      if (isOvertaken()) return;
+      this.#saving.fail(error);
+      if (this.#isOpening) this.leave();
     }
+  }
+
+  /** Shows a draft whose level has left the file. */
+  openApart(sheet) {
+    if (!this.level) this.#borrowStage(true);
+    this.level = Math.min(sheet.level, this.#edition.levels.length);
+    this.#show(sheet);
+  }
+
+  /** The sheet, wherever its level is now, or else the level of that number. */
+  #reopen(sheet, level) {
+    if (sheet?.isApart && sheet.isUnsaved) this.openApart(sheet);
+    else this.open(sheet && !sheet.isApart ? sheet.level : level);
+  }
+
+  #show(sheet) {
+    this.#isOpening = false;
+    if (sheet !== this.#sheet) {
+      this.#sheet = sheet;
+      this.suggestions.clear();
+    }
+    this.#draw();
     this.emit("change");
+  }
+
+  /** The sheet that is showing, if its level has left the file. */
+  get apart() {
+    return this.level && this.#sheet?.isApart ? this.#sheet : null;
+  }
+
+  /** The board that is showing. It is the one that is judged, played, copied and saved. */
+  get #shown() {
+    return fitted(this.#offer?.draft ?? this.#sheet.draft, this.#edition);
   }
 
   leave() {
@@ -105,7 +140,7 @@ export class Painter extends Emitter {
   /** Hands the stage back, with the board that is showing; and with `moves`, shows those being played. */
   async play(moves = null) {
     const [player, level, sheet] = [this.#player, this.level, this.#sheet];
-    const draft = this.#offer?.draft ?? (sheet?.isUnsaved && sheet.draft);
+    const draft = (this.#offer || sheet?.isUnsaved) && this.#shown;
     this.leave();
     if (draft) await player.playBoard(level, packed(draft));
     else await player.returnTo(level);
@@ -131,9 +166,9 @@ export class Painter extends Emitter {
     play: () => this.play(),
     save: () => this.#save(),
     copyRows: () => this.#copyRows(),
-    add: () => this.#insert(emptied(this.#sheet.draft, this.#edition.background)),
-    copy: () => this.#insert(this.#sheet.draft),
-    move: (offset) => this.#saving.write("move_level", { level: this.level, to: this.level + offset }),
+    add: () => this.#insert(emptied(this.#shown, this.#edition.background)),
+    copy: () => this.#insert(this.#shown),
+    move: (offset) => this.#write("move_level", { to: this.level + offset }),
     remove: () => this.#remove(),
   };
 
@@ -148,42 +183,47 @@ export class Painter extends Emitter {
     if (wasUnsaved !== sheet.isUnsaved) this.emit("change");
   }
 
+  /** Nothing is written for a level that is not showing yet. */
+  async #write(type, fields) {
+    return this.#isOpening ? null : this.#saving.write(type, { level: this.level, ...fields });
+  }
+
   async #save() {
-    const { level, layout, draft, conflict, isUnsaved } = this.#sheet;
-    if (conflict) return this.#insert(draft, (sheet) => sheet.revert());
-    if (!isUnsaved) return;
+    if (this.#offer) this.#actions.adopt();
     const sheet = this.#sheet;
-    const reply = await this.#saving.write("save_level", { level, layout, draft: packed(draft) });
-    if (!reply) return;
-    // Strokes made while it was being saved are no conflict.
-    Object.assign(sheet, { saved: draft, layout: reply.layout, conflict: null });
+    const { layout, draft } = sheet;
+    if (sheet.conflict || sheet.isApart) {
+      const after = sheet.isApart ? Math.min(sheet.level - 1, this.#edition.levels.length) : this.level;
+      // Strokes made while it was being saved stay.
+      if (await this.#insert(this.#shown, after) && sheet.draft === draft) sheet.revert();
+    } else if (sheet.isUnsaved) {
+      const reply = await this.#write("save_level", { layout, draft: packed(this.#shown) });
+      if (reply) Object.assign(sheet, { saved: draft, layout: reply.layout, conflict: null });
+    }
     this.drafts.keep(sheet);
     this.#draw();
     this.emit("change");
   }
 
-  async #insert(draft, afterwards = () => {}) {
-    const sheet = this.#sheet;
-    const reply = await this.#saving.write("insert_level", { level: this.level, draft: packed(draft) });
-    if (!reply) return;
-    afterwards(sheet);
-    this.drafts.keep(sheet);
-    this.open(reply.level);
+  async #insert(draft, after = this.level) {
+    const reply = await this.#write("insert_level", { level: after, draft: packed(draft) });
+    if (reply) this.open(reply.level);
+    return reply;
   }
 
   async #remove() {
     if (this.#sheet.isUnsaved) return this.#saving.say(element("span", { class: "bad" }, "Save or revert this level first."));
-    await this.#saving.write("delete_level", { level: this.level });
+    await this.#write("delete_level", {});
   }
 
   async #copyRows() {
     try {
-      const draft = packed(this.#offer?.draft ?? this.#sheet.draft);
+      const draft = packed(this.#shown);
       const { rows, legend } = await this.#connection.request("rows", { draft });
       const additions = legend.length > 0 && [" LEGEND needs ", element("code", {}, legend.join("\n"))];
       await this.#saving.copy(rows.join("\n"), ["Copied the rows.", ...(additions || [])]);
     } catch (error) {
-      showError(this.#saving.node, error);
+      this.#saving.fail(error);
     }
   }
 
@@ -235,11 +275,11 @@ export class Painter extends Emitter {
 
   #draw() {
     const [sheet, offer, { game }] = [this.#sheet, this.#offer, this.#player];
-    if (!this.level || !sheet) return;
-    const draft = offer?.draft ?? sheet.draft;
+    if (!this.level || !sheet || this.#isOpening) return;
+    const draft = this.#shown;
     // The request goes first, so that the search runs while the page draws.
     if (this.#connection.isOpen) {
-      this.#judgement.judge({ draft, level: sheet.level, revision: this.#edition.revision, overlay: this.controls.wantsOverlay });
+      this.#judgement.judge({ draft, level: sheet.isApart ? null : sheet.level, revision: this.#edition.revision, overlay: this.controls.wantsOverlay });
     }
     this.#palette.show(this.#edition, game);
     this.#view.show({ game, board: drawable(draft, game) });
@@ -251,7 +291,8 @@ export class Painter extends Emitter {
     const changes = isComparable ? placesWhere(draft, (cell, index) => !isSameCell(cell, sheet.draft.cells[index])) : [];
     fill(this.#view.overlay("changes"), changes.map((place) => frame(place)));
     fill(this.#view.overlay("locks"), lockedPlaces(draft).map((place) => frame(place)));
-    this.controls.show({ sheet, offer, levels: this.#edition.levels.length, obstacle: this.#saving.obstacle });
+    const lost = draft === sheet.draft || offer ? [] : [...new Set(sheet.draft.cells.flat())].filter((name) => !game.names.includes(name));
+    this.controls.show({ sheet, offer, lost, levels: this.#edition.levels.length, obstacle: this.#saving.obstacle });
     this.#strokes.refresh();
   }
 }

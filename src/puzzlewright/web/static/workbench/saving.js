@@ -1,16 +1,34 @@
 // The requests that write the author's files, and the line that tells how the last one went.
 
 import { element, fill } from "../common/dom.js";
+import { Emitter } from "../common/emitter.js";
 import { showError, withCode } from "./marks.js";
 
-export class Saving {
-  node = element("p", { id: "saving", role: "status" });
+/** Emits `returned` with the number of a level that an undo has brought back. */
+export class Saving extends Emitter {
   #connection;
   #edition = null;
   #isBusy = false;
+  /** A message and an Undo button, for each place where the author can save. */
+  #lines = [];
 
   constructor(connection) {
+    super();
     this.#connection = connection;
+    this.node = this.newLine();
+    [this.node.id, this.node.lastChild.id] = ["saving", "undo-edit"];
+    connection.on("file", ({ undo }) => {
+      for (const { lastChild: button } of this.#lines) Object.assign(button, { hidden: !undo, title: `Take back: ${undo}` });
+    });
+  }
+
+  newLine() {
+    const undo = async () => {
+      const reply = await this.write("undo_edit", {});
+      if (reply?.level) this.emit("returned", reply.level);
+    };
+    this.#lines.push(element("p", { class: "saving" }, element("span", { role: "status" }), element("button", { hidden: true, onclick: undo }, "Undo")));
+    return this.#lines.at(-1);
   }
 
   /** Why the game's file cannot be written, or null. */
@@ -22,8 +40,12 @@ export class Saving {
     this.#edition = edition;
   }
 
-  say(...parts) {
-    fill(this.node, parts);
+  say(message = "") {
+    for (const line of this.#lines) fill(line.firstChild, message && message.cloneNode(true));
+  }
+
+  fail(error) {
+    for (const line of this.#lines) showError(line.firstChild, error);
   }
 
   /** Resolves to the reply, or to null if nothing was written. */
@@ -33,11 +55,10 @@ export class Saving {
     this.#isBusy = true;
     try {
       const reply = await this.#connection.request(type, { revision: this.#edition.revision, ...fields });
-      const undo = element("button", { id: "undo-edit", onclick: () => this.write("undo_edit", {}) }, "Undo");
-      this.say(element("span", {}, withCode(reply.text)), reply.can_undo && undo);
+      this.say(element("span", {}, withCode(reply.text)));
       return reply;
     } catch (error) {
-      showError(this.node, error);
+      this.fail(error);
       return null;
     } finally {
       this.#isBusy = false;

@@ -1,6 +1,7 @@
 // The workbench's list of levels, each with what the search in the background has found.
 
 import { element, fill, icon, plural } from "../common/dom.js";
+import { reveal } from "./marks.js";
 import { Panel } from "./panels.js";
 
 export function headline({ verdict, length, shortest }) {
@@ -35,10 +36,12 @@ function mark(finding, earlier) {
 
 export class Verdicts {
   #list = element("ol", { id: "verdicts" });
+  #apart = element("div", { id: "apart" });
   #summary = element("span", { id: "survey-summary", class: "quiet" });
   #fault = element("p", { id: "solutions-fault", class: "bad", role: "status" });
   #choose;
   #watch;
+  #openApart;
   #unsaved = [];
   #edition = { revision: null, levels: [] };
   /** For each level, its finding in this version and the one from before. */
@@ -46,14 +49,16 @@ export class Verdicts {
   #current = null;
 
   /** `footer` stands under the list. */
-  constructor({ choose, watch }, footer) {
+  constructor({ choose, watch, openApart }, footer) {
+    this.#openApart = openApart;
     this.#choose = choose;
     this.#watch = watch;
-    this.panel = new Panel("survey", "Levels", this.#summary, [this.#fault, this.#list, ...footer]);
+    this.panel = new Panel("survey", "Levels", this.#summary, [this.#fault, this.#list, this.#apart, ...footer]);
   }
 
   setEdition(edition) {
-    if (edition.revision === this.#edition.revision) return;
+    const identity = ({ revision, levels }) => [revision, ...levels.map(({ id }) => id)].join();
+    if (identity(edition) === identity(this.#edition)) return;
     const earlier = new Map(this.#rows.map((row) => [row.id, row.finding ?? row.earlier]));
     this.#edition = edition;
     this.#rows = edition.levels.map(({ id }) => ({ id, finding: null, earlier: earlier.get(id) }));
@@ -74,8 +79,11 @@ export class Verdicts {
     this.#fault.textContent = text;
   }
 
-  setUnsaved(levels) {
-    this.#unsaved = levels;
+  setUnsaved(sheets, showing) {
+    this.#unsaved = sheets.filter(({ isApart }) => !isApart).map(({ level }) => level);
+    const row = (sheet) =>
+      element("button", { "aria-current": String(sheet === showing), onclick: () => this.#openApart(sheet) }, `Draft of what was level ${sheet.level}`, element("span", { class: "unsaved" }, "unsaved"));
+    fill(this.#apart, sheets.filter(({ isApart }) => isApart).map(row));
     this.#draw();
   }
 
@@ -83,7 +91,7 @@ export class Verdicts {
     this.#current = level;
     this.#draw();
     const row = this.#list.children[level - 1];
-    if (row && this.#list.scrollHeight > this.#list.clientHeight) row.scrollIntoView({ block: "nearest" });
+    if (row) reveal(row);
   }
 
   #draw() {
