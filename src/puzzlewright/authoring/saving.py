@@ -10,7 +10,7 @@ from typing import NamedTuple
 from puzzlewright.authoring.editing import LevelEditor
 from puzzlewright.authoring.game_text import FileEdit
 from puzzlewright.authoring.matching import Owners, layouts, pair, respelled
-from puzzlewright.authoring.regressions import record_solution
+from puzzlewright.authoring.regressions import record_solutions
 from puzzlewright.authoring.solutions import Solutions, change_solutions, read_solutions, solutions_path
 from puzzlewright.engine import Board, Game, loads
 from puzzlewright.engine.replay import replay
@@ -58,8 +58,8 @@ def add_levels(
     added = Added(
         loads(edit.definition.source, game.name), range(after + 1, after + 1 + len(levels)), edit.legend
     )
-    for number, level in zip(added.levels, levels, strict=True):
-        record_solution(solutions_path(path), added.game, number, level.moves)
+    records = {number: (own.moves, own.essential) for number, own in zip(added.levels, levels, strict=True)}
+    record_solutions(solutions_path(path), added.game, records)
     return added
 
 
