@@ -25,7 +25,7 @@ def course_length(levels: Iterable[Candidate]) -> int:
 
 
 def plan_course(levels: Sequence[Candidate], count: int, *, teaches: bool) -> list[Candidate]:
-    """In the order of play. No two have the same difficulty or the same idea."""
+    """In the order of play. No two have the same idea, and the same difficulty only if their mechanics differ."""
     chosen: list[Candidate] = []
     lessons: dict[str, float] = {}
     left, combinations = [*levels], len({level.topics for level in levels})
@@ -35,7 +35,7 @@ def plan_course(levels: Sequence[Candidate], count: int, *, teaches: bool) -> li
         left[:] = [other for other in left if _differ(level, other)]
 
     def is_taught(level: Candidate) -> bool:
-        return all(level.difficulty > lessons.get(name, -1) for name in level.topics)
+        return all(level.difficulty >= lessons.get(name, 0) for name in level.topics)
 
     def worth(level: Candidate) -> float:
         untaught = len(level.topics - lessons.keys()) if teaches else 0
@@ -44,6 +44,7 @@ def plan_course(levels: Sequence[Candidate], count: int, *, teaches: bool) -> li
     def simplicity(level: Candidate) -> tuple[float, ...]:
         is_slight = (level.result.length or 0) < _SHORTEST_LESSON
         size = level.pieces + level.difficulty / 2 + (level.result.length or 0) / 5
+        size += 3 * any(level.difficulty == other.difficulty for other in chosen)
         return (
             len(level.topics - lessons.keys()),
             len(level.topics),
@@ -83,10 +84,10 @@ def plan_course(levels: Sequence[Candidate], count: int, *, teaches: bool) -> li
         take(best := max(left, key=novelty if has_hardest else hardness))
         if not has_hardest:
             has_hardest, left[:] = True, [level for level in left if level.difficulty < best.difficulty]
-    return sorted(chosen, key=lambda level: level.difficulty)
+    return sorted(chosen, key=lambda level: (level.difficulty, len(level.topics), level.result.length))
 
 
 def _differ(one: Candidate, other: Candidate) -> bool:
-    if one.difficulty == other.difficulty or one.idea == other.idea:
+    if one.idea == other.idea:
         return False
-    return one.topics != other.topics or not one.is_like(other)
+    return one.topics != other.topics or (one.difficulty != other.difficulty and not one.is_like(other))

@@ -92,7 +92,7 @@ class Archive(_Breeder):
         self.course: list[Candidate] = []
         self.essential: set[str] = set()
         """The mechanics that are so to some level."""
-        self._share_spent, self._has_borrowed = share_spent, False
+        self._share_spent, self._batches, self._has_borrowed = share_spent, 0, False
 
     def pick(self) -> Pick:
         rng, draw = self._rng, self._rng.random()
@@ -158,7 +158,9 @@ class Archive(_Breeder):
 
     def _borrow_if_behind(self) -> None:
         """The author's levels become parents only if random boards lead nowhere, or to nothing as hard."""
-        if self._has_borrowed or not self.authors or self._share_spent() < _BORROWING[bool(self._elites)]:
+        self._batches += 1
+        is_due = self._share_spent() > _BORROWING[bool(self._elites)] or (self._batches > _PATIENCE and not self._elites)
+        if self._has_borrowed or not self.authors or not is_due:
             return
         usual = min(self._high, statistics.median(level.difficulty for level in self.authors))
         if not any(self._fits(level) and level.difficulty > _LEAD * usual for level in self._hardest.members):

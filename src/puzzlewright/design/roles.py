@@ -157,6 +157,7 @@ class CellRoles:
 
     def _read_rules(self) -> None:
         self._readers: dict[int, set[int]] = defaultdict(set)
+        """For each object the lines that look for it, and negated those that look for its absence."""
         self.changing = self.player
         """The objects that a rule moves or takes away."""
         objects = self._definition.objects
@@ -166,7 +167,7 @@ class CellRoles:
         for line, (pattern, write) in cells:
             matched = pattern.present | union(pattern.any_of)
             for thing in members(matched | pattern.absent):
-                self._readers[thing].add(line)
+                self._readers[thing].add(line if matched >> thing & 1 else -line)
             for thing in members(matched if write else 0):
                 assert write
                 layer = objects[thing].layer
@@ -176,7 +177,7 @@ class CellRoles:
         self._blocking = self._layers_of(self.player) & ~self.changing & ~self.goals
         read = union(1 << thing for thing in self._readers)
         talking = {variant.line for variant in variants_of(self._definition) if variant.message is not None}
-        story = union(1 << thing for thing, lines in self._readers.items() if lines <= talking)
+        story = union(1 << thing for thing, lines in self._readers.items() if {*map(abs, lines)} <= talking)
         self.cast = self.player | story & ~self.goals
         """The player, and what is only there to say something. Pieces of these never come or go."""
         self._significant = (
