@@ -1,131 +1,14 @@
-"""Holds each proved pruning to the search without it, on games that aim at its assumptions."""
+"""What the proofs do for a search. `tests/analysis` tests the arguments themselves."""
 
-from dataclasses import replace
-from random import Random
+import tracemalloc
 
-import numpy as np
 import pytest
-from support.games import invent
-from support.pushing_games import CHANCES, DECORATIONS, MECHANICS, PUSH, crate_game
+from support.proof_checks import check_every_seed, check_level
+from support.pushing_games import PUSH
 from support.tiny import tiny
 
 import puzzlewright as pw
-from puzzlewright.engine import machine
-from puzzlewright.errors import LimitError
-from puzzlewright.search.breadth_first import BreadthFirst
-from puzzlewright.search.budget import Budget
-from puzzlewright.search.memory import Edge
-from puzzlewright.search.problem import Problem
-from puzzlewright.search.pruning.deadlocks import find_deadlocks
-from puzzlewright.search.pruning.decoration import undecorated
-
-
-@pytest.fixture(autouse=True)
-def low_bound(monkeypatch):
-    monkeypatch.setattr(machine, "MAX_WORK", 300_000)
-
-
-def invented_rules(seed):
-    return [rule.removeprefix("+ ") for rule in invent(seed).rules if "loop" not in rule] * 3
-
-
-def problems(games):
-    """From each game's start, or a few moves on."""
-    for number, game in enumerate(games):
-        try:
-            play = game and game.play()
-            for key in Random(number).choices("UDLRX", k=number % 3 * 3 if play else 0):
-                play.press(key)
-        except LimitError:
-            continue
-        if play and not play.won and not play.again:
-            yield number, Problem.from_play(play)
-
-
-def edges_of(problem, most=4000):
-    """Of the whole graph, or None if that is too large."""
-    graph = BreadthFirst(problem, Budget(pw.Limits(threads=1, memory_limit=64)), keeps_edges=True).graph
-    done = 0
-    while done < len(graph) <= most:
-        done, first = len(graph), done
-        graph.expand(np.arange(first, done, dtype=np.int32))
-    return None if len(graph) > most or graph.has_cut else graph.nodes.edges.copy()
-
-
-def wins_by_length(edges, longest=40):
-    """How many sequences of moves win from the start, for each length, as 64-bit remainders."""
-    stays = np.where(edges == Edge.NOWHERE, np.arange(len(edges))[:, None], edges)
-    ways, counts = (edges == Edge.WIN).sum(axis=1), []
-    for _ in range(longest):
-        counts.append(int(ways[0]))
-        ways = np.where(stays >= 0, ways[np.maximum(stays, 0)], 0).sum(axis=1)
-    return counts
-
-
-def winnable_states(edges):
-    can_win = (edges == Edge.WIN).any(axis=1)
-    while True:
-        more = can_win | ((edges >= 0) & can_win[np.maximum(edges, 0)]).any(axis=1)
-        if (more == can_win).all():
-            return int(can_win.sum())
-        can_win = more
-
-
-def check_deadlocks(games):
-    """Returns how many of the games lost states, and how many of those can be won."""
-    smaller = winnable = 0
-    for number, problem in problems(games):
-        deadlocks = find_deadlocks(problem)
-        if deadlocks and (whole := edges_of(problem)) is not None:
-            kept = edges_of(replace(problem, deadlocks=deadlocks))
-            assert winnable_states(kept) == winnable_states(whole), (
-                number,
-                problem.program.definition.source,
-            )
-            smaller += len(kept) < len(whole)
-            winnable += len(kept) < len(whole) and winnable_states(whole) > 0
-    return smaller, winnable
-
-
-def check_decoration(games):
-    """Returns how many of the games were simplified and compared."""
-    compared = 0
-    for number, problem in problems(games):
-        plain = undecorated(problem.program)
-        if not plain or (kept := edges_of(plain.problem(problem))) is None:
-            continue
-        assert not plain.program.tables.uses_chance
-        # With draws the graph may have no end, so only its first layers are compared.
-        search = BreadthFirst(problem, Budget(pw.Limits(threads=1, memory_limit=64)), keeps_edges=True)
-        graph, done, depth = search.graph, 0, 0
-        while done < len(graph) < 3000 and depth < 40:
-            done, first, depth = len(graph), done, depth + 1
-            graph.expand(np.arange(first, done, dtype=np.int32))
-        if not graph.has_cut:
-            longest = 40 if done == len(graph) else depth
-            expected = wins_by_length(graph.nodes.edges, longest)
-            assert wins_by_length(kept, longest) == expected, (number, problem.program.definition.source)
-            compared += any(expected)
-    return compared
-
-
-def test_no_state_that_can_win_is_called_dead_in_pushing_games():
-    smaller, winnable = check_deadlocks(crate_game(seed, MECHANICS + CHANCES) for seed in range(400))
-    assert smaller > 100 and winnable > 20
-
-
-def test_no_state_that_can_win_is_called_dead_with_any_rules():
-    smaller, winnable = check_deadlocks(crate_game(seed, invented_rules(seed)) for seed in range(200))
-    assert smaller > 30 and winnable > 5
-
-
-def test_a_level_without_decoration_has_the_same_solutions_in_pushing_games():
-    extras = DECORATIONS * 2 + MECHANICS + CHANCES
-    assert check_decoration(crate_game(seed, extras, player="p or q") for seed in range(400)) > 15
-
-
-def test_a_level_without_decoration_has_the_same_solutions_with_any_rules():
-    assert check_decoration(crate_game(seed, invented_rules(seed)) for seed in range(200)) > 5
+from puzzlewright.search.pruning import find_deadlocks
 
 
 def expanded(game, **options):
@@ -174,7 +57,7 @@ def test_a_dead_start_is_seen_at_once(rules, wins, board):
 def test_what_looks_dead_is_not(rule, board, moves):
     game = tiny(f"{PUSH}; {rule}", board, wins="all t on a").load()
     assert pw.solve(game, want="all").solutions[:1] == (moves,)
-    check_deadlocks([game])
+    check_level(game, [game.board(1)])
 
 
 @pytest.mark.parametrize("want", ["shortest", "all", "any"])
@@ -213,3 +96,23 @@ def test_a_draw_that_matters_keeps_its_seed():
 def test_a_forbidden_rule_counts_even_if_it_only_decorates():
     source = tiny("[right p] -> [right p x]", "p.t", wins="some p on t")
     assert pw.solve(source.load(), want="all", never=source.line_of(0)).verdict == "unsolvable"
+
+
+def test_an_answer_for_every_seed_holds_for_each_after_any_moves():
+    claims = [check_every_seed(seed) for seed in range(60)]
+    assert sum(claims) > 10
+
+
+def test_long_rules_on_a_wide_board_fit_a_small_budget():
+    throws = (
+        f"horizontal [action p | a{' | no a' * gap} | u no a] -> [p |{' |' * gap} | u a]" for gap in range(50)
+    )
+    rows = (f"{start}{'u' * 990}tuuuuu" for start in ("puau", "uuau", "uuau", "uuau"))
+    game = tiny("; ".join(throws), "/".join(rows), wins="all a on t").load()
+    tracemalloc.start()
+    try:
+        board = game.board(1)
+        assert find_deadlocks(game.program(board), [board], game.keys)
+        assert tracemalloc.get_traced_memory()[1] < 20 << 20
+    finally:
+        tracemalloc.stop()

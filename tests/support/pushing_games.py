@@ -1,10 +1,12 @@
-"""Small pushing games, with rules that aim at what the prunings assume."""
+"""Small pushing games, with rules that aim at what the arguments of `analysis` assume."""
 
 from random import Random
 
-from support.tiny import tiny
+from support.games import invent
+from support.tiny import LAYERS, PROPERTIES, tiny
 
-from puzzlewright.language import CompileError
+from puzzlewright.engine import Board
+from puzzlewright.language import CompileError, compile_game
 
 PUSH = "[> p | a] -> [> p | > a]"
 MECHANICS = [
@@ -46,6 +48,26 @@ MECHANICS = [
     "late [p t] -> checkpoint",
     "late [a u] -> win",
     "[> a | u] -> cancel",
+    "[> p] -> [< p]",
+    "[> p | wall] -> [^ p | wall]",
+    "[> p | | a] -> [> p | | > a]",
+    "[a | perpendicular p] -> [perpendicular a | perpendicular p]",
+    "[action p] -> [action p] again; [p u | no wall] -> [> p u | ] again",
+    "[> a] -> [> a] again; right [stationary a u] -> [> a u] again",
+    "[action p | no ab no wall no p] -> [p | p]",
+    "[> p | q] -> [> p | > q]; [> q | a] -> [> p | > a]",
+    "[> p u] [u no p no ab no wall] -> [u] [u > p]",
+    "[a] -> [a random ax]",
+    "[> p | ab] -> [> p | > ab]; [> b u] [a] -> [a u] [> b]",
+]
+NEXT_RULES = [
+    "once [> a | ab] -> [> a | > ab]",
+    "global [action p] [a] -> [action p] [up a]",
+    "[action p] -> [action p] nosave",
+    "[> p | a] -> [> p | a] status Heavy",
+    "[action p] -> undo",
+    "[action p u] -> quit",
+    "[> p | wall] -> gosub slide; subroutine slide; right [a | ] -> [> a | ]",
 ]
 CHANCES = ["[action p | a] -> [p | random ab]", "[action p | a] -> [p | randomdir a]", "random [a] -> [> a]"]
 DECORATIONS = [
@@ -93,3 +115,173 @@ def crate_game(seed, extras, **parts):
         return tiny(text, board, wins=random.choice(WINS), prelude=prelude, **parts).load()
     except CompileError:
         return None
+
+
+ALIKE_WINS = [
+    *["all t on ab", "all ab on t", "no ab", "some abc on t", "all t on abc", "some player on t"],
+    *["no ab on u", "some xy on t", "all t on xy", "all t on ab; some xy", "no abc on tu"],
+]
+_LAYER = {name: layer for layer, names in enumerate(LAYERS) for name in names}
+_LAYER |= {name: _LAYER[things[0]] for name, things in PROPERTIES.items() if name not in ("ax", "bt")}
+_LAYER["player"] = _LAYER["p"]
+_TERMS = "ab ab ab abc bc xy xy tu u u u t a a b b c x y player player wall".split()  # noqa: SIM905
+_THINGS = "a a a b b b c x x y y u".split()  # noqa: SIM905
+
+
+def _aimed_cell(random, is_late, anchor):
+    """A cell and what replaces it. It mostly swaps objects for their look-alikes, or clears one with `no`."""
+    pick, names = random.choice, random.sample(_TERMS, random.choice([0, 1, 1, 1, 2]))
+    left = {_LAYER[name]: ("", name) for name in [*names, *anchor]}
+    for layer, (_, name) in left.items():
+        if not is_late and random.random() < (0.6 if name == "player" else 0.1):
+            left[layer] = pick([">", ">", "<", "moving", "action", "stationary"]), name
+    right, forbidden, cleared = dict(left), [], []
+    if random.random() < 0.3 and _LAYER[name := pick(_TERMS)] not in left:
+        forbidden.append(("no", name))
+    for _ in range(pick([0, 1, 1, 1, 2])):
+        change, thing = random.random(), pick(_THINGS)
+        layer = _LAYER[thing]
+        if change < 0.35:
+            right[layer] = "", thing
+        elif change < 0.7 and layer not in right:
+            cleared.append(("no", thing))
+        elif change < 0.77:
+            right.pop(layer, None)
+        elif change < 0.84:
+            right[layer] = "random", pick([name for name in PROPERTIES if thing in PROPERTIES[name]])
+        elif layer in right and not is_late:
+            right[layer] = pick([">", ">", "v", "", "stationary", "randomdir"]), right[layer][1]
+    sides = [*left.values(), *forbidden], [*right.values(), *cleared]
+    return [" ".join(" ".join(term).strip() for term in side) for side in sides]
+
+
+def _aimed_rule(random):
+    """Where it has several brackets, they are apt to lie on one cell."""
+    is_late, count = random.random() < 0.4, random.choice([1, 1, 2, 2, 2, 3])
+    anchor = random.choice([[], ["u"], ["u"], ["t"], ["xy"]]) if count > 1 else []
+    brackets = []
+    for _ in range(count):
+        shape = random.choice(
+            ["a", "a", "a", "a", "ac", "ca", "c.a", "cac"] if count > 1 else ["c", "c", "cc", "c.c"]
+        )
+        cells = [
+            ["..."] * 2 if kind == "." else _aimed_cell(random, is_late, anchor if kind == "a" else [])
+            for kind in shape
+        ]
+        brackets.append([f"[{' | '.join(side)}]" for side in zip(*cells, strict=True)])
+    left, right = (" ".join(side) for side in zip(*brackets, strict=True))
+    command = random.choice(["cancel", "win", "restart", "checkpoint", "again", *[""] * 40])
+    return f"{'late ' * is_late}{left} -> {right} {command}"
+
+
+def _overlapping_rule(random):
+    """One bracket changes a crate. Another, which may lie on the same cell, mostly says again what it saw."""
+    anchor, is_late = random.choice(["u", "u", "t", "no xy", ""]), random.random() < 0.5
+    changes = ["a>b", "a>b", "b>a", "ab>a", "ab>b", "ab>", "a>c", "no player no wall no abc>a"]
+    echoes = ["no bc>no b", "no bc>no b", "no ax>no a", "no ab>no a", "no bt>no b", "a>a", "ab>ab", "ab>b"]
+    if not is_late:
+        changes += ["stationary ab>right ab", "ab>down a", "moving ab>ab"]
+        echoes += [
+            "stationary ab>stationary ab",
+            "stationary a>stationary a",
+            "moving ab>moving ab",
+            "ab>up ab",
+        ]
+    pairs = [random.choice(changes).split(">"), random.choice(echoes).split(">")]
+    left, right = (" ".join(f"[{anchor} {cell}]" for cell in side) for side in zip(*pairs, strict=True))
+    return f"{'late ' * is_late}{left} -> {right}"
+
+
+def _moving_rule(random):
+    """The player, or a moving crate, passes movements and objects along a row."""
+    pick = random.choice
+    before = [pick(["> p", "> p", "> p", "< p", "^ p", "action p", "> ab", "> b"])]
+    before += random.choices(
+        ["a", "a", "ab", "b", "", "no a", "no ab no wall no p", "wall"], k=pick([0, 1, 1, 2])
+    )
+    after = []
+    for at, cell in enumerate(before):
+        thing = "" if cell.startswith("no") else cell.rpartition(" ")[2]
+        moved = f"{pick('>><^')} {thing}" if thing else ""
+        others = ["a", "a", "b", "p", "> a", "", "no b"] if at or thing != "p" else [moved, moved, "p"]
+        after.append(pick([cell, moved if at else cell, pick(others), pick(others) if at else cell]))
+    return f"[{' | '.join(before)}] -> [{' | '.join(after)}]"
+
+
+def _candidate(random):
+    pick = random.choice
+    kind = pick(["alike", "alike", "overlap", "moving", "moving", "pushing", "pushing", "any", "next"])
+    width, height = pick([(3, 3), (4, 3), (3, 4), (5, 2), (4, 4), (5, 3), (7, 2)])
+    player = pick(["p", "p", "p", "p", "p or q", "p or q", "p or x", "p and x"])
+    prelude = pick(["", "", "", "", "require_player_movement", "realtime_interval 1"])
+    if kind in ("alike", "overlap"):
+        rules = ["[> player | ab] -> [> player | > ab]", *random.sample(DECORATIONS, pick([0, 0, 1]))]
+        if kind == "overlap":
+            rules += [_overlapping_rule(random), "late [u] -> [u y]"]
+        else:
+            rules += [_aimed_rule(random) for _ in range(pick([1, 1, 2, 3]))]
+        things = pick(["abtu", "abtux", "aabtu", "abttuuy", "abctux", "atuu", "2btuy"])
+        wins = pick(ALIKE_WINS)
+    else:
+        extras = MECHANICS * 2 + CHANCES + DECORATIONS
+        if kind == "any":
+            invented = invent(random.getrandbits(32)).rules
+            extras = [rule.removeprefix("+ ") for rule in invented if "loop" not in rule] * 3
+        elif kind == "moving":
+            extras = [_moving_rule(random) for _ in range(3)]
+        rules = [pick([PUSH, MECHANICS[0]]), *random.sample(extras, pick([1, 1, 2, 2, 3]))]
+        rules += [pick([_aimed_rule, _overlapping_rule])(random)] if random.random() < 0.2 else []
+        things = pick(["at", "aatt", "aatt", "aat", "aAt", "abt", "abtt", "aabtt", "aaatA", "att"])
+        things += pick(["", "u", "uu", "ux"])
+        wins = pick(WINS)
+    random.shuffle(rules)
+    if kind == "next":
+        rules, prelude = [*rules, pick(NEXT_RULES)], pick(["status_line", "local_radius 1"])
+    things += ("1" if "and" in player else "p") + pick(["", "", "", "", "p", "q"]) + pick(["", "#", "##"])
+    cells = random.sample(list(things.ljust(width * height, ".")), width * height)
+    board = "/".join("".join(cells[row * width :][:width]) for row in range(height))
+    text = "; ".join(rules)
+    text = text.replace("> p |", "> player |") if player == "p or q" else text
+    return tiny(text, board, wins=wins, prelude=prelude, player=player)
+
+
+def aimed_game(seed):
+    """A pushing game with a few other rules. Some have errors, as long as the game runs."""
+    random = Random(seed)
+    while True:
+        game = _candidate(random)
+        try:
+            compile_game(game.source)
+        except CompileError:
+            continue
+        return game
+
+
+def sparkling_game(seed):
+    """Its draws only decorate, and some come in moves that change nothing else."""
+    random = Random(seed)
+    cause = random.choice(["[> p | wall]", "[action p]", "[action p]", "[> p | a | wall]", "[moving p]"])
+    effect = random.choice(["[xy] -> {} [random xy]", "[u] -> {} [u random xy]", "[xy] -> {} [randomdir xy]"])
+    cells = random.sample(list("patxu#".ljust(9, ".")), 9)
+    board = "/".join("".join(cells[row : row + 3]) for row in (0, 3, 6))
+    wins = random.choice(["some p on t", "some p on t", "all t on a"])
+    return tiny(f"{PUSH}; {cause} {effect.format(cause)}", board, wins=wins)
+
+
+def with_others_about(board, count, random):
+    """Boards with the same floor and walls, on which the player and the crates stand elsewhere."""
+    movers = sum(board.definition.names[name] for name in ("p", "q", "a", "b", "c"))
+    places = [at for at, cell in enumerate(board.cells) if not cell & board.definition.names["wall"]]
+    things, boards = [cell & movers for cell in board.cells if cell & movers], []
+    for _ in range(count):
+        cells = [cell & ~movers for cell in board.cells]
+        for at, thing in zip(random.sample(places, len(things)), things, strict=True):
+            cells[at] |= thing
+        boards.append(Board.from_cells(board.definition, board.width, board.height, cells))
+    return boards
+
+
+def shuffled_boards(board, count, random):
+    """With the same objects, and so the same program."""
+    cells = [random.sample(board.cells, len(board.cells)) for _ in range(count)]
+    return [Board.from_cells(board.definition, board.width, board.height, each) for each in cells]

@@ -23,6 +23,9 @@ from puzzlewright.language.rules import ObjectSet
 
 COVERS = motion.COVERS - {"win"}
 
+_MOST_RULE_CELLS = 50_000
+"""Over the ways of all demands. Any further demand is left out, which keeps the tables to a few megabytes."""
+
 
 class Route(NamedTuple):
     """A way, on one level."""
@@ -54,8 +57,17 @@ def find_demands(regions: Regions) -> list[Demand]:
         return []
     conditions = rules.facts.definition.win_conditions
     asked = dict.fromkeys(each for condition in conditions for each in _asked_by(condition, regions))
-    demands = filter(None, (_demand(regions, *each) for each in asked))
-    return list({(one.tokens, one.goals, one.needed): one for one in demands}.values())
+    demands, room = {}, _MOST_RULE_CELLS
+    for tokens, goals, needed in asked:
+        (layer,) = rules.layers_of(tokens)
+        if not layer.is_understood or (needed and layer.motion(tokens).can_multiply):
+            continue
+        size = sum([len(way.site.run) if way.site else 1 for way in layer.motion(tokens).ways]) + 1
+        if size <= room:
+            room -= size
+            demand = _demand(regions, layer, tokens, goals, needed)
+            demands[tokens, goals, demand.needed] = demand
+    return list(demands.values())
 
 
 def _asked_by(condition: WinCondition, regions: Regions) -> Iterator[tuple[ObjectSet, Cells, int | None]]:
@@ -81,13 +93,10 @@ def _asked_by(condition: WinCondition, regions: Regions) -> Iterator[tuple[Objec
         yield from ((tokens, places, places.bit_count()) for tokens in on_one_layer(on))
 
 
-def _demand(regions: Regions, tokens: ObjectSet, goals: Cells, needed: int | None) -> Demand | None:
-    (layer,) = regions.rules.layers_of(tokens)
-    if not layer.is_understood:
-        return None
+def _demand(
+    regions: Regions, layer: LayerRules, tokens: ObjectSet, goals: Cells, needed: int | None
+) -> Demand:
     moves = layer.motion(tokens)
-    if needed and moves.can_multiply:
-        return None
     routes = [route for way in moves.ways if (route := _route(regions, layer, way)).sources]
     jumps = removals = 0
     for site in moves.jumps:

@@ -49,7 +49,7 @@ def _count(deadlocks: Deadlocks, bits: int, lanes: Lanes) -> Lanes:
 
 
 @inlined
-def _thaw(deadlocks: Deadlocks, test: LossRow, suspects: int) -> int:
+def _thaw(deadlocks: Deadlocks, test: LossRow, state: State, suspects: int) -> int:
     """Takes out of `frozen` each token with a way out that no frozen token shuts, until there is none.
 
     Returns how many of the `suspects` are left: the cells that are frozen in some lane.
@@ -59,8 +59,12 @@ def _thaw(deadlocks: Deadlocks, test: LossRow, suspects: int) -> int:
         has_thawed, kept = False, 0
         for index in range(suspects):
             cell = deadlocks.suspects[index]
-            before = frozen = deadlocks.frozen[cell]
+            before = deadlocks.frozen[cell]
+            # To thaw a token claims nothing, so that is how to stop.
+            frozen = no_lanes() if state.stop[0] else before
             for row in range(test.exits, test.exits_end):
+                if not frozen:
+                    break
                 exit = deadlocks.exits[row]
                 if _is_in(deadlocks, exit.sources, cell):
                     shut = no_lanes()
@@ -108,7 +112,7 @@ def _not_lost(deadlocks: Deadlocks, test: LossRow, state: State, lanes: Lanes) -
                 deadlocks.frozen[64 * word + bit] = held
                 deadlocks.suspects[suspects] = 64 * word + bit
                 suspects += 1
-    suspects = _thaw(deadlocks, test, suspects)
+    suspects = _thaw(deadlocks, test, state, suspects)
     if test.needed:
         lanes = _with_enough(deadlocks, test, state, lanes)
     for index in range(suspects):
