@@ -12,6 +12,7 @@ from support.model import KEYS, STEPS, Model, TooSlowError
 from support.tiny import tiny as written
 
 import puzzlewright as pw
+from puzzlewright.engine import machine
 from puzzlewright.engine.chance import seeded_generator
 from puzzlewright.engine.machine import KERNELS, load_bitboards, new_state
 from puzzlewright.engine.state import GENERATOR_BYTES
@@ -23,6 +24,11 @@ SMALL = tiny_games()
 SEVERAL_WORDS = tiny_games(widths=(7, 13), heights=(10, 11), most_rules=3)
 SEEDS = st.integers(1, 2**32)
 MOST_MODELS = 8
+
+
+@pytest.fixture(autouse=True)
+def as_on_large_boards(monkeypatch):
+    monkeypatch.setattr(machine, "SMALL_BOARD", 0)
 
 
 def outcome(play, turns):
@@ -169,6 +175,13 @@ TRAPS = {
     "a write that feeds a later match": "right [a | no abc] -> [ | a]; + down [a | no abc] -> [c | a]",
     "two objects on a layer": "[c] -> [a b]; right [a | t] -> [ | c t]",
     "a settled lane draws no more": "[c] -> [randomdir c]",
+    "a group that goes round in two passes": "[a] -> [wall]; + [b] -> [a]; + [wall] -> [b]",
+    "a group that goes round in three passes": "[a] -> [q]; + [b] -> [a]; + [c] -> [b]; + [q] -> [c]",
+    "a group that goes round by chance": "[ab t] -> [random ab t]; + [c] -> [q]; + [q] -> [c]",
+    "a loop round a group that never settles": """
+        startloop; [a] -> [wall]; + [b] -> [a]; + [wall] -> [b]; [ab t] -> [c t]; endloop
+    """,
+    "an old match that an earlier write spoils": "right [t | ] -> [t y | x]; + right [y | x] -> [y | x t]",
     "a loop of dead rules": """
         [c] -> [a]
         startloop; [y] -> []; endloop

@@ -4,8 +4,10 @@ import pytest
 from support.tiny import COUNTER, played, show, tiny
 
 from puzzlewright.engine import machine, trace
+from puzzlewright.engine.kernels.chain import LONG_CHAIN, SHORT_CHAIN
 from puzzlewright.engine.trace import Fired, Note
 from puzzlewright.errors import LimitError
+from puzzlewright.language.rules import Movement
 
 
 @pytest.fixture
@@ -109,3 +111,16 @@ def test_a_long_trace_is_cut_short_but_the_move_is_not(monkeypatch):
     assert all(isinstance(event, Note) for event in second.trace)
     assert "too long" in second.trace[0].text
     assert (show(second.board), second.won, second.sounds) == ("c" * 200, True, (("sfx0", "1"),))
+
+
+def test_a_search_soon_gives_up_on_a_chain_that_draws_for_ever():
+    blinking = "[q x] -> [wall]; [q] -> [q x]; [wall] -> [q]"
+    play = tiny(f"[action p] -> [q]; {blinking}; random [q] -> [q] again", "p").load().play()
+    state = machine.new_state(play.program, 1, shares_generator=True)
+    turns = []
+    for _ in range(2):
+        machine.load_bitboards(state, play.position.bitboards, 1)
+        machine.KERNELS.call("press_alone", state, Movement.ACTION)
+        machine.KERNELS.call("play_move", state)
+        turns.append((state.cut, state.chain_turns))
+    assert turns == [(1, LONG_CHAIN), (1, SHORT_CHAIN)]

@@ -7,11 +7,12 @@ from itertools import chain
 import numpy as np
 
 from puzzlewright.analysis.facts import DIRECTIONS, CellFacts, Facts
+from puzzlewright.analysis.grid import cell_step, starts_with_room
 from puzzlewright.analysis.shortcuts import Reduced, Reducer, RunFacts
 from puzzlewright.engine import tables as rows
 from puzzlewright.engine.cues import CueTables
 from puzzlewright.engine.planes import Planes
-from puzzlewright.engine.program import Program, cell_step, starts_with_room
+from puzzlewright.engine.program import Program
 from puzzlewright.engine.tables import FULL_BIN, NO_BIN, Command, Quantifier, Range, Tables
 from puzzlewright.interruption import allow_interruption
 from puzzlewright.language.definition import Dialect, Selector
@@ -300,6 +301,7 @@ class _Assembler:
                 *self.cue_tables.add_outputs(variant),
                 group.rigid_number,
                 variant.is_once,
+                not (rule.draws or Command.GOSUB in commands) and max(map(len, rule.brackets)) == 1,
                 len(self.subroutines) + 1 + variant.argument if isinstance(variant.argument, int) else 0,
             )
         )

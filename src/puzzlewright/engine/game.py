@@ -5,7 +5,6 @@ import os
 from puzzlewright.engine.board import Board
 from puzzlewright.engine.play import Play
 from puzzlewright.engine.rulebook import Rulebook
-from puzzlewright.engine.rulebook import count_objects as count_objects
 from puzzlewright.errors import check_argument
 from puzzlewright.games import locate
 from puzzlewright.language import compile_game, read_source

@@ -6,10 +6,12 @@ import numpy as np
 
 from puzzlewright.engine.program import Program
 from puzzlewright.engine.state import (
+    COHORT_BUCKETS,
     ENTRY_SIZE,
     GENERATOR_BYTES,
     KEYS_PER_SUBJECT,
     MAX_UNSETTLED,
+    REMEMBERED_CHANGES,
     RUNS_PER_MATCH,
     Event,
     Journal,
@@ -35,6 +37,8 @@ MAX_MATCH_BYTES = 256 << 20
 MAX_TAPED_DRAWS = 1 << 24
 MAX_TRACE_ENTRIES = 400_000
 MOTIONS_PER_CELL = 16
+SMALL_BOARD = 128
+"""On so few cells, to try a rule again costs less than to find out that there is no need."""
 
 
 def _journal(slots: int, stride: int) -> Journal:
@@ -76,6 +80,8 @@ def new_state(
     has_random_groups = any(group.is_random for group in tables.groups.rows)
     frames = MAX_FRAMES if len(tables.subroutines) else 0
     mouse_events = lanes if len(tables.buttons) else 0
+    spares_rules = cells > SMALL_BOARD and logging <= Logging.EFFECTS
+    cohorts = lanes if len(tables.random_writes) else 0
     is_animated = program.definition.prelude.tween_length or program.definition.animations
     if start is None:
         start = np.zeros(tables.object_planes * tables.words, np.int64)
@@ -99,13 +105,20 @@ def new_state(
         turn=_journal(tables.lasting_slots, stride),
         move=_journal(tables.lasting_slots, stride),
         since_mark=_journal(tables.lasting_slots, stride),
+        probe=_journal(slots, stride),
         saves_checkpoints=tables.has_restart_planes and (has_restart_key or "restart" in program.commands),
         max_chain_turns=MAX_CHAIN_TURNS,
+        changes=np.empty(REMEMBERED_CHANGES if spares_rules else 0, np.int32),
+        passes_began=np.zeros(len(tables.groups), np.int64),
+        recent=np.zeros(tables.words + 2, np.int64),
         budget=MAX_WORK,
         stop=np.zeros(1, np.int64) if stop is None else stop,
         generators=np.zeros(GENERATOR_BYTES * (1 if shares_generator else lanes), np.uint8),
         draws=np.zeros(MAX_LANES, np.int64),
         tape=np.empty(MAX_TAPED_DRAWS if shares_generator and tables.uses_chance else 0, np.int64),
+        cohort_lanes=LaneArray(cohorts),
+        cohort_leaders=np.empty(cohorts, np.int32),
+        cohort_buckets=np.zeros(COHORT_BUCKETS if cohorts else 0, np.int32),
         logging=logging,
         # Each of these can come twice in a turn that restarts.
         effects=np.empty(2 * 2 * (rules + MAX_UNSETTLED + sounds + outputs + len(TurnEffect)), np.int32),

@@ -3,12 +3,14 @@
 from dataclasses import dataclass
 
 from puzzlewright.analysis.facts import Facts
+from puzzlewright.analysis.grid import cell_step as cell_step
+from puzzlewright.analysis.grid import starts_with_room as starts_with_room
 from puzzlewright.analysis.reach import FactSet
 from puzzlewright.engine.cues import Cue
 from puzzlewright.engine.planes import Planes
 from puzzlewright.engine.tables import Tables
 from puzzlewright.language.definition import Definition
-from puzzlewright.language.rules import Group, Movement, Variant
+from puzzlewright.language.rules import Group, Variant
 from puzzlewright.language.vocabulary import TWIDDLES
 
 
@@ -53,20 +55,3 @@ class Program:
     def live(self) -> FactSet:
         """The facts that can hold."""
         return self.planes.live
-
-
-def cell_step(direction: Movement, height: int) -> int:
-    return {Movement.UP: -1, Movement.DOWN: 1, Movement.LEFT: -height, Movement.RIGHT: height}[direction]
-
-
-def starts_with_room(direction: Movement, length: int, width: int, height: int) -> int:
-    """The bitboard of the cells from which `length` cells fit in a direction."""
-    is_vertical = direction in (Movement.UP, Movement.DOWN)
-    count = (height if is_vertical else width) - length + 1
-    if count <= 0:
-        return 0
-    if is_vertical:
-        bitboard = int(("0" * (length - 1) + "1" * count) * width, 2)
-    else:
-        bitboard = (1 << count * height) - 1
-    return bitboard << max(0, -cell_step(direction, height)) * (length - 1)

@@ -4,12 +4,14 @@ from enum import IntEnum
 from typing import TypeAlias
 
 from puzzlewright.engine.tables import Tables
-from puzzlewright.native.layout import Bytes, Constant, Int32s, Int64s, LaneArray, Lanes, Struct
+from puzzlewright.native.layout import Bytes, Constant, Int32s, Int64s, LaneArray, Lanes, StopFlag, Struct
 
 MAX_UNSETTLED = 128
 """Reported in one turn."""
 RUNS_PER_MATCH = 3
 MOTION_BITS = 4
+REMEMBERED_CHANGES = 1024
+COHORT_BUCKETS = 1024
 GENERATOR_BYTES = 258
 """RC4's permutation, then its two indexes."""
 
@@ -199,13 +201,30 @@ class State(Struct):
     has_mark: int = 0
     drew: Lanes = 0
     """Since that mark."""
+    probe: Journal
+    """Of the writes, movements too, in the passes by which a group is tested for going in circles."""
+    is_probing: int = 0
     chain_turns: int = 0
+    longest_chain: int = 0
+    has_cut_chain: int = 0
     max_chain_turns: Constant
     saves_checkpoints: Constant
 
+    changes: Int32s
+    """A ring of the cells that rules wrote last; or empty. See `recent.py`."""
+    change_count: int = 0
+    passes_began: Int64s
+    """For each group, the `change_count` at the start of its last pass."""
+    recent: Int64s
+    """The bitboard of the cells written since then, with a spare word at each end."""
+    recent_count: int = 0
+    """It has the changes up to this `change_count`."""
+    first_recent: int = 0
+    last_recent: int = 0
+
     work: int = 0
     budget: Constant
-    stop: Int64s
+    stop: StopFlag
     """Another thread sets its one element to cut everything short."""
 
     generators: Bytes
@@ -214,6 +233,14 @@ class State(Struct):
     tape: Int64s
     """If not empty, the lanes share the first generator, whose draws are kept here."""
     taped: int = 0
+    drawing: Lanes = 0
+    """The lanes that are sorted into cohorts. See `chance.py`."""
+    drawn: int = 0
+    """The draws that each of those has made since, which `draws` does not count yet."""
+    cohort_count: int = 0
+    cohort_lanes: LaneArray
+    cohort_leaders: Int32s
+    cohort_buckets: Int32s
 
     logging: Constant
     effects: Int32s

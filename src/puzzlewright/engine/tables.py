@@ -85,6 +85,8 @@ class RuleRow(NamedTuple):
     outputs_end: int
     rigid_number: int
     is_once: int
+    can_settle: int
+    """To write a match a second time does nothing, and each bracket is one run."""
     call: int
     """For `gosub`, an index of `subroutines`."""
 

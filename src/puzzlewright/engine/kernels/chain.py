@@ -1,12 +1,28 @@
-"""A whole move: its turn, and all the `again` turns that follow."""
+"""A whole move: its turn, and all the `again` turns that follow.
+
+A chain that draws random numbers can never be shown to be endless, and some games end in such a one. To run
+each up to the bound on work would take seconds. So where lanes share a generator, as in a search, it is cut
+at `LONG_CHAIN` turns. After that has happened once, when no proof is left to lose, it is cut at twice the
+longest chain that has ended. A move that is cut is unknown, so no verdict is the less true for it.
+"""
 
 from puzzlewright.engine.kernels.mouse import held_lanes
 from puzzlewright.engine.kernels.slots import differing, forget
 from puzzlewright.engine.kernels.turn import clear_outcome, play_turn, take_turn
 from puzzlewright.engine.state import State
-from puzzlewright.native.kernel import kernel, no_lanes
+from puzzlewright.native.kernel import inlined, kernel, no_lanes
 
 FIRST_MARK = 8
+SHORT_CHAIN, LONG_CHAIN = 32, 1024
+
+
+@inlined
+def _cut_random_chains(state: State) -> None:
+    most = max(SHORT_CHAIN, 2 * state.longest_chain) if state.has_cut_chain else LONG_CHAIN
+    if state.chain_turns >= most and state.pending & state.drew:
+        state.cut |= state.pending & state.drew
+        state.pending &= ~state.drew
+        state.has_cut_chain = 1
 
 
 @kernel
@@ -29,10 +45,15 @@ def play_again(state: State) -> None:
         state.cut |= state.pending
         state.pending = no_lanes()
         return
+    if len(state.tape):
+        _cut_random_chains(state)
     if turns >= FIRST_MARK and turns & (turns - 1) == 0:
         forget(state.since_mark)
         state.has_mark, state.drew = 1, no_lanes()
-    take_turn(state, state.pending, False, True)
+    running = state.pending
+    take_turn(state, running, False, True)
+    if running & ~state.pending:
+        state.longest_chain = max(state.longest_chain, turns)
     if state.has_mark:
         changed = differing(state, state.since_mark, state.tables.lasting_slots)
         returned = state.pending & ~state.drew & ~changed

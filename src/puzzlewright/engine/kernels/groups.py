@@ -1,16 +1,19 @@
 """Runs groups of rules, and the loops around them."""
 
-from puzzlewright.engine.kernels.chance import choose
+from puzzlewright.engine.kernels.chance import choose, disband
 from puzzlewright.engine.kernels.log import log_unsettled
 from puzzlewright.engine.kernels.matching import can_match, collect_all
+from puzzlewright.engine.kernels.recent import begin_pass, forget_changes, is_settled
 from puzzlewright.engine.kernels.rules import apply_rule, queue_commands, write_tuple
-from puzzlewright.engine.kernels.slots import is_exhausted
-from puzzlewright.engine.state import State
+from puzzlewright.engine.kernels.slots import differing, forget, is_exhausted
+from puzzlewright.engine.state import Logging, State
 from puzzlewright.engine.tables import GroupRow, RuleRow
 from puzzlewright.native.kernel import first_lane, inlined, kernel, lowest_bit, no_lanes, one_lane, word_of
 from puzzlewright.native.layout import MAX_LANES, VECTOR_WORDS, Lanes
 
 MAX_PASSES = 200
+FIRST_PROBE = 4
+"""Even, as `MAX_PASSES` is."""
 MAX_JUMPS = 200
 MAX_TUPLES = 2.0**53
 
@@ -93,11 +96,14 @@ def _run_random_group(state: State, group: GroupRow, lanes: Lanes) -> Lanes:
         state.picks[lane] = 0
     lanes = _visit_tuples(state, group, lanes, False)
     state.drew |= lanes
+    if lanes & state.drawing:
+        disband(state)
     waiting = lanes
     while waiting:
         lane = first_lane(waiting)
         waiting ^= one_lane(lane)
-        state.picks[lane] = choose(state, lane, state.picks[lane])
+        state.picks[lane] = choose(state, lane, 0, state.picks[lane])
+        state.draws[lane] += 1
     return _visit_tuples(state, group, lanes, True)
 
 
@@ -135,6 +141,45 @@ def _run_until_idle(state: State, group_index: int, lanes: Lanes) -> Lanes:
 
 
 @inlined
+def _run_pass(state: State, group_index: int, lanes: Lanes) -> Lanes:
+    group, changed, since = state.tables.groups[group_index], no_lanes(), begin_pass(state, group_index)
+    for rule_index in range(group.rules, group.rules_end):
+        rule = state.tables.rules[rule_index]
+        if can_match(state, rule) and not is_exhausted(state) and not is_settled(state, rule, since, lanes):
+            changed |= apply_rule(state, rule_index, lanes)
+    state.work += 1 + ((group.rules_end - group.rules) >> 1)
+    return changed
+
+
+@kernel
+def _repeat(state: State, group_index: int, lanes: Lanes) -> None:
+    """The passes after the first, for as long as each changes something.
+
+    Rules that undo each other would use up every pass. So now and then two passes are probed. If they bring
+    a lane back to where it was without a draw, so would each later pair, and with the same commands. An
+    even number of passes is left then, so the lane already stands as it would at the cap.
+    """
+    drew = state.drew
+    circling, next_probe = no_lanes(), FIRST_PROBE if state.logging <= Logging.EFFECTS.value else MAX_PASSES
+    for done in range(1, MAX_PASSES):
+        if done == next_probe:
+            drew |= state.drew
+            state.is_probing, state.drew = 1, no_lanes()
+        lanes = _run_pass(state, group_index, lanes)
+        if state.is_probing and (done > next_probe or not lanes):
+            circling |= lanes & ~state.drew & ~differing(state, state.probe, len(state.probe.is_noted))
+            lanes &= ~circling
+            forget(state.probe)
+            state.is_probing, next_probe = 0, 4 * next_probe
+        if not lanes:
+            break
+    state.drew |= drew
+    if lanes | circling:
+        forget_changes(state)
+        log_unsettled(state, group_index, False)
+
+
+@inlined
 def run_group(state: State, group_index: int, lanes: Lanes) -> Lanes:
     group = state.tables.groups[group_index]
     if group.rigid_number:
@@ -143,18 +188,9 @@ def run_group(state: State, group_index: int, lanes: Lanes) -> Lanes:
         return _run_random_group(state, group, lanes)
     if group.stops_early:
         return _run_until_idle(state, group_index, lanes)
-    changed = no_lanes()
-    for _ in range(MAX_PASSES):
-        in_this_pass = no_lanes()
-        for rule_index in range(group.rules, group.rules_end):
-            if can_match(state, state.tables.rules[rule_index]) and not is_exhausted(state):
-                in_this_pass |= apply_rule(state, rule_index, lanes)
-        state.work += 1 + ((group.rules_end - group.rules) >> 1)
-        if not in_this_pass:
-            return changed
-        changed |= in_this_pass
-        lanes = in_this_pass
-    log_unsettled(state, group_index, False)
+    changed = _run_pass(state, group_index, lanes)
+    if changed:
+        _repeat(state, group_index, changed)
     return changed
 
 
@@ -178,6 +214,7 @@ def count_jump(state: State, lanes: Lanes) -> Lanes:
 def run_blocks(state: State, first: int, end: int, lanes: Lanes) -> None:
     """Runs a phase: the normal rules, or the late ones."""
     reset_jumps(state)
+    forget_changes(state)
     dirty = no_lanes()
     for index in range(first, end):
         block = state.tables.blocks[index]

@@ -108,7 +108,7 @@ def write_tuple(state: State, rule_index: int, lanes: Lanes) -> Lanes:
         if not bracket.is_witness:
             cells = RUNS_PER_MATCH * state.cursors[index] - bracket.runs
             for run in range(bracket.runs, bracket.runs_end):
-                changed |= write(state, run, state.match_cells[cells + run], rule.rigid_number, lanes)
+                changed |= write(state, run, state.match_cells[cells + run], rule, lanes)
                 state.work += 4
     note_firing(state, rule_index, changed)
     return changed
@@ -183,7 +183,7 @@ def _sweep(state: State, rule_index: int, rule: RuleRow, lanes: Lanes) -> tuple[
             if found:
                 log(state, Event.FIRED.value, rule_index, 0, 0)
                 matched |= found
-                changed |= write(state, run_index, cell, rule.rigid_number, found)
+                changed |= write(state, run_index, cell, rule, found)
     state.work += tried
     note_firing(state, rule_index, changed)
     return matched, changed

@@ -7,6 +7,7 @@ brings the lanes together again after each call and each loop.
 
 from puzzlewright.engine.kernels.groups import count_jump, reset_jumps, run_group
 from puzzlewright.engine.kernels.log import log_unsettled
+from puzzlewright.engine.kernels.recent import forget_changes
 from puzzlewright.engine.kernels.slots import is_exhausted
 from puzzlewright.engine.state import State
 from puzzlewright.native.kernel import inlined, kernel, no_lanes
@@ -38,6 +39,8 @@ def run_with_calls(state: State, main: int, lanes: Lanes) -> None:
         running, jumping = lanes & state.frame_lanes[depth], no_lanes()
         if not running:
             continue
+        # Other lanes may have run this group last.
+        forget_changes(state)
         dirty |= run_group(state, index, running)
         state.work += 1
         depth = _push(state, depth, index + 1, end, running)

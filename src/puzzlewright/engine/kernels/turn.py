@@ -1,6 +1,7 @@
 """One turn, from the input to the look-ahead."""
 
 from puzzlewright.engine.kernels.boards import restore_restart_state, save_checkpoint
+from puzzlewright.engine.kernels.chance import disband
 from puzzlewright.engine.kernels.effects import (
     copy_settings,
     emit,
@@ -74,6 +75,8 @@ def _run_rules(state: State, lanes: Lanes, has_input: bool, purpose: int) -> Non
         state.firing &= ~attempting
     note_link_cells(state)
     _run_phase(state, True, lanes)
+    if state.drawn:
+        disband(state)
 
 
 @kernel

@@ -1,11 +1,12 @@
 """Replaces the cells of a match."""
 
-from puzzlewright.engine.kernels.chance import choose
+from puzzlewright.engine.kernels.chance import choose, form_cohorts
 from puzzlewright.engine.kernels.log import log, log_slot
-from puzzlewright.engine.kernels.slots import flip, is_occupied, read
+from puzzlewright.engine.kernels.recent import note_change
+from puzzlewright.engine.kernels.slots import flip, is_occupied, note, read
 from puzzlewright.engine.state import Event, State
-from puzzlewright.engine.tables import FULL_BIN, RandomWrite, Range, RunRow
-from puzzlewright.native.kernel import first_lane, inlined, kernel, no_lanes, one_lane
+from puzzlewright.engine.tables import FULL_BIN, RandomWrite, Range, RuleRow, RunRow
+from puzzlewright.native.kernel import inlined, kernel, no_lanes
 from puzzlewright.native.layout import Lanes
 
 
@@ -15,18 +16,16 @@ def _random_write(state: State, random_write: RandomWrite, cell: int, lanes: Lan
     for index in range(random_write.bins):
         state.bins[index] = lanes if index == FULL_BIN else no_lanes()
     state.drew |= lanes
-    waiting = lanes
-    while waiting:
-        lane = first_lane(waiting)
-        alone = one_lane(lane)
-        waiting ^= alone
-        for draw in range(random_write.draws, random_write.draws_end):
-            alternatives = tables.ranges[draw]
-            alternative = tables.alternatives[
-                alternatives.start + choose(state, lane, alternatives.end - alternatives.start)
-            ]
-            state.bins[alternative.bin] |= alone
-            state.bins[alternative.layer_bin] |= alone
+    if lanes ^ state.drawing:
+        form_cohorts(state, lanes)
+    for draw in range(random_write.draws, random_write.draws_end):
+        first, end = tables.ranges[draw].start, tables.ranges[draw].end
+        for cohort in range(state.cohort_count):
+            chosen = choose(state, state.cohort_leaders[cohort], state.drawn, end - first)
+            alternative = tables.alternatives[first + chosen]
+            state.bins[alternative.bin] |= state.cohort_lanes[cohort]
+            state.bins[alternative.layer_bin] |= state.cohort_lanes[cohort]
+        state.drawn += 1
     changed = no_lanes()
     for index in range(random_write.binned_writes, random_write.binned_writes_end):
         binned_write = tables.binned_writes[index]
@@ -65,12 +64,21 @@ def _mark(state: State, layers: Range, cell: int, number: int, lanes: Lanes) -> 
     return unmarked
 
 
+@kernel
+def _note_writes(state: State, run: RunRow, cell: int) -> None:
+    for index in range(run.clears, run.sets_end):
+        slot = state.tables.offsets[index] + cell
+        note(state.probe, slot, read(state, slot))
+
+
 @inlined
-def write(state: State, run_index: int, cell: int, rigid_number: int, lanes: Lanes) -> Lanes:
+def write(state: State, run_index: int, cell: int, rule: RuleRow, lanes: Lanes) -> Lanes:
     """Writes a run in the lanes, and returns those in which that changed something."""
     tables = state.tables
     run: RunRow = tables.runs[run_index]
     log(state, Event.MATCHED.value, run_index, cell, 0)
+    if state.is_probing:
+        _note_writes(state, run, cell)
     changed = no_lanes()
     for index in range(run.clears, run.sets):
         slot = tables.offsets[index] + cell
@@ -90,5 +98,7 @@ def write(state: State, run_index: int, cell: int, rigid_number: int, lanes: Lan
     for index in range(run.random_writes, run.random_writes_end):
         changed |= _random_write(state, tables.random_writes[index], cell, lanes)
     for index in range(run.marks, run.marks_end):
-        changed |= _mark(state, tables.ranges[index], cell, rigid_number, lanes)
+        changed |= _mark(state, tables.ranges[index], cell, rule.rigid_number, lanes)
+    if changed:
+        note_change(state, run, cell, rule.step)
     return changed
