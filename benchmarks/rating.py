@@ -47,9 +47,8 @@ def players(count):
             failures.append(1 - level["solved"] / level["played"])
             solved.append((game, rating.moves, level["collection"]))
     in_time = sum(second <= SECONDS for second in seconds)
-    print(
-        f"rated in {SECONDS} s  {in_time} of {len(seconds)}; median {np.median(seconds):.3f} s, most {max(seconds):.2f} s"
-    )
+    print(f"rated in {SECONDS} s  {in_time} of {len(seconds)}")
+    print(f"seconds       median {np.median(seconds):.3f}, most {max(seconds):.2f}")
     for name, values in zip(MEASURES, np.transpose(figures), strict=True):
         print(f"{name:13} {spearman(values, failures):.3f}")
     print(f"difficulty, cross-validated by collection {cross_validated(solved, np.array(failures)):.3f}")
@@ -98,9 +97,8 @@ def games(count):
             break
     print(f"In {len(correlations)} games:")
     for name, values in zip(MEASURES, np.transpose(correlations), strict=True):
-        print(
-            f"{name:11} mean {values.mean():.2f}, median {np.median(values):.2f}, above 0 in {(values > 0).sum()}"
-        )
+        rising = (values > 0).sum()
+        print(f"{name:11} mean {values.mean():.2f}, median {np.median(values):.2f}, above 0 in {rising}")
 
 
 if __name__ == "__main__":

@@ -224,3 +224,11 @@ def test_a_large_level_is_left_to_tighten(monkeypatch):
 def test_a_piece_that_only_makes_a_rule_fire_is_used():
     game = pw.loads(crates("p*o.#", rules=f"{PUSH}\n[ Wall ] -> checkpoint"))
     assert effects(authoring.analyze(game))["wall at 4,0"] == "incidental"
+
+
+def test_a_win_that_the_official_engine_loses_is_reported():
+    rule = "late [ Player Target ] -> win message Well done"
+    game = pw.loads(source := crates("p.o", rules=rule, win=""))
+    analysis = authoring.analyze(game, removals=False)
+    assert authoring.analysis_row(analysis)["official_line"] == source.split("\n").index(rule) + 1
+    assert "official" in Page(authoring.html_report(game, [analysis])).text

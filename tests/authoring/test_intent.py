@@ -118,3 +118,10 @@ def test_a_game_of_chance_says_for_which_seed(game):
     assert held(game, "--update")[1][0]["seed"] == "1"
     for command in ("test", "rate", "analyze"):
         assert "holds for " in run(command, game).stdout
+
+
+def test_a_record_that_no_person_could_press_does_not_win():
+    prelude = "realtime_interval 0.6\nkey_repeat_interval 0.8\nthrottle_movement"
+    game = pw.loads(crates("p*.o", prelude=prelude))
+    assert authoring.verify(game, 1, authoring.Record(1, "RR")).fails
+    assert not authoring.verify(game, 1, authoring.Record(1, "RTR")).astray

@@ -30,10 +30,18 @@ def check_command(block):
         assert pw.solve(game, board, never="slide").verdict == "unsolvable"
 
 
-def test_the_walk_through(tmp_path, monkeypatch, capsys):
+@pytest.mark.parametrize(
+    ("name", "printed"),
+    [
+        ("authoring.md", ""),
+        ("testing.md", "2 bypassed RRRURD None True"),
+        ("rating.md", "8.0 ['swap'] [(4, 2)]"),
+    ],
+)
+def test_the_walk_through(name, printed, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     game, solutions = Path("cellar.txt"), Path("cellar.solutions")
-    page = (DOCS / "authoring.md").read_text(encoding="utf-8")
+    page = (DOCS / name).read_text(encoding="utf-8")
     for kind, block in re.findall(r"^```(\w+)\n(.*?)^```", page, re.MULTILINE | re.DOTALL):
         if kind == "puzzlescript":
             game.write_text(f"{game.read_text()}\n{block}")
@@ -48,7 +56,7 @@ def test_the_walk_through(tmp_path, monkeypatch, capsys):
             assert parse_solutions(block).records[0].trail in solutions.read_text()
         elif kind == "python":
             exec(block, {})
-    assert "2 bypassed RRRURD None True" in capsys.readouterr().out
+    assert printed in capsys.readouterr().out
 
 
 @pytest.mark.parametrize("name", COMMANDS)

@@ -10,7 +10,7 @@ from puzzlewright.design.needs import check_essential, check_needs, essential_ma
 from puzzlewright.design.rating import assess, rate
 
 DIG = "[ > Player | Wall ] -> [ > Player | ]"
-ROUND_THE_BACK = "####### #.....# #.o*..# #.p.#.# #.....# #######"
+STRAIGHT_ON = "####### #.....# #o.*p.# #.....# #######"
 AWAY_FIRST = "####### ###...# #op*..# ###...# #######"
 
 
@@ -91,7 +91,7 @@ def test_what_goes_with_the_player_is_part_of_the_walk(rules):
 
 def test_a_level_with_an_idea_is_harder_than_a_long_one():
     assert difficulty("p*" + "." * 30 + "o") == 0
-    assert difficulty(AWAY_FIRST) > difficulty(ROUND_THE_BACK) > 0
+    assert difficulty(AWAY_FIRST) > difficulty(STRAIGHT_ON) > 0
 
 
 def test_a_longer_walk_does_not_raise_it():

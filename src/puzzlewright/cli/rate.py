@@ -56,6 +56,7 @@ def command(
             taught: set[str] = set()
             for level, rating in _ratings(each, levels, limits, seed):
                 exit_if_stopped(stop)
+                fields: dict[str, object]
                 if isinstance(rating, InputError):
                     has_error, fields = True, {"reason": "unusable", "error": str(rating)}
                     words = "\n".join(f"  error: {plain(line)}" for line in str(rating).split("\n"))

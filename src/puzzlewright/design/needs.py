@@ -17,7 +17,7 @@ from puzzlewright.engine import Board, Game, Move
 from puzzlewright.engine.replay import Replay, replay
 from puzzlewright.errors import InputError
 from puzzlewright.language.labels import LABEL_NAME
-from puzzlewright.search import Limits, Result, Verdict, checked_limits, solve, solve_many
+from puzzlewright.search import Limits, Reason, Result, Verdict, checked_limits, solve, solve_many
 
 _FIRST_SHARE = 0.25
 _KEY = "key "
@@ -128,7 +128,7 @@ def check_essential(
             answer = None if result.verdict == Verdict.UNKNOWN else False
             return tuple(NeedCheck(name, answer, reason=deadline.reason(result)) for name in wanted)
         known = replay(game, board, result.moves, seed)
-    checks = {name: NeedCheck(name, None, reason="time limit") for name in wanted}
+    checks = {name: NeedCheck(name, None, reason=Reason.TIME_LIMIT) for name in wanted}
     able = {variant.line for variant in game.program(board).variants} if wanted else set()
     checks |= {name: NeedCheck(name, False, known.moves) for name in wanted if able.isdisjoint(wanted[name])}
     # Most mechanics take a moment, so a first round keeps the time for those that take more.

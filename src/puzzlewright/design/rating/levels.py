@@ -69,7 +69,9 @@ def rate(
     if result.verdict == Verdict.UNKNOWN and not known and not deadline.is_set():
         result = solve(game, level, seed=seed, limits=deadline.limits(), want="any")
     if known and (result.length is None or result.length > len(known.pressed)):
-        result = replace(result, verdict=Verdict.SOLVED, moves=known.moves, shortest=False)
+        objection = official_objection(game, level, known.moves, seed)
+        official = objection.message if objection else None
+        result = replace(result, verdict=Verdict.SOLVED, moves=known.moves, shortest=False, official=official)
     return _rate_result(game, level, result, deadline, seed)
 
 
@@ -81,7 +83,6 @@ def _rate_result(game: Game, level: int | Board, result: Result, deadline: Deadl
         return rating
     found, mechanics = assess(game, level, result.moves, seed), find_mechanics(game)
     checks = check_essential(game, level, deadline.limits(), moves=result.moves, seed=seed)
-    objection = official_objection(game, level, result.moves, seed)
     return replace(
         rating,
         actions=found.actions,
@@ -90,5 +91,5 @@ def _rate_result(game: Game, level: int | Board, result: Result, deadline: Deadl
         undecided=tuple(check.need for check in checks if check.needed is None),
         key_moves=found.key_moves,
         order=found.order,
-        official=objection.message if objection else None,
+        official=result.official,
     )

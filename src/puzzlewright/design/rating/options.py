@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from puzzlewright.analysis.grid import cell_step
 from puzzlewright.design.rating.actions import Walking
 from puzzlewright.design.rating.memory import OptionStore, PlaneRole, WatchedPlane
 from puzzlewright.engine import Play
 from puzzlewright.engine.machine import KERNELS as ENGINE
 from puzzlewright.engine.machine import new_state
 from puzzlewright.engine.moves import key_code
-from puzzlewright.engine.program import cell_step
 from puzzlewright.language.rules import Movement, members
 from puzzlewright.native.layout import Int32s, Int64s, Table
 from puzzlewright.native.library import Library
