@@ -21,6 +21,7 @@ from puzzlewright.errors import InputError
 from puzzlewright.media import follow, png
 from puzzlewright.media.pictures import fitting_scale
 from puzzlewright.wasm import engine_module, solver_module
+from puzzlewright.web import handover
 from puzzlewright.web.bundle import STATIC, script
 from puzzlewright.web.calculator_session import CalculatorSession
 from puzzlewright.web.channel import Channel, Fields
@@ -28,6 +29,7 @@ from puzzlewright.web.game_file import GameFile
 from puzzlewright.web.guard import Guard
 from puzzlewright.web.searches import Searches
 from puzzlewright.web.secret import Secret
+from puzzlewright.web.server import address
 from puzzlewright.web.session import Session
 from puzzlewright.web.workbench.saving import Saver
 from puzzlewright.web.workbench.session import WorkbenchSession
@@ -86,7 +88,18 @@ def create_app(game: Path | None, progress_folder: Path, secret: Secret) -> Star
     @asynccontextmanager
     async def lifespan(_: Starlette) -> AsyncIterator[None]:
         watchers = [asyncio.create_task(file.watch()) for file in files.values()]
-        yield
+        loop, file = asyncio.get_running_loop(), next(iter(files.values()))
+
+        def show(path: Path, level: int) -> str | None:
+            if not game or path != game.resolve():
+                return None
+            for tab in file.tabs[-1:]:
+                loop.call_soon_threadsafe(tab, level)
+                return ""
+            return f"{address(secret.port, ticket=secret.new_ticket())}#level={level}"
+
+        with handover.listen_for_levels(show, file.handover_folder):
+            yield
         for watcher in watchers:
             watcher.cancel()
 

@@ -10,6 +10,7 @@ from typing import Literal, NamedTuple, TypeAlias
 from puzzlewright import games
 from puzzlewright.analysis.warnings import check_game
 from puzzlewright.authoring import solutions_path
+from puzzlewright.design.rating import Rating
 from puzzlewright.engine import loads
 from puzzlewright.errors import InputError
 from puzzlewright.language import read_source
@@ -113,6 +114,9 @@ class GameFile:
         self.key = identity if self.is_bundled else digest(identity)
         self.store = Store(progress_folder / f"{self.key}.json", _printable(identity))
         self.listeners: set[Callable[[Change], None]] = set()
+        self.tabs: list[Callable[[int], None]] = []
+        """For each open workbench, the latest last, what sends it to a level."""
+        self.handover_folder = progress_folder.with_name("handover")
         self.edition: Edition | None = None
         """The last good version."""
         self.obstacles: tuple[Diagnostic, ...] = ()
@@ -122,6 +126,8 @@ class GameFile:
         """Held while the file is written or read."""
         self.results: dict[str, tuple[float, Result]] = {}
         """By puzzle: the time limit of the longest search in the background, and its result."""
+        self.ratings: dict[tuple[str, str], tuple[float, Rating]] = {}
+        """The same for ratings, by puzzle and by the game's mechanics."""
         self._stamps: dict[Change, Stamp] = self._look()
         self._accept(_compile(read_source(path), self.name))
         self.lineage.store()
@@ -183,3 +189,4 @@ class GameFile:
             self.lineage.add(edition, ids)
             self.edition = edition
             self.results = {key: found for key, found in [*self.results.items()] if key in edition.puzzles}
+            self.ratings = {key: found for key, found in [*self.ratings.items()] if key[0] in edition.puzzles}

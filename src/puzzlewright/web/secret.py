@@ -62,6 +62,7 @@ class Secret:
     """
 
     def __init__(self, key: str, port: int) -> None:
+        self.port = port
         self.port_key = _signed(key, str(port))
         self.run = secrets.token_hex(SECRET_BYTES)
         self.token = _signed(self.port_key, f"token {self.run}")

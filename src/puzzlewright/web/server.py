@@ -34,8 +34,10 @@ def listen(port: int) -> socket.socket:
     return listener
 
 
-def address(listener: socket.socket, **query: str) -> str:
-    return f"http://{HOST}:{listener.getsockname()[1]}/?{urlencode(query)}"
+def address(listener: socket.socket | int, **query: str) -> str:
+    """Of a listener, or of a port."""
+    port = listener if isinstance(listener, int) else listener.getsockname()[1]
+    return f"http://{HOST}:{port}/?{urlencode(query)}"
 
 
 def create_server(app: ASGIApp) -> uvicorn.Server:

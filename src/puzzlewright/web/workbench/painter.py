@@ -1,4 +1,4 @@
-"""The searches behind the painter. Each runs on a thread, and reports what it finds as it goes."""
+"""The searches behind the painter and the curve. Each runs on a thread, and reports what it finds as it goes."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -6,14 +6,22 @@ from typing import TypeAlias
 
 from puzzlewright import design
 from puzzlewright.authoring import Record
-from puzzlewright.authoring.regressions import needs_of
+from puzzlewright.authoring.intent import intent_of
+from puzzlewright.design.mechanics import find_mechanics
+from puzzlewright.design.needs import check_essential, known_needs
+from puzzlewright.design.rating import assess
 from puzzlewright.engine import Board, Game, count_moves
-from puzzlewright.engine.official import official_objection
 from puzzlewright.resources import default_threads
 from puzzlewright.search import Limits, Result, Verdict, solve
 from puzzlewright.web.channel import Fields, sentence
 from puzzlewright.web.draft import Draft
-from puzzlewright.web.workbench.protocol import JudgeRequest, SearchRequest, SuggestRequest, TightenRequest
+from puzzlewright.web.workbench.protocol import (
+    FillRequest,
+    JudgeRequest,
+    SearchRequest,
+    SuggestRequest,
+    TightenRequest,
+)
 
 Reporting: TypeAlias = Callable[[Fields], None]
 
@@ -22,15 +30,20 @@ JUDGING_SECONDS = (0.25, 5.0, 60.0)
 NEEDS_SECONDS = 10.0
 OVERLAY_SECONDS = 20.0
 OFFERS_SECONDS = 60.0
+FILLING_SECONDS = 20.0
 MOST_OFFERS = 6
+MOST_FILLERS = 4
 
 
 def search(
     game: Game, request: SearchRequest, record: Record | None, limits: Limits, report: Reporting
 ) -> None:
-    board = request.draft.to_board(game.definition)
-    # The author is waiting for these two, so they take every core but the one that judges strokes.
+    # The author is waiting for offers, so they take every core but the one that judges strokes.
     wide = replace(limits, time_limit=OFFERS_SECONDS, threads=max(1, default_threads() - 1))
+    if isinstance(request, FillRequest):
+        _fill(game, request, replace(wide, time_limit=FILLING_SECONDS), report)
+        return
+    board = request.draft.to_board(game.definition)
     match request:
         case JudgeRequest():
             _judge(game, board, record, request.overlay, limits, report)
@@ -43,7 +56,7 @@ def search(
 def _judge(
     game: Game, board: Board, record: Record | None, wants_overlay: bool, limits: Limits, report: Reporting
 ) -> None:
-    """The verdict first, then the needs, then the overlay."""
+    """The verdict first, then the difficulty and what the level cannot do without, then the overlay."""
 
     def within(seconds: float) -> Limits:
         return replace(limits, time_limit=seconds)
@@ -58,13 +71,9 @@ def _judge(
         if is_final or is_stopped():
             break
     if result.moves is not None and not is_stopped():
-        if objection := official_objection(game, board, result.moves):
-            report({"objection": objection.message})
-        recorded = needs_of(game, record)
-        checks = list(design.check_needs(game, board, None, within(NEEDS_SECONDS), moves=result.moves))
-        if others := [need for need in recorded if need not in {check.need for check in checks}]:
-            checks += design.check_needs(game, board, others, within(NEEDS_SECONDS), moves=result.moves)
-        report({"needs": [{**vars(check), "is_recorded": check.need in recorded} for check in checks]})
+        report({"objection": result.official})
+        report({"difficulty": assess(game, board, result.moves).difficulty})
+        report({"needs": _needs(game, board, record, result.moves, within(NEEDS_SECONDS))})
     if not wants_overlay or is_stopped():
         return
     if result.moves is None:
@@ -80,19 +89,36 @@ def _judge(
         report({"spare": sorted({*spare.floor, *spare.walls, *pieces})})
 
 
+def _needs(game: Game, board: Board, record: Record | None, moves: str, limits: Limits) -> list[Fields]:
+    """Whether each mechanic is essential, and whether the board has the action key's need and its record's."""
+    intent = intent_of(game, record)
+    mechanics = find_mechanics(game) | intent.essential
+    keys = [need for need in known_needs(game, None) if need not in game.definition.labels]
+    essential = check_essential(game, board, limits, moves=moves, mechanics=mechanics)
+    needs = design.check_needs(game, board, [*intent.needs, *keys], limits, moves=moves)
+    return [
+        {**vars(check), "is_mechanic": is_mechanic, "is_recorded": check.need in recorded}
+        for checks, is_mechanic, recorded in [
+            (essential, True, intent.essential),
+            (needs, False, intent.needs),
+        ]
+        for check in checks
+    ]
+
+
 def _result_view(result: Result, is_final: bool) -> Fields:
     names = "verdict", "moves", "length", "shortest", "reason"
     return {**{name: getattr(result, name) for name in names}, "is_final": is_final}
 
 
-def _offer(board: Board, moves: str, shortest: bool, effort: float | None = None) -> Fields:
+def _offer(board: Board, moves: str, shortest: bool, difficulty: float | None = None) -> Fields:
     draft = Draft.from_board(board)
     return {
         "draft": draft,
         "moves": moves,
         "length": count_moves(moves),
         "shortest": shortest,
-        "effort": effort,
+        "difficulty": difficulty,
     }
 
 
@@ -100,7 +126,7 @@ def _suggest(game: Game, board: Board, request: SuggestRequest, limits: Limits, 
     judged = 0
 
     def offers(variations: Sequence[design.Variation]) -> list[Fields]:
-        return [_offer(found.board, found.moves, found.shortest, found.effort) for found in variations]
+        return [_offer(found.board, found.moves, found.shortest, found.difficulty) for found in variations]
 
     def on_progress(progress: design.VaryProgress) -> None:
         nonlocal judged
@@ -114,8 +140,30 @@ def _suggest(game: Game, board: Board, request: SuggestRequest, limits: Limits, 
         limits,
         top=MOST_OFFERS,
         progress=on_progress,
-        **request.model_dump(include={"locked", "needs", "rank", "min_length", "max_length", "max_pieces"}),
+        **request.model_dump(exclude={"type", "id", "serial", "draft"}, exclude_defaults=True),
     )
+    status = f"{'The best of' if best else 'Nothing fits among'} {judged:,} boards."
+    report({"offers": offers(best), "status": status, "is_final": True})
+
+
+def _fill(game: Game, request: FillRequest, limits: Limits, report: Reporting) -> None:
+    judged, told = 0, -1
+
+    def offers(levels: Sequence[design.Level]) -> list[Fields]:
+        return [
+            {**_offer(own.board, own.moves, own.shortest, own.difficulty), "essential": list(own.essential)}
+            for own in levels
+        ]
+
+    def on_progress(progress: design.GenerateProgress) -> None:
+        nonlocal judged, told
+        judged = progress.judged
+        if told < (told := int(progress.seconds * 2)):
+            status = f"{judged:,} boards judged in {progress.seconds:.0f} s…"
+            report({"offers": offers(progress.best), "status": status})
+
+    wishes = request.model_dump(include={"mechanics", "difficulty"})
+    best = design.generate(game, limits, count=MOST_FILLERS, progress=on_progress, **wishes)
     status = f"{'The best of' if best else 'Nothing fits among'} {judged:,} boards."
     report({"offers": offers(best), "status": status, "is_final": True})
 
@@ -123,7 +171,9 @@ def _suggest(game: Game, board: Board, request: SuggestRequest, limits: Limits, 
 def _tighten(game: Game, board: Board, request: TightenRequest, limits: Limits, report: Reporting) -> None:
     tight = design.tighten(game, board, limits, locked=request.locked)
     is_same = tight.board == board
-    status = "Nothing here is spare." if is_same else "Proved: the same shortest length, and the same needs."
+    status = (
+        "Nothing here is spare." if is_same else "Proved: the same shortest length, and as much is essential."
+    )
     if not tight.complete:
         status = "Time ran out before all was tried." + ("" if is_same else f" {status}")
     offers = [] if is_same else [_offer(tight.board, tight.moves, shortest=True)]

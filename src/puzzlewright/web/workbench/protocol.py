@@ -7,6 +7,7 @@ from pydantic import Field, NonNegativeInt, PositiveInt, TypeAdapter
 from puzzlewright.web.channel import Request
 from puzzlewright.web.draft import Draft
 from puzzlewright.web.position import PagePosition
+from puzzlewright.web.workbench.sprites import Sprite
 
 
 class Survey(Request):
@@ -39,6 +40,27 @@ class RowsRequest(Request):
     draft: Draft
 
 
+class SpritesOrSounds(Request):
+    """Send them as they are written."""
+
+    type: Literal["sprites", "sounds"]
+
+
+class ShowLine(Request):
+    """Have the author's editor show a place in the file."""
+
+    type: Literal["show_line"]
+    line: PositiveInt
+    column: PositiveInt = 1
+
+
+class CurveRequest(Request):
+    """Send the curve of difficulty, as far as the levels are rated, and its gaps."""
+
+    type: Literal["curve"]
+    width: Annotated[int, Field(ge=200, le=4000)]
+
+
 class DraftSearch(Request):
     """The reply comes at once. What is found follows as news with the same `serial`."""
 
@@ -62,15 +84,25 @@ class SuggestRequest(DraftSearch):
     type: Literal["suggest"]
     locked: tuple[tuple[NonNegativeInt, NonNegativeInt], ...] = ()
     needs: tuple[str, ...] = ()
-    rank: Literal["effort", "length"] = "effort"
+    mechanics: tuple[str, ...] = ()
+    rank: Literal["difficulty", "length"] = "difficulty"
     min_length: PositiveInt | None = None
     max_length: PositiveInt | None = None
     max_pieces: PositiveInt | None = None
 
 
+class FillRequest(Request):
+    """Offer new levels for a gap in the curve, in the way of a `DraftSearch`."""
+
+    type: Literal["fill"]
+    serial: int
+    difficulty: tuple[NonNegativeInt, NonNegativeInt]
+    mechanics: tuple[str, ...] = ()
+
+
 class StopRequest(Request):
     type: Literal["stop"]
-    work: Literal["judgement", "offers"]
+    work: Literal["judgement", "offers", "fillers"]
 
 
 class FileRequest(Request):
@@ -92,6 +124,8 @@ class InsertLevel(FileRequest):
     level: NonNegativeInt
     """The new one comes after this, or first."""
     draft: Draft
+    moves: str | None = None
+    """A solution to record for it."""
 
 
 class MoveLevel(FileRequest):
@@ -103,6 +137,18 @@ class MoveLevel(FileRequest):
 class DeleteLevel(FileRequest):
     type: Literal["delete_level"]
     level: PositiveInt
+
+
+class SaveSprite(FileRequest):
+    type: Literal["save_sprite"]
+    name: str
+    sprite: Sprite
+
+
+class SaveSound(FileRequest):
+    type: Literal["save_sound"]
+    trigger: Annotated[str, Field(max_length=200)]
+    seed: Annotated[str, Field(pattern="^[0-9]{1,20}$")]
 
 
 class UndoEdit(Request):
@@ -118,9 +164,8 @@ class RecordWin(FileRequest):
 
 
 LevelEdit: TypeAlias = SaveLevel | InsertLevel | MoveLevel | DeleteLevel
-WriteRequest: TypeAlias = LevelEdit | UndoEdit | RecordWin
-SearchRequest: TypeAlias = JudgeRequest | TightenRequest | SuggestRequest
-WorkbenchRequest: TypeAlias = (
-    Survey | TraceRequest | LevelRequest | RowsRequest | SearchRequest | StopRequest | WriteRequest
-)
+WriteRequest: TypeAlias = LevelEdit | SaveSprite | SaveSound | UndoEdit | RecordWin
+SearchRequest: TypeAlias = JudgeRequest | TightenRequest | SuggestRequest | FillRequest
+ReadRequest: TypeAlias = TraceRequest | LevelRequest | RowsRequest | SpritesOrSounds | CurveRequest
+WorkbenchRequest: TypeAlias = Survey | ShowLine | StopRequest | ReadRequest | SearchRequest | WriteRequest
 REQUESTS = TypeAdapter[WorkbenchRequest](Annotated[WorkbenchRequest, Field(discriminator="type")])

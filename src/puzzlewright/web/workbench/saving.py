@@ -14,13 +14,16 @@ from puzzlewright.engine import Board
 from puzzlewright.errors import InputError
 from puzzlewright.files import FileChangedError
 from puzzlewright.language.definition import Definition
+from puzzlewright.search import Limits
 from puzzlewright.web.channel import Fields, sentence
 from puzzlewright.web.draft import Draft
 from puzzlewright.web.edition import Edition
 from puzzlewright.web.game_file import GameFile
-from puzzlewright.web.workbench import protocol
+from puzzlewright.web.workbench import protocol, sounds, sprites
 
 MOST_UNDOS = 100
+RECORDING_SECONDS = 10.0
+"""For proving which mechanics are essential."""
 
 
 class OvertakenError(InputError):
@@ -72,10 +75,14 @@ class Saver:
             if request.revision != edition.revision:
                 raise FileChangedError(file.path)
             if isinstance(request, protocol.RecordWin):
-                return {"text": await asyncio.to_thread(self._record, request, edition)}
+                win = edition, request.level, request.draft, request.moves
+                return {"text": await asyncio.to_thread(self._record, *win)}
             change = await asyncio.to_thread(self._prepare, request, edition)
             await self._save(change.edit, lambda: self._changes.append(change))
-        text, level = change.text, change.level
+            text, level = change.text, change.level
+            if isinstance(request, protocol.InsertLevel) and request.moves and file.edition:
+                added = file.edition, request.level + 1, request.draft, request.moves
+                text += f" {await asyncio.to_thread(self._record, *added)}"
         if change.edit.legend:
             text += f" LEGEND gained {', '.join(f'`{line}`' for line in change.edit.legend)}."
         layouts = file.edition.layouts if file.edition else []
@@ -108,7 +115,41 @@ class Saver:
         await self._save(edit, self._changes.pop, change.deleted)
         return {"text": f"Took back: {change.text}", "level": self._file.lineage.number(change.deleted)}
 
-    def _prepare(self, request: protocol.LevelEdit, edition: Edition) -> Change:
+    def _prepare(
+        self, request: protocol.LevelEdit | protocol.SaveSprite | protocol.SaveSound, edition: Edition
+    ) -> Change:
+        match request:
+            case protocol.SaveSprite():
+                return self._change_sprite(request, edition.definition)
+            case protocol.SaveSound():
+                return self._change_sound(request, edition.definition)
+        return self._change_levels(request, edition)
+
+    def _change_sprite(self, request: protocol.SaveSprite, definition: Definition) -> Change:
+        path, old = self._file.path, sprites.read_sprite(definition, request.name)
+
+        def take_back(now: Definition) -> FileEdit:
+            name = self._file.lineage.renamed.get(request.name, request.name)
+            if not old or sprites.read_sprite(now, name) != request.sprite:
+                raise OvertakenError("that sprite has changed since, so it was left alone")
+            return sprites.replace_sprite(path, now, name, old)
+
+        edit = sprites.replace_sprite(path, definition, request.name, request.sprite)
+        return Change(edit, f"Saved the sprite of `{request.name}`.", take_back)
+
+    def _change_sound(self, request: protocol.SaveSound, definition: Definition) -> Change:
+        path, trigger = self._file.path, " ".join(request.trigger.split())
+        old = sounds.read_seed(definition, trigger)
+
+        def take_back(now: Definition) -> FileEdit:
+            if sounds.read_seed(now, trigger) != request.seed:
+                raise OvertakenError("that sound has changed since, so it was left alone")
+            return sounds.replace_seed(path, now, trigger, old)
+
+        edit = sounds.replace_seed(path, definition, trigger, request.seed)
+        return Change(edit, f"Saved `{trigger} {request.seed}`.", take_back)
+
+    def _change_levels(self, request: protocol.LevelEdit, edition: Edition) -> Change:
         path, lineage, level = self._file.path, self._file.lineage, request.level
         editor, ids = LevelEditor(path, edition.definition), lineage.ids
         old = Draft.from_board(edition.game.board(level or 1))
@@ -174,15 +215,16 @@ class Saver:
                     editor.delete(level), f"Deleted level {level}.", take_back, None, ids[level - 1]
                 )
 
-    def _record(self, request: protocol.RecordWin, edition: Edition) -> str:
+    def _record(self, edition: Edition, level: int, draft: Draft | None, moves: str) -> str:
         if self._file.is_bundled:
             raise InputError("the solutions of a bundled game cannot be changed")
-        game, level, lineage = edition.game, request.level, self._file.lineage
-        won = request.draft and request.draft.renamed(lineage.renamed).to_board(game.definition)
+        game, lineage = edition.game, self._file.lineage
+        won = draft and draft.renamed(lineage.renamed).to_board(game.definition)
         if won and won != game.board(level):
             raise InputError("the board that you won is not in the file; save it first")
         path = solutions_path(self._file.path)
         if path.exists():
             change_solutions(path, lambda old: renumbered(old, game.definition, lineage.owners(old)))
-        record = record_solution(path, game, level, request.moves)
-        return f"Recorded `{record.moves}` for level {level}."
+        record = record_solution(path, game, level, moves, limits=Limits(time_limit=RECORDING_SECONDS))
+        essential = f" Essential: {', '.join(record.essential)}." if record.essential else ""
+        return f"Recorded `{record.moves}` for level {level}.{essential}"

@@ -11,14 +11,15 @@ from puzzlewright.engine import Board
 from puzzlewright.engine.legend import Legend
 from puzzlewright.errors import InputError
 from puzzlewright.files import FileChangedError
+from puzzlewright.web import handover
 from puzzlewright.web.channel import Channel, Fields, sentence
 from puzzlewright.web.draft import Draft
 from puzzlewright.web.edition import Edition
 from puzzlewright.web.game_file import Change, GameFile
 from puzzlewright.web.searches import Searches
-from puzzlewright.web.workbench import painter, protocol, views
+from puzzlewright.web.workbench import curve, painter, protocol, sounds, sprites, views
 from puzzlewright.web.workbench.saving import Saver
-from puzzlewright.web.workbench.survey import read_records, survey
+from puzzlewright.web.workbench.survey import LevelFinding, known_ratings, read_records, survey
 from puzzlewright.web.workbench.trace import Tracker
 
 NO_TOKEN = "To save, open the whole address that `puzzlewright play` printed, with its ?token=."
@@ -39,14 +40,23 @@ class WorkbenchSession:
 
     async def run(self) -> None:
         self._file.listeners.add(self._on_change)
+        self._file.tabs.append(self._go_to)
         try:
             await self._send_file()
             await self._channel.listen(protocol.REQUESTS, self._handle)
         finally:
             self._file.listeners.remove(self._on_change)
+            self._file.tabs.remove(self._go_to)
+
+    def _go_to(self, level: int) -> None:
+        self._channel.start("go_to", lambda: self._channel.send("go_to", {"level": level}))
 
     async def _handle(self, request: protocol.WorkbenchRequest) -> None:
-        await self._channel.reply(request, self._answer(request))
+        if isinstance(request, protocol.ShowLine | protocol.RecordWin):
+            # These can take seconds, in which the author plays on.
+            await self._channel.reply_later(f"request {request.id}", request, lambda: self._answer(request))
+        else:
+            await self._channel.reply(request, self._answer(request))
 
     async def _answer(self, request: protocol.WorkbenchRequest) -> Fields:
         match request:
@@ -59,9 +69,22 @@ class WorkbenchSession:
                 return {"draft": self._draft(request)}
             case protocol.RowsRequest():
                 return spell(request.draft.to_board(self._edition.definition))._asdict()
-            case protocol.JudgeRequest() | protocol.SuggestRequest() | protocol.TightenRequest():
-                name = "judgement" if isinstance(request, protocol.JudgeRequest) else "offers"
+            case protocol.DraftSearch() | protocol.FillRequest():
+                name = {"judge": "judgement", "fill": "fillers"}.get(request.type, "offers")
                 self._channel.start(name, partial(self._search, name, request))
+            case protocol.SpritesOrSounds():
+                view = sprites.sprites_view if request.type == "sprites" else sounds.sounds_view
+                return await asyncio.to_thread(view, self._edition.definition)
+            case protocol.CurveRequest():
+                edition = self._edition
+                ratings = await asyncio.to_thread(known_ratings, self._file, edition)
+                return curve.curve_view(edition.game, ratings, request.width)
+            case protocol.ShowLine():
+                place = self._file.path, request.line, request.column, self._file.handover_folder
+                if not await asyncio.to_thread(handover.open_line, *place):
+                    raise InputError(
+                        f"open {self._file.name} in an editor that runs `puzzlewright lsp` first"
+                    )
             case protocol.StopRequest():
                 self._channel.stop(request.work)
             case _:
@@ -153,4 +176,5 @@ class WorkbenchSession:
         self._records = records
         await self._channel.send("solutions", {"fault": fault})
         async for finding in survey(self._file, edition, records, first, self._searches):
-            await self._channel.send("finding", {**finding._asdict(), "revision": edition.revision})
+            kind = "finding" if isinstance(finding, LevelFinding) else "rating"
+            await self._channel.send(kind, {**finding._asdict(), "revision": edition.revision})

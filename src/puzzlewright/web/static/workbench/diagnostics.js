@@ -1,14 +1,14 @@
 // The workbench's view of the game's file: whether it compiles, and what the compiler says.
 
 import { element, fill, plural } from "../common/dom.js";
-import { capitalised, reveal, withCode } from "./marks.js";
+import { capitalised, lineLink, reveal, withCode } from "./marks.js";
 import { Panel } from "./panels.js";
 
-function entry({ severity, line, message, excerpt }) {
+function entry({ severity, line, column, message, excerpt }) {
   return element(
     "li",
     { class: severity },
-    element("strong", {}, capitalised(line ? `${severity} on line ${line}` : severity)),
+    element("strong", {}, line ? lineLink(line, capitalised(`${severity} on line ${line}`), column ?? 1) : capitalised(severity)),
     element("p", {}, withCode(message)),
     excerpt && element("code", {}, excerpt),
   );

@@ -1,10 +1,10 @@
-// What the solver says of the board in the painter: its verdict, its needs, and its dead and spare cells.
+// What the solver says of the board in the painter: its verdict, its difficulty, what is essential, and its dead and spare cells.
 
 import { element, fill, plural, svgElement } from "../common/dom.js";
 import { Emitter } from "../common/emitter.js";
 import { isSameBoard, packed } from "./draft.js";
 import { frame, showError } from "./marks.js";
-import { explanation, headline } from "./verdicts.js";
+import { DIFFICULTY, explanation, headline } from "./verdicts.js";
 
 const DEAD = "Proved on every position: a piece of the win condition can be brought here, and then the level is lost";
 const SPARE = "Tighten would fill or clear these, and the level would keep its length and its needs";
@@ -57,7 +57,7 @@ export class Judgement extends Emitter {
   }
 
   #draw() {
-    const { result, needs = [], objection, fault } = this.#known;
+    const { result, difficulty, needs = [], objection, fault } = this.#known;
     this.node.classList.remove("stale");
     this.#drawOverlay();
     if (!result) return fill(this.node, element("span", { class: "bad" }, fault));
@@ -66,18 +66,25 @@ export class Judgement extends Emitter {
     const text = isOpen ? "searching…" : headline(result);
     const shown = needs.filter(({ needed, is_recorded: isRecorded }) => needed !== false || isRecorded);
     const others = needs.filter((need) => !shown.includes(need));
-    const [needed, unproved] = [true, null].map((state) => shown.filter((own) => own.needed === state).map(({ need }) => need));
+    const names = (test) => [...new Set(shown.filter(test).map(({ need }) => need))];
+    const essential = names((own) => own.needed && own.is_mechanic);
+    const needed = names((own) => own.needed && !essential.includes(own.need));
+    const unproved = names((own) => own.needed === null);
+    // Moves that win once a mechanic is deleted may do something else while it is there.
+    const bypass = (kind, text, own, title) => this.#watchable(kind, text, own.is_mechanic ? `${title} these rules deleted` : `${title}out it`, own.moves);
     fill(
       this.node,
       this.#watchable(`verdict ${tone}`, text, explanation(result), result.moves),
       !result.is_final && element("span", { class: "spinner" }),
       objection && element("span", { class: "mark broken", title: objection }, "not on the official engine"),
-      shown.filter((own) => own.needed === false).map(({ need, moves }) => this.#watchable("mark bypassed", `${need} bypassed`, "The solutions file asks for it", moves)),
+      difficulty !== undefined && element("span", { class: "difficulty quiet", title: DIFFICULTY }, `difficulty ${Math.round(difficulty)}`),
+      shown.filter((own) => own.needed === false).map((own) => bypass("mark bypassed", `${own.need} bypassed`, own, "The solutions file asks for it, but the level can be won with")),
+      essential.length > 0 && element("span", { class: "mark needed", title: "Proved: with these rules deleted, the level cannot be won" }, `essential: ${essential.join(", ")}`),
       needed.length > 0 && element("span", { class: "mark needed", title: "Proved: no solution does without" }, `needs ${needed.join(", ")}`),
       unproved.length > 0 && element("span", { class: "mark was", title: "A limit stopped the search" }, `may need ${unproved.join(", ")}`),
       others.length <= 3
-        ? others.map(({ need, moves }) => this.#watchable("mark was", `without ${need}`, "It can be won without", moves))
-        : element("span", { class: "mark was", title: others.map(({ need }) => need).join(", ") }, `${others.length} not needed`),
+        ? others.map((own) => bypass("mark was", `without ${own.need}`, own, "It can be won with"))
+        : element("span", { class: "mark was", title: others.map(({ need }) => need).join(", ") }, `${others.length} not essential`),
       fault && element("span", { class: "bad" }, fault),
     );
   }

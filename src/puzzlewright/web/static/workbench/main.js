@@ -3,11 +3,14 @@
 import { Connection } from "../common/connection.js";
 import { byId, element, fill } from "../common/dom.js";
 import { showNotice } from "../game/text-screens.js";
+import { Curve } from "./curve.js";
 import { FilePanel } from "./diagnostics.js";
 import { MyPlay } from "./my-play.js";
 import { Painter } from "./painter.js";
 import { widthDivider } from "./panels.js";
 import { Saving } from "./saving.js";
+import { SoundPicker } from "./sounds.js";
+import { SpritePainter } from "./sprites.js";
 import { TracePanel } from "./trace.js";
 import { Verdicts } from "./verdicts.js";
 
@@ -29,6 +32,9 @@ class Workbench {
   #myPlay;
   #painter;
   #trace;
+  #sprites;
+  #sounds;
+  #curve;
   #isOpen = null;
   #level = null;
 
@@ -44,8 +50,12 @@ class Workbench {
       element("div", { id: "level-actions", class: "actions" }, painter.controls.levelButtons),
       this.#saving.node,
     ]);
-    const panels = [this.#file.panel, this.#verdicts.panel, painter.suggestions.panel, this.#trace.panel, this.#trace.rulesPanel];
-    fill(this.#node, widthDivider(this.#node), panels.map((panel) => panel.node));
+    this.#curve = new Curve(connection, player, this.#saving, { choose: (level) => this.#choose(level), play: (level, draft) => this.#play(level, draft) });
+    this.#sprites = new SpritePainter(connection, player, this.#saving);
+    this.#sounds = new SoundPicker(connection, this.#saving);
+    const tools = element("section", { id: "tool-buttons" }, [this.#curve, this.#sprites, this.#sounds].map(({ dialog }) => dialog.button));
+    const panels = [this.#verdicts.panel, painter.suggestions.panel, this.#trace.panel, this.#trace.rulesPanel];
+    fill(this.#node, widthDivider(this.#node), this.#file.panel.node, tools, panels.map((panel) => panel.node));
 
     byId("toggle-workbench").hidden = false;
     byId("toggle-workbench").addEventListener("click", () => this.#toggle());
@@ -53,6 +63,17 @@ class Workbench {
     connection.on("file", (file) => this.#onFile(file));
     connection.on("edition", (edition) => this.#onEdition(edition));
     connection.on("finding", (finding) => this.#verdicts.setFinding(finding));
+    connection.on("rating", (rating) => {
+      this.#verdicts.setRating(rating);
+      this.#curve.refresh();
+    });
+    connection.on("go_to", ({ level }) => {
+      for (const dialog of document.querySelectorAll("dialog[open]")) dialog.close();
+      this.#setOpen(true);
+      this.#choose(level);
+    });
+    addEventListener("click", (event) => this.#showLine(event.target.closest?.(".line-link")));
+    player.on("game", () => this.#sprites.refresh());
     connection.on("solutions", ({ fault }) => this.#verdicts.setFault(fault));
     connection.on("open", () => this.#requestSurvey());
     for (const event of ["screen", "turn"]) player.on(event, () => this.#followLevel());
@@ -91,14 +112,26 @@ class Workbench {
 
   #onEdition(edition) {
     this.#verdicts.setEdition(edition);
-    for (const part of [this.#trace, this.#saving, this.#myPlay, this.#painter]) part.setEdition(edition);
+    for (const part of [this.#trace, this.#saving, this.#myPlay, this.#painter, this.#sprites, this.#curve]) part.setEdition(edition);
+    this.#sounds.refresh();
   }
 
   #choose(level) {
     byId("stage").focus();
     if (this.#painter.level) this.#painter.open(level);
-    else if (this.#player.game) this.#player.returnTo(level);
+    else if (this.#player.game) this.#player.returnTo(Math.min(level, this.#player.game.levels.length));
     else this.#player.once("game", () => queueMicrotask(() => this.#choose(level)));
+  }
+
+  #showLine(link) {
+    if (!link) return;
+    const place = { line: Number(link.dataset.line), column: Number(link.dataset.column) };
+    this.#connection.request("show_line", place).catch((error) => this.#saving.fail(error));
+  }
+
+  #play(level, draft) {
+    this.#painter.leave();
+    this.#player.playBoard(level, draft);
   }
 
   async #watch(level, moves) {
@@ -129,6 +162,6 @@ class Workbench {
 }
 
 export async function mount({ player, view }) {
-  await Promise.all(["workbench.css", "painter.css"].map(loadStyles));
+  await Promise.all(["workbench.css", "painter.css", "dialogs.css"].map(loadStyles));
   new Workbench(player, view);
 }

@@ -14,6 +14,11 @@ export function showError(node, error) {
   fill(node, element("span", { class: "bad" }, withCode(text)));
 }
 
+/** A line's number. A click on it asks for the author's editor to show the line (`main.js`). */
+export function lineLink(line, label = String(line), column = 1) {
+  return element("button", { class: "line-link", "data-line": line, "data-column": column, title: "Show this line in your editor" }, label);
+}
+
 /** A frame around a cell, for an overlay of the board. */
 export function frame([x, y], kind = "") {
   return svgElement("rect", { class: kind, x: x + 0.03, y: y + 0.03, width: 0.94, height: 0.94, rx: 0.08 });

@@ -41,7 +41,7 @@ export class Saving extends Emitter {
   }
 
   say(message = "") {
-    for (const line of this.#lines) fill(line.firstChild, message && message.cloneNode(true));
+    for (const line of this.#lines) fill(line.firstChild, message.cloneNode?.(true) ?? message);
   }
 
   fail(error) {
@@ -53,6 +53,7 @@ export class Saving extends Emitter {
     // A second click would name a level by a number that the first has just changed.
     if (this.#isBusy) return null;
     this.#isBusy = true;
+    if (type === "record") this.say("Finding what is essential…");
     try {
       const reply = await this.#connection.request(type, { revision: this.#edition.revision, ...fields });
       this.say(element("span", {}, withCode(reply.text)));

@@ -31,7 +31,7 @@ export class Suggestions extends Emitter {
     suggest: element("button", { id: "suggest", onclick: () => this.#toggle("suggest") }),
     tighten: element("button", { id: "tighten", onclick: () => this.#toggle("tighten") }),
   };
-  #rank = element("select", { "aria-label": "Rank by" }, element("option", { value: "effort" }, "Harder"), element("option", { value: "length" }, "Longer"));
+  #rank = element("select", { "aria-label": "Rank by" }, element("option", { value: "difficulty" }, "Harder"), element("option", { value: "length" }, "Longer"));
   #bounds = { min_length: number("Fewest moves"), max_length: number("Most moves"), max_pieces: number("Most pieces") };
   #needs = element("div", { id: "wanted-needs" });
   #status = element("p", { id: "suggestion-status", class: "quiet", role: "status" }, INVITATION);
@@ -52,12 +52,12 @@ export class Suggestions extends Emitter {
   }
 
   setNeeds(needs) {
-    const box = ({ need, needed, is_recorded: isRecorded }) => {
+    const box = ({ need, needed, is_recorded: isRecorded, is_mechanic: isMechanic }) => {
       const checked = this.#wishes.get(need) ?? Boolean(needed || isRecorded);
       const onchange = (event) => this.#wishes.set(need, event.target.checked);
-      return element("label", {}, element("input", { type: "checkbox", value: need, checked, onchange }), need);
+      return element("label", {}, element("input", { type: "checkbox", value: need, name: isMechanic ? "mechanics" : "needs", checked, onchange }), need);
     };
-    fill(this.#needs, needs.length > 0 && element("span", { class: "quiet" }, "Must need"), needs.map(box));
+    fill(this.#needs, needs.length > 0 && element("span", { class: "quiet" }, "Essential"), [...new Map(needs.toReversed().map((own) => [own.need, own])).values()].reverse().map(box));
   }
 
   /** For another level. */
@@ -89,9 +89,9 @@ export class Suggestions extends Emitter {
     this.panel.setFolded(false);
     this.#setRunning(work);
     this.#status.textContent = "Searching…";
-    const needs = [...this.#needs.querySelectorAll("input:checked")].map((box) => box.value);
+    const ticked = (name) => [...this.#needs.querySelectorAll(`[name=${name}]:checked`)].map((box) => box.value);
     const bounds = Object.fromEntries(Object.entries(this.#bounds).map(([name, input]) => [name, valueOf(input)]));
-    const options = work === "suggest" ? { needs, rank: this.#rank.value, ...bounds } : {};
+    const options = work === "suggest" ? { needs: ticked("needs"), mechanics: ticked("mechanics"), rank: this.#rank.value, ...bounds } : {};
     const request = { serial: ++this.#serial, draft: packed(draft), locked: lockedPlaces(draft), ...options };
     this.#connection.request(work, request).catch((error) => {
       this.#setRunning(null);
@@ -131,7 +131,7 @@ export class Suggestions extends Emitter {
     if (isTightened && isSameBoard(this.#origin, this.#source.draft ?? this.#origin)) this.choose(this.#offers[0] ?? null);
   }
 
-  #offer({ length, shortest, effort }, draft) {
+  #offer({ length, shortest, difficulty }, draft) {
     const { game } = this.#source;
     const caption = headline({ verdict: "solved", length, shortest });
     const offer = { draft };
@@ -139,7 +139,7 @@ export class Suggestions extends Emitter {
       "button",
       { class: "offer", onclick: () => this.choose(offer === this.#chosen ? null : offer) },
       drawBoard(game, drawable(draft, game), THUMBNAIL_PIXELS),
-      element("span", {}, caption, effort !== null && element("span", { class: "quiet" }, `effort ${effort.toLocaleString("en", { maximumSignificantDigits: 3 })}`)),
+      element("span", {}, caption, difficulty !== null && element("span", { class: "quiet" }, `difficulty ${Math.round(difficulty)}`)),
     );
     return offer;
   }

@@ -6,7 +6,7 @@
 import { Offline } from "../common/connection.js";
 import { element, fill, plural } from "../common/dom.js";
 import { AGAIN, MOVE_NAMES, TICK } from "../game/moves.js";
-import { capitalised, coalesced, frame, withCode } from "./marks.js";
+import { capitalised, coalesced, frame, lineLink, withCode } from "./marks.js";
 import { Panel } from "./panels.js";
 import { recall, remember } from "./storage.js";
 
@@ -112,7 +112,7 @@ export class TracePanel {
     const rows = [key, tick].flatMap((move) => (move ? this.#moveRows(move) : []));
     fill(this.#list, rows.length > 0 ? rows : remark("Make a move to see the rules that fire."));
     const failures = answer?.failures.map(({ text }) => element("p", {}, withCode(text))) ?? [];
-    fill(this.#answer, answer && element("p", {}, element("span", { class: "line" }, `Line ${answer.line}`), " ", withCode(answer.text)), failures);
+    fill(this.#answer, answer && element("p", {}, element("span", { class: "line" }, lineLink(answer.line, `Line ${answer.line}`)), " ", withCode(answer.text)), failures);
     this.#drawRules();
     if (answer && isNewQuestion) this.#ruleList.querySelector("[aria-pressed=true]")?.scrollIntoView({ block: "nearest" });
   }
@@ -131,7 +131,7 @@ export class TracePanel {
     return element(
       "li",
       { class: kind, tabindex: 0, onpointerenter: light, onfocus: light, onpointerleave: unlight, onblur: unlight },
-      element("span", { class: "line" }, line),
+      element("span", { class: "line" }, line && lineLink(line)),
       kind === "fired" ? element("code", {}, text) : element("span", { class: "quiet" }, withCode(text)),
       times > 1 && element("span", { class: "detail" }, `×${times}`),
     );

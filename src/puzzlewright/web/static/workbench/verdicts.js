@@ -4,6 +4,8 @@ import { element, fill, icon, plural } from "../common/dom.js";
 import { reveal } from "./marks.js";
 import { Panel } from "./panels.js";
 
+export const DIFFICULTY = "As puzzlewright rate gives it: 0 is forced, 10 is easy, and 60 is hard";
+
 export function headline({ verdict, length, shortest }) {
   if (verdict === "solved") return `${shortest ? "" : "≤ "}${plural(length, "move")}`;
   return verdict;
@@ -27,6 +29,7 @@ function mark(finding, earlier) {
   }
   if (objection) return element("span", { class: "mark broken" }, "differs officially");
   if (!finding.record_wins) return element("span", { class: "mark broken" }, "record fails");
+  if (finding.stale.length > 0) return element("span", { class: "mark broken" }, `${finding.stale[0]} is gone`);
   if (status === "new") return element("span", { class: "mark new" }, status);
   if (status || !earlier || !isProved(earlier) || !isProved(finding)) return null;
   if (headline(earlier) === headline(finding)) return null;
@@ -60,8 +63,9 @@ export class Verdicts {
     const identity = ({ revision, levels }) => [revision, ...levels.map(({ id }) => id)].join();
     if (identity(edition) === identity(this.#edition)) return;
     const earlier = new Map(this.#rows.map((row) => [row.id, row.finding ?? row.earlier]));
+    const ratings = new Map(this.#rows.map((row) => [row.id, row.rating]));
     this.#edition = edition;
-    this.#rows = edition.levels.map(({ id }) => ({ id, finding: null, earlier: earlier.get(id) }));
+    this.#rows = edition.levels.map(({ id }) => ({ id, finding: null, earlier: earlier.get(id), rating: ratings.get(id) }));
     if (this.#list.children.length !== this.#rows.length) {
       const row = (index) => element("li", {}, element("button", { onclick: () => this.#choose(index + 1) }), element("div", { class: "bypasses" }));
       fill(this.#list, this.#rows.map((_, index) => row(index)));
@@ -72,6 +76,12 @@ export class Verdicts {
   setFinding(finding) {
     if (finding.revision !== this.#edition.revision) return;
     this.#rows[finding.level - 1].finding = finding;
+    this.#draw();
+  }
+
+  setRating(rating) {
+    if (rating.revision !== this.#edition.revision) return;
+    this.#rows[rating.level - 1].rating = rating;
     this.#draw();
   }
 
@@ -95,29 +105,34 @@ export class Verdicts {
   }
 
   #draw() {
-    const longest = Math.max(1, ...this.#rows.map(({ finding, earlier }) => (finding ?? earlier)?.length ?? 0));
-    this.#rows.forEach((row, index) => this.#drawRow(index, row, longest));
+    const hardest = Math.max(10, ...this.#rows.map(({ rating }) => rating?.difficulty ?? 0));
+    this.#rows.forEach((row, index) => this.#drawRow(index, row, hardest));
     const solved = this.#rows.filter(({ finding }) => finding?.verdict === "solved").length;
     const isSearching = this.#rows.some(({ finding }) => !finding?.is_final);
     const proviso = this.#edition.uses_chance ? " on seed 1" : "";
     this.#summary.textContent = `${solved} of ${this.#rows.length} solved${proviso}${isSearching ? ", searching…" : ""}`;
   }
 
-  #drawRow(index, { finding: fresh, earlier }, longest) {
+  #drawRow(index, { finding: fresh, earlier, rating: latest }, hardest) {
     const button = this.#list.children[index].firstChild;
     const finding = fresh ?? earlier;
     const isOpen = !finding || (finding.verdict === "unknown" && !finding.is_final);
     const tone = finding?.verdict === "solved" ? "" : finding?.verdict === "unsolvable" ? "bad" : "quiet";
+    // A rating of the version before stays, dimmed, so that the list does not flicker with each save.
+    const rating = finding?.verdict === "solved" ? latest : null;
+    const isRated = rating?.revision === this.#edition.revision;
     const bar = element("span", { class: "length-bar" });
-    bar.style.width = `${(100 * (finding?.length ?? 0)) / longest}%`;
+    bar.style.width = `${(100 * (rating?.difficulty ?? 0)) / hardest}%`;
+    const rated = element("span", { class: isRated ? "rating" : "rating earlier" }, bar, rating && Math.round(rating.difficulty));
+    const remark = isRated ? `. Difficulty ${rating.difficulty}. Essential: ${rating.essential.join(", ") || "nothing proved"}` : "";
     button.classList.toggle("stale", !fresh);
     button.setAttribute("aria-current", index + 1 === this.#current);
-    button.title = fresh ? explanation(fresh) : "Not yet searched in this version";
+    button.title = fresh ? explanation(fresh) + remark : "Not yet searched in this version";
     fill(
       button,
       element("span", { class: "number" }, index + 1),
       element("span", { class: `verdict ${tone}` }, isOpen ? "searching…" : headline(finding)),
-      (fresh && mark(fresh, earlier)) || bar,
+      (fresh && mark(fresh, earlier)) || rated,
       this.#unsaved.includes(index + 1) && element("span", { class: "unsaved" }, "unsaved"),
     );
     this.#drawBypasses(button.nextSibling, index + 1, fresh?.bypasses ?? []);
