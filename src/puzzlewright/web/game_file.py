@@ -37,7 +37,7 @@ Change: TypeAlias = Literal["file", "solutions"]
 Stamp: TypeAlias = tuple[int, ...] | None
 
 
-class Reading(NamedTuple):
+class Compilation(NamedTuple):
     """What came of reading the file once. There is no edition if the game cannot be played."""
 
     source: str
@@ -45,23 +45,23 @@ class Reading(NamedTuple):
     edition: Edition | None = None
 
 
-def _compile(source: str, name: str) -> Reading:
+def _compile(source: str, name: str) -> Compilation:
     try:
         game = loads(source, name)
         diagnostics = check_game(game.definition)
         if game.levels:
-            return Reading(source, diagnostics, Edition(game))
+            return Compilation(source, diagnostics, Edition(game))
         if all(found.severity != Severity.ERROR for found in diagnostics):
             diagnostics += sole_error("The game has no level to play.")
-        return Reading(source, diagnostics)
+        return Compilation(source, diagnostics)
     except InputError as error:
         return _failed(source, error)
 
 
-def _failed(source: str, error: InputError) -> Reading:
+def _failed(source: str, error: InputError) -> Compilation:
     if isinstance(error, CompileError):
-        return Reading(source, error.diagnostics)
-    return Reading(source, (Diagnostic(Severity.ERROR, None, str(error)),))
+        return Compilation(source, error.diagnostics)
+    return Compilation(source, (Diagnostic(Severity.ERROR, None, str(error)),))
 
 
 def _obstacles(edition: Edition, earlier: Edition) -> tuple[Diagnostic, ...]:
@@ -174,14 +174,14 @@ class GameFile:
     def _look(self) -> dict[Change, Stamp]:
         return {"file": _stamp(self.path), "solutions": _stamp(solutions_path(self.path))}
 
-    def _read(self) -> Reading:
+    def _read(self) -> Compilation:
         try:
             source = read_source(self.path)
         except InputError as error:
             return _failed("", error)
         return _compile(source, self.name)
 
-    def _accept(self, reading: Reading, ids: Sequence[str | None] | None = None) -> None:
+    def _accept(self, reading: Compilation, ids: Sequence[str | None] | None = None) -> None:
         self.reading = reading
         edition = reading.edition
         self.obstacles = _obstacles(edition, self.edition) if edition and self.edition and not ids else ()

@@ -1,4 +1,4 @@
-"""The searches behind the painter and the curve. Each runs on a thread, and reports what it finds as it goes."""
+"""The searches behind the painter and the curve. Each runs on a thread, and reports as it goes."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -90,7 +90,7 @@ def _judge(
 
 
 def _needs(game: Game, board: Board, record: Record | None, moves: str, limits: Limits) -> list[Fields]:
-    """Whether each mechanic is essential, and whether the board has the action key's need and its record's."""
+    """Whether each mechanic is essential, and whether the action key and the recorded needs are needed."""
     intent = intent_of(game, record)
     mechanics = find_mechanics(game) | intent.essential
     keys = [need for need in known_needs(game, None) if need not in game.definition.labels]

@@ -30,7 +30,7 @@ class OvertakenError(InputError):
     """An edit cannot be taken back, because the author has since changed the same thing."""
 
 
-class Change(NamedTuple):
+class Revertible(NamedTuple):
     edit: FileEdit
     text: str
     """What it does, in the past tense."""
@@ -47,7 +47,7 @@ class Saver:
 
     def __init__(self, file: GameFile) -> None:
         self._file = file
-        self._changes: deque[Change] = deque(maxlen=MOST_UNDOS)
+        self._changes: deque[Revertible] = deque(maxlen=MOST_UNDOS)
 
     @property
     def last_change(self) -> str | None:
@@ -117,7 +117,7 @@ class Saver:
 
     def _prepare(
         self, request: protocol.LevelEdit | protocol.SaveSprite | protocol.SaveSound, edition: Edition
-    ) -> Change:
+    ) -> Revertible:
         match request:
             case protocol.SaveSprite():
                 return self._change_sprite(request, edition.definition)
@@ -125,7 +125,7 @@ class Saver:
                 return self._change_sound(request, edition.definition)
         return self._change_levels(request, edition)
 
-    def _change_sprite(self, request: protocol.SaveSprite, definition: Definition) -> Change:
+    def _change_sprite(self, request: protocol.SaveSprite, definition: Definition) -> Revertible:
         path, old = self._file.path, sprites.read_sprite(definition, request.name)
 
         def take_back(now: Definition) -> FileEdit:
@@ -135,9 +135,9 @@ class Saver:
             return sprites.replace_sprite(path, now, name, old)
 
         edit = sprites.replace_sprite(path, definition, request.name, request.sprite)
-        return Change(edit, f"Saved the sprite of `{request.name}`.", take_back)
+        return Revertible(edit, f"Saved the sprite of `{request.name}`.", take_back)
 
-    def _change_sound(self, request: protocol.SaveSound, definition: Definition) -> Change:
+    def _change_sound(self, request: protocol.SaveSound, definition: Definition) -> Revertible:
         path, trigger = self._file.path, " ".join(request.trigger.split())
         old = sounds.read_seed(definition, trigger)
 
@@ -147,9 +147,9 @@ class Saver:
             return sounds.replace_seed(path, now, trigger, old)
 
         edit = sounds.replace_seed(path, definition, trigger, request.seed)
-        return Change(edit, f"Saved `{trigger} {request.seed}`.", take_back)
+        return Revertible(edit, f"Saved `{trigger} {request.seed}`.", take_back)
 
-    def _change_levels(self, request: protocol.LevelEdit, edition: Edition) -> Change:
+    def _change_levels(self, request: protocol.LevelEdit, edition: Edition) -> Revertible:
         path, lineage, level = self._file.path, self._file.lineage, request.level
         editor, ids = LevelEditor(path, edition.definition), lineage.ids
         old = Draft.from_board(edition.game.board(level or 1))
@@ -178,7 +178,7 @@ class Saver:
                     return LevelEditor(path, now).replace(number, board(old, now))
 
                 edit = editor.replace(level, board(draft, edition.definition))
-                return Change(edit, f"Saved level {level}.", take_back, level)
+                return Revertible(edit, f"Saved level {level}.", take_back, level)
 
             case protocol.InsertLevel(draft=draft):
                 taken = {*ids, *(own.id for own in lineage.gone)}
@@ -193,7 +193,7 @@ class Saver:
                     return LevelEditor(path, now).delete(unchanged(next(found, None), draft, now))
 
                 edit = editor.insert(level, board(draft, edition.definition))
-                return Change(edit, f"Added level {level + 1}.", take_back, level + 1)
+                return Revertible(edit, f"Added level {level + 1}.", take_back, level + 1)
 
             case protocol.MoveLevel(to=to):
 
@@ -203,7 +203,7 @@ class Saver:
                     after = after_neighbour()
                     return LevelEditor(path, now).move(number, after + (after < number))
 
-                return Change(editor.move(level, to), f"Level {level} is now {to}.", take_back, to)
+                return Revertible(editor.move(level, to), f"Level {level} is now {to}.", take_back, to)
 
             case protocol.DeleteLevel():
                 under = editor.landmark(level)
@@ -211,7 +211,7 @@ class Saver:
                 def take_back(now: Definition) -> FileEdit:
                     return LevelEditor(path, now).insert(after_neighbour(), board(old, now), under=under)
 
-                return Change(
+                return Revertible(
                     editor.delete(level), f"Deleted level {level}.", take_back, None, ids[level - 1]
                 )
 

@@ -65,10 +65,12 @@ export class Curve {
     );
     const names = { id: "curve", title: "Curve", hint: "How hard each level is, and what it teaches" };
     this.dialog = new Dialog(names, this.refresh, [
-      this.#picture,
-      this.#caption,
-      element("h2", {}, "Gaps"),
-      this.#gaps,
+      element(
+        "div",
+        { id: "curve-columns" },
+        element("div", {}, this.#picture, this.#caption),
+        element("div", {}, element("h2", {}, "Gaps"), this.#gaps),
+      ),
       wish,
       this.#status,
       this.#offers,
@@ -104,6 +106,8 @@ export class Curve {
       const width = Math.max(200, this.#picture.clientWidth);
       const { picture, mechanics, unrated, gaps } = await this.#connection.request("curve", { width });
       fill(this.#picture, new DOMParser().parseFromString(picture, "image/svg+xml").documentElement);
+      // The page's own `.bar` is its header.
+      for (const bar of this.#picture.querySelectorAll(".bar")) bar.classList.replace("bar", "column");
       this.#caption.textContent =
         "A dot marks a mechanic that is essential to the level, and a ring the level that first teaches it." +
         (unrated.length > 0
