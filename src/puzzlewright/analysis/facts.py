@@ -121,6 +121,13 @@ class Facts:
             self._cells[cell] = self._translate(cell)
         return self._cells[cell]
 
+    def written_by(self, variant: Variant) -> FactSet:
+        """All that it may set or clear."""
+        facts = 0
+        for cell in map(self.of, cells_of(variant)):
+            facts |= cell.may_set | cell.clears
+        return facts
+
     def movement(self, layer: int, movement: Movement) -> FactSet:
         return movement.on(layer) << self.object_count
 

@@ -8,11 +8,12 @@ This holds for games in which no layer of a cell can hold two objects or two mov
 """
 
 from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple
 
 from puzzlewright.analysis.facts import CellFacts, Facts
 from puzzlewright.analysis.reach import FactSet
-from puzzlewright.language.rules import ObjectSet, Run, Variant, members
+from puzzlewright.language.rules import ObjectSet, Variant, members
 
 
 class LayerEffect(NamedTuple):
@@ -53,26 +54,19 @@ class LayerEffects:
         self.objects = facts.definition.layers[layer] & live
         self.movements = facts.movements_on(layer) & live
         self._live = live
-        self._known: dict[tuple[CellFacts, tuple[LayerEffect, ...]], LayerEffect] = {}
+        self._of_cell = cache(self._work_out)
 
-    def is_written_by(self, cell: CellFacts) -> bool:
-        return bool((cell.may_set | cell.clears) & (self.objects | self.movements))
-
-    def of(self, variant: Variant) -> Iterator[tuple[Run, tuple[LayerEffect, ...]]]:
+    def of(self, variant: Variant) -> Iterator[tuple[tuple[CellFacts, ...], tuple[LayerEffect, ...]]]:
         """Each run, with the effects of its cells."""
         earlier: tuple[LayerEffect, ...] = ()
         for bracket in variant.brackets:
             changes: list[LayerEffect] = []
-            for run in bracket:
-                effects = tuple([self._of_cell(self._facts.of(cell), earlier) for cell in run])
-                changes += [one for one in effects if one.changes_objects or one.started or one.stopped]
+            for cells in bracket:
+                run = tuple(map(self._facts.of, cells))
+                effects = tuple([self._of_cell(cell, earlier) for cell in run])
+                changes += [one for one in effects if one.removed or one.placed or one.started or one.stopped]
                 yield run, effects
             earlier = tuple(dict.fromkeys([*earlier, *changes]))
-
-    def _of_cell(self, cell: CellFacts, earlier: tuple[LayerEffect, ...]) -> LayerEffect:
-        if (cell, earlier) not in self._known:
-            self._known[cell, earlier] = self._work_out(cell, earlier)
-        return self._known[cell, earlier]
 
     def _work_out(self, cell: CellFacts, earlier: tuple[LayerEffect, ...]) -> LayerEffect:
         objects, movements = self.objects, self.movements

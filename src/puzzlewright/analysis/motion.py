@@ -74,7 +74,7 @@ class LevelRules:
         never: Container[int] = (),
     ) -> None:
         self.facts, self.live, self.keys = facts, live, keys
-        self.variants = [variant for variant in variants if variant.line not in never]
+        self._variants = [variant for variant in variants if variant.line not in never]
         self._constructs = facts.constructs_with(variants)
         self._layers: dict[int, LayerRules] = {}
         self._layers_of: dict[ObjectSet, list[LayerRules]] = {}
@@ -90,6 +90,14 @@ class LevelRules:
             self._layers_of[things] = [self._layers[at] for at in numbers]
         return self._layers_of[things]
 
+    def writing(self, some: FactSet) -> list[Variant]:
+        """The variants that may set or clear one of these."""
+        return [variant for variant, facts in zip(self._variants, self._written, strict=True) if facts & some]
+
+    @cached_property
+    def _written(self) -> list[FactSet]:
+        return list(map(self.facts.written_by, self._variants))
+
 
 class LayerRules:
     def __init__(self, rules: LevelRules, layer: int) -> None:
@@ -99,7 +107,8 @@ class LayerRules:
         self.objects = self._layer_effects.objects
         self.directions = {direction: facts.movement(layer, direction) for direction in DIRECTIONS}
         self._steps = sum(self.directions.values())
-        self._writes = [sites for variant in rules.variants if (sites := list(self._sites(variant)))]
+        self._whole = self.objects | self._layer_effects.movements
+        self._writes = [list(self._sites(variant)) for variant in rules.writing(self._whole)]
         self._motions: dict[ObjectSet, Motion] = {}
         self._lasting: dict[ObjectSet, ObjectSet] = {}
 
@@ -156,10 +165,10 @@ class LayerRules:
     def _sites(self, variant: Variant) -> Iterator[Site]:
         """Those that write on this layer."""
         allow_interruption()
-        for part, (cells, effects) in enumerate(self._layer_effects.of(variant)):
-            run = tuple(map(self._facts.of, cells))
-            written = (at for at, cell in enumerate(run) if self._layer_effects.is_written_by(cell))
-            yield from (Site(part, run, effects, at, variant.direction) for at in written)
+        for part, (run, effects) in enumerate(self._layer_effects.of(variant)):
+            for at, cell in enumerate(run):
+                if (cell.may_set | cell.clears) & self._whole:
+                    yield Site(part, run, effects, at, variant.direction)
 
     def _find_lasting(self, things: ObjectSet) -> ObjectSet:
         while True:

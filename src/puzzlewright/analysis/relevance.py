@@ -101,12 +101,9 @@ class _Cone:
     def changes_by(self, variant: Variant) -> set[tuple[int, LayerEffect]]:
         """Each with its layer."""
         allow_interruption()
-        written = 0
-        for cell in map(self._facts.of, cells_of(variant)):
-            written |= cell.may_set | cell.clears
         return {
             (layer, effect)
-            for layer in self._layers_of(written & self._live)
+            for layer in self._layers_of(self._facts.written_by(variant) & self._live)
             for _, effects in self._effects(layer).of(variant)
             for effect in effects
         }
