@@ -192,6 +192,12 @@ def _overlapping_rule(random):
     return f"{'late ' * is_late}{left} -> {right}"
 
 
+def _clearing_rule(random):
+    """Its right side clears what its left side does not name."""
+    seen = random.choice(["late [u", "late [t", "[action player | ", "[player | ... | u", "late [u | "])
+    return f"{seen}] -> {seen.removeprefix('late ')} no {random.choice(['a', 'b', 'bc', 'ax', 'x', 'wall'])}]"
+
+
 def _moving_rule(random):
     """The player, or a moving crate, passes movements and objects along a row."""
     pick = random.choice
@@ -217,7 +223,10 @@ def _candidate(random):
     if kind in ("alike", "overlap"):
         rules = ["[> player | ab] -> [> player | > ab]", *random.sample(DECORATIONS, pick([0, 0, 1]))]
         if kind == "overlap":
-            rules += [_overlapping_rule(random), "late [u] -> [u y]"]
+            rules += [
+                pick([_overlapping_rule, _overlapping_rule, _clearing_rule])(random),
+                "late [u] -> [u y]",
+            ]
         else:
             rules += [_aimed_rule(random) for _ in range(pick([1, 1, 2, 3]))]
         things = pick(["abtu", "abtux", "aabtu", "abttuuy", "abctux", "atuu", "2btuy"])

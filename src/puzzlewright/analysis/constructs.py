@@ -86,8 +86,9 @@ def game_constructs(game: Definition, cells: Sequence[Cell]) -> Constructs:
     """All but those of `rule_constructs`."""
     conditions, writes = game.win_conditions, [cell.write for cell in cells if cell.write]
     selectors = [game.player, *(name for one in conditions for name in (one.subject, one.on) if name)]
-    parts = [game], [game.prelude], conditions, selectors, cells, [cell.pattern for cell in cells], writes
-    return frozenset(chain(*map(_fields_in_use, parts), (one.quantifier for one in conditions)))
+    patterns = [cell.pattern for cell in cells]
+    fields = _fields_in_use([game], [game.prelude], conditions, selectors, cells, patterns, writes)
+    return fields | {one.quantifier for one in conditions}
 
 
 def rule_constructs(game: Definition, variants: Sequence[Variant]) -> Constructs:
@@ -100,13 +101,15 @@ def rule_constructs(game: Definition, variants: Sequence[Variant]) -> Constructs
         phases.append(phase._replace(loops=loops))
     commands = set(chain.from_iterable(variant.commands for variant in variants))
     words = ("sfx" if _SOUND_EFFECT.fullmatch(command) else command for command in commands)
-    return frozenset(chain(*map(_fields_in_use, (phases, groups, variants)), words))
+    return _fields_in_use(phases, groups, variants).union(words)
 
 
-def _fields_in_use(records: Sequence[Any]) -> Iterator[str]:
+def _fields_in_use(*kinds: Sequence[Any]) -> Constructs:
+    return frozenset(name for records in kinds if records for name in _fields_set_in(records))
+
+
+def _fields_set_in(records: Sequence[Any]) -> Iterator[str]:
     """Of named tuples or dataclasses of one class. A field that has no default is in use unless empty."""
-    if not records:
-        return
     kind: type = type(records[0])
     defaults = _defaults(kind)
     rows: Iterable[Iterable[object]] = records
