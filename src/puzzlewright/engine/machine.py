@@ -66,8 +66,8 @@ def new_state(
         raise ValueError(f"cannot run {lanes} lanes")
     tables, stride = program.tables, -(-lanes // 8)
     slots, cells = tables.plane_count * tables.span, tables.width * tables.height
-    matches = min(program.most_matches, MAX_MATCH_BYTES // (stride + 4 * RUNS_PER_MATCH))
-    brackets = max((rule.brackets_end - rule.brackets for rule in tables.rules.rows), default=0) + 1
+    matches = min(program.scratch.matches, MAX_MATCH_BYTES // (stride + 4 * RUNS_PER_MATCH))
+    brackets = program.scratch.brackets + 1
     rigid_numbers = 1 << tables.mark_bits
     rules, sounds, outputs = (
         len(table) if logging else 0 for table in (tables.rules, tables.sounds, tables.outputs)
@@ -77,7 +77,7 @@ def new_state(
         subjects = max(tables.plane_count, len(tables.runs), len(tables.groups), rigid_numbers)
         # A move's first turn, the turn after a restart and their look-aheads may each use up the bans.
         entries = 2 * max(4 * (rigid_numbers + 1) * (subjects + 1) * len(Event), MAX_TRACE_ENTRIES)
-    has_random_groups = any(group.is_random for group in tables.groups.rows)
+    has_random_groups = any(group.is_random for group in program.groups)
     frames = MAX_FRAMES if len(tables.subroutines) else 0
     mouse_events = lanes if len(tables.buttons) else 0
     spares_rules = cells > SMALL_BOARD and logging <= Logging.EFFECTS
@@ -138,12 +138,10 @@ def new_state(
         row_major=np.zeros(tables.words, np.int64),
         player_cells=np.empty(cells, np.int32),
         player_lanes=LaneArray(cells, stride),
-        bins=LaneArray(max((random_write.bins for random_write in tables.random_writes.rows), default=0)),
+        bins=LaneArray(program.scratch.bins),
         banned=LaneArray(rigid_numbers if tables.mark_bits else 0),
         jumps=LaneArray(8),
-        changed_by=LaneArray(
-            max((row.rules_end - row.rules for row in tables.groups.rows if row.stops_early), default=0)
-        ),
+        changed_by=LaneArray(program.scratch.idle_rules),
         frame_groups=np.empty(2 * frames, np.int32),
         frame_lanes=LaneArray(frames, stride),
         residents=np.empty(tables.object_planes, np.int32),

@@ -1,6 +1,7 @@
 """A game's rules as they run on boards of one size, and how the cells of such a board are numbered."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from puzzlewright.analysis.facts import Facts
 from puzzlewright.analysis.grid import cell_step as cell_step
@@ -12,6 +13,17 @@ from puzzlewright.engine.tables import Tables
 from puzzlewright.language.definition import Definition
 from puzzlewright.language.rules import Group, Variant
 from puzzlewright.language.vocabulary import TWIDDLES
+
+
+class Scratch(NamedTuple):
+    """The most of each thing that a state must have room for."""
+
+    brackets: int
+    bins: int
+    idle_rules: int
+    """In a group that `stops_early`."""
+    matches: int = 0
+    """That the brackets of one rule can have at once."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,8 +42,7 @@ class Program:
     cues: tuple[Cue, ...]
     commands: frozenset[str]
     """Of the rules that can fire."""
-    most_matches: int
-    """That the brackets of one rule can have at once."""
+    scratch: Scratch
 
     @property
     def definition(self) -> Definition:

@@ -13,14 +13,18 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from puzzlewright.analysis.facts import Facts, cells_of, variants_of
-from puzzlewright.engine.assembly import assemble
+from puzzlewright.engine.assembly import assemble_from
 from puzzlewright.engine.board import Board
 from puzzlewright.engine.legend import Legend
 from puzzlewright.engine.moves import COORDINATE_BITS, Click, Move
+from puzzlewright.engine.outline import Outline
 from puzzlewright.engine.program import Program
 from puzzlewright.errors import InputError, LimitError, check_argument
 from puzzlewright.language.definition import Definition, MouseButton, SmoothScreen
 from puzzlewright.language.rules import ObjectSet, Twiddle, members
+
+_MOST_SHARED_RULES = 2000
+"""Past this, a level would wait too long for the rules that only other levels use."""
 
 
 class Rulebook:
@@ -36,6 +40,7 @@ class Rulebook:
         self._shortcuts = shortcuts
         self.legend = Legend(definition)
         self._assemble = lru_cache(maxsize=64)(self._assemble_afresh)
+        self._outline = lru_cache(maxsize=8)(self._outline_afresh)
 
     def __repr__(self) -> str:
         return f"<Game {self.title!r}, {len(self.levels)} levels>"
@@ -127,6 +132,12 @@ class Rulebook:
                 raise InputError(f"{reprlib.repr(rule)} is neither a rule's line nor a label. {known}")
         return frozenset(lines)
 
+    def prepare(self) -> None:
+        """Does now the work that all levels share, so that none of them pays for it."""
+        if self._usual_objects:
+            self._outline(self._usual_objects, self._shortcuts)
+        _ = self.uses_chance
+
     def program(self, board: Board, *others: Board, explain: bool = False) -> Program:
         """The tables for these boards, of one size. To explain a rule, it must go through all its tuples."""
         objects = reduce(or_, (other.objects for other in others), board.objects)
@@ -153,7 +164,16 @@ class Rulebook:
         return count_objects(self.definition)
 
     def _assemble_afresh(self, width: int, height: int, objects: ObjectSet, shortcuts: bool) -> Program:
-        return assemble(self._facts, self._frequencies, width, height, objects, shortcuts)
+        return assemble_from(self._outline(objects | self._usual_objects, shortcuts), width, height, objects)
+
+    def _outline_afresh(self, objects: ObjectSet, shortcuts: bool) -> Outline:
+        return Outline(self._facts, self._frequencies, objects, shortcuts)
+
+    @cached_property
+    def _usual_objects(self) -> ObjectSet:
+        """One outline serves all the boards of these objects. A game of very many rules has none."""
+        is_small = len(self._facts.variants) <= _MOST_SHARED_RULES
+        return sum(1 << thing for thing, count in enumerate(self._frequencies) if count and is_small)
 
 
 @lru_cache(maxsize=16)

@@ -55,11 +55,11 @@ class RunRow(NamedTuple):
     choices: int
     """Of `ranges`: each lists offsets, of which one must hold."""
     choices_end: int
-    random_writes: int
-    random_writes_end: int
     marks: int
     """Of `ranges`: each lists, for one cell, the offset of the mark of each of its rigid layers."""
     marks_end: int
+    random_writes: int
+    random_writes_end: int
 
 
 class Bracket(NamedTuple):
@@ -157,7 +157,7 @@ class RandomWrite(NamedTuple):
     """
 
     draws: int
-    """Of `ranges`: each lists one draw's `alternatives`."""
+    """Of `Tables.draws`: each lists one draw's `alternatives`."""
     draws_end: int
     binned_writes: int
     binned_writes_end: int
@@ -266,6 +266,7 @@ class Tables(Struct):
     """Of `groups`. For each phase its main block, then each subroutine; empty in a game without them."""
     buttons: Table[ButtonRow]
     random_writes: Table[RandomWrite]
+    draws: Table[Range]
     alternatives: Table[Alternative]
     binned_writes: Table[BinnedWrite]
     layers: Table[Layer]

@@ -19,7 +19,7 @@ def _random_write(state: State, random_write: RandomWrite, cell: int, lanes: Lan
     if lanes ^ state.drawing:
         form_cohorts(state, lanes)
     for draw in range(random_write.draws, random_write.draws_end):
-        first, end = tables.ranges[draw].start, tables.ranges[draw].end
+        first, end = tables.draws[draw].start, tables.draws[draw].end
         for cohort in range(state.cohort_count):
             chosen = choose(state, state.cohort_leaders[cohort], state.drawn, end - first)
             alternative = tables.alternatives[first + chosen]

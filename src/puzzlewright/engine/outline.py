@@ -1,0 +1,313 @@
+"""A game's rules as rows of tables, for boards of any size.
+
+To go through the rules takes Python longer than to solve a small level, so it is done once for a game.
+`assembly.py` then keeps the rows that one level needs, and turns their facts into offsets.
+"""
+
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from functools import reduce
+from itertools import accumulate, chain, compress
+from operator import or_
+from typing import Generic, NamedTuple
+
+import numpy as np
+
+from puzzlewright.analysis.facts import CellFacts, Facts, cells_of
+from puzzlewright.analysis.reach import FactSet
+from puzzlewright.analysis.shortcuts import Reduced, Reducer, RunFacts
+from puzzlewright.engine import tables as rows
+from puzzlewright.engine.cues import CueTables
+from puzzlewright.engine.program import Scratch
+from puzzlewright.engine.tables import FULL_BIN, NO_BIN, Command, Range
+from puzzlewright.interruption import allow_interruption
+from puzzlewright.language.definition import Dialect
+from puzzlewright.language.rules import Group, Movement, ObjectSet, Phase, Variant, members
+from puzzlewright.native.layout import Row, Table
+
+ALWAYS = -1
+"""The owner of a row that belongs to no rule."""
+_STEPS = ((0, -1), (0, 1), (-1, 0), (1, 0))
+"""Across and down, for each direction."""
+
+
+class Term(NamedTuple):
+    """A fact, some cells across and down from the start of a match."""
+
+    fact: int
+    across: int = 0
+    down: int = 0
+
+
+class Shape(NamedTuple):
+    """What a rule asks of a board's size."""
+
+    width: int
+    height: int
+    across: int
+    down: int
+    """Its step."""
+    plain_brackets: int
+    one_gap_brackets: int
+    two_gap_brackets: int
+
+
+class Rows(Generic[Row]):
+    """Rows, each with the index of the rule that it belongs to."""
+
+    def __init__(self, kind: type[Row]) -> None:
+        self.kind = kind
+        self.rows: list[Row] = []
+        self._owners: list[int] = []
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def add(self, owner: int, added: Sequence[Row]) -> Range:
+        first = len(self.rows)
+        self.rows += added
+        self._owners += [owner] * len(added)
+        return Range(first, len(self.rows))
+
+    def freeze(self) -> None:
+        self.cells = Table(self.rows).memory.reshape(-1, len(self.kind._fields))  # type: ignore[attr-defined]
+        self.owners = np.array(self._owners, np.intp)
+        self.rows = self._owners = []  # type: ignore[assignment]
+
+
+class Outline:
+    """For every board that starts with no other `objects`.
+
+    Rare objects, by their `frequencies`, are tested first. Without `shortcuts` nothing is left out, and
+    every tuple is collected, re-checked and written.
+    """
+
+    def __init__(self, facts: Facts, frequencies: Sequence[int], objects: ObjectSet, shortcuts: bool) -> None:
+        self.facts, self.definition, self._frequencies = facts, facts.definition, frequencies
+        self._objects, self._shortcuts = objects, shortcuts
+        self.live, fires = self._reached = self._reach(objects)
+        self.local_fact = facts.object_count + len(Movement) * len(self.definition.layers)
+        """Stands for the local plane. The mark of each layer follows it."""
+        self.fits: dict[tuple[Movement, int], int] = {}
+        """The index of each direction and length of a bracket. `RunRow.fits` holds these."""
+        self.offsets, self.planes, self.ranges = Rows(Term), Rows(Term), Rows(Range)
+        self.runs, self.brackets, self.rules = Rows(rows.RunRow), Rows(rows.Bracket), Rows(rows.RuleRow)
+        self.shapes, self.sounds = Rows(Shape), Rows(rows.SoundRow)
+        self.groups, self.blocks = Rows(rows.GroupRow), Rows(rows.Block)
+        self.random_writes, self.binned_writes = Rows(rows.RandomWrite), Rows(rows.BinnedWrite)
+        self.binned_terms = Rows(Term)
+        self.variants: list[Variant] = []
+        self.source_groups: list[Group] = []
+        self._ordered: dict[FactSet, list[int]] = {}
+        self._subroutines: list[Range] = []
+        self._draws: list[Range] = []
+        self._alternatives: list[rows.Alternative] = []
+        self._cue_tables = CueTables(self.definition, lambda things: self._add_planes(things, ALWAYS))
+
+        reducer = Reducer(facts, self.live, shortcuts=shortcuts)
+        reduced = (
+            reducer.reduce(variant) if does else None
+            for variant, does in zip(facts.variants, fires, strict=True)
+        )
+        self._add_phase(self.definition.rules, reduced)
+        self.first_late_block = len(self.blocks)
+        self._add_phase(self.definition.late_rules, reduced)
+        self.sounds.add(ALWAYS, self._cue_tables.sounds)
+
+        self.cues, self.outputs = tuple(self._cue_tables.cues), Table(self._cue_tables.outputs)
+        self.draws, self.alternatives = Table(self._draws), Table(self._alternatives)
+        self.subroutines = Table(self._subroutines)
+        self.marked_layers = {
+            index: reduce(or_, (facts.of(cell).rigid_layers for cell in cells_of(variant)))
+            for index, variant in enumerate(self.variants)
+            if variant.is_rigid
+        }
+        self.scratch = Scratch(
+            brackets=max((len(variant.brackets) for variant in self.variants), default=0),
+            bins=max((row.bins for row in self.random_writes.rows), default=0),
+            idle_rules=max(
+                (row.rules_end - row.rules for row in self.groups.rows if row.stops_early), default=0
+            ),
+        )
+        for table in vars(self).values():
+            if isinstance(table, Rows):
+                table.freeze()
+
+    def reach(self, objects: ObjectSet) -> tuple[FactSet, list[bool]]:
+        """The facts that can hold on a board of these objects, and which `variants` can fire."""
+        live, fires = self._reach(objects) if objects != self._objects else self._reached
+        return live, list(compress(fires, self._reached[1]))
+
+    def _reach(self, objects: ObjectSet) -> tuple[FactSet, list[bool]]:
+        facts = self.facts
+        if self._shortcuts:
+            return facts.reachable(objects)
+        on_layer = facts.movements_on if self.definition.dialect is Dialect.NEXT else facts.key_movements_on
+        live = (1 << facts.object_count) - 1 | sum(map(on_layer, range(len(self.definition.layers))))
+        return live, [all(all(facts.of(cell).choices) for cell in cells_of(each)) for each in facts.variants]
+
+    def _add_phase(self, phase: Phase, reduced: Iterator[Reduced | None]) -> None:
+        if phase.subroutines:
+            self._add_subroutines(phase, reduced)
+            return
+        done = 0
+        for loop in phase.loops:
+            self._add_block(phase.groups[done : loop.first], reduced, is_loop=False)
+            self._add_block(phase.groups[loop.first : loop.last + 1], reduced, is_loop=True)
+            done = loop.last + 1
+        self._add_block(phase.groups[done:], reduced, is_loop=False)
+
+    def _add_block(
+        self, groups: tuple[Group, ...], reduced: Iterator[Reduced | None], *, is_loop: bool
+    ) -> None:
+        first = len(self.groups)
+        for group in groups:
+            self._add_group(group, reduced)
+        # Even an empty loop clears the dirty flag.
+        if is_loop or len(self.groups) > first:
+            self.blocks.add(ALWAYS, [rows.Block(first, len(self.groups), is_loop)])
+
+    def _add_subroutines(self, phase: Phase, reduced: Iterator[Reduced | None]) -> None:
+        """Calls and jumps happen between groups, so even those that cannot fire keep their places."""
+        first, count = len(self.groups), len(phase.groups)
+        loop_starts = {loop.last: first + loop.first for loop in phase.loops}
+        for index, group in enumerate(phase.groups):
+            self._add_group(group, reduced, loop_starts.get(index, -1), keeps_empty=True)
+        cuts = [*phase.subroutines, count]
+        for start in (0, *phase.subroutines):
+            end = cuts[bisect_right(cuts, start)] if start < count else count
+            self._subroutines.append(Range(first + start, first + end))
+
+    def _add_group(
+        self,
+        group: Group,
+        reduced: Iterator[Reduced | None],
+        loop_start: int = -1,
+        *,
+        keeps_empty: bool = False,
+    ) -> None:
+        first_rule, first_random_write = len(self.rules), len(self.random_writes)
+        for variant in group.variants:
+            if rule := next(reduced):
+                self._add_rule(variant, rule, group)
+        if len(self.rules) == first_rule and not keeps_empty:
+            return
+        # To run a rule once more, after all have done nothing, shows only in these ways.
+        stops_early = self.definition.dialect is Dialect.NEXT and (
+            len(self.random_writes) > first_random_write
+            or any(variant.is_once or "gosub" in variant.commands for variant in group.variants)
+        )
+        row = rows.GroupRow(
+            first_rule, len(self.rules), group.is_random, group.rigid_number, stops_early, loop_start
+        )
+        self.groups.add(ALWAYS, [row])
+        self.source_groups.append(group)
+
+    def _add_rule(self, variant: Variant, rule: Reduced, group: Group) -> None:
+        allow_interruption()
+        direction, owner = variant.direction, len(self.rules)
+        across, down = _STEPS[direction]
+        lengths = [sum(map(len, bracket)) for bracket in rule.brackets]
+        is_local = self.definition.prelude.local_radius is not None and not variant.is_global
+        first_bracket, required, gaps = len(self.brackets), 0, [0, 0, 0]
+        for bracket, length, is_witness in zip(rule.brackets, lengths, rule.witnesses, strict=True):
+            first_run, fits = len(self.runs), self.fits.setdefault((direction, length), len(self.fits))
+            for run in bracket:
+                self._add_run(run, across, down, fits, is_local=is_local and len(bracket) == 1)
+                for cell in run:
+                    required |= cell.needs
+            self.brackets.add(owner, [rows.Bracket(first_run, len(self.runs), is_witness)])
+            gaps[len(bracket) - 1] += 1
+        longest = max(lengths)
+        self.shapes.add(owner, [Shape(longest * abs(across), longest * abs(down), across, down, *gaps)])
+        # A lone bracket stays within its row, so only the order inside each row can show.
+        order_shows = len(rule.brackets) > 1 or rule.draws or group.is_random
+        commands = {Command.__members__.get(command.upper(), Command.OUTPUT) for command in variant.commands}
+        row = rows.RuleRow(
+            rule.method,
+            *self._add_planes(required, owner),
+            first_bracket,
+            len(self.brackets),
+            bool(down),
+            0,
+            order_shows and not down,
+            sum(commands),
+            *self._cue_tables.add_outputs(variant),
+            group.rigid_number,
+            variant.is_once,
+            not (rule.draws or Command.GOSUB in commands) and gaps[0] == len(lengths),
+            len(self._subroutines) + 1 + variant.argument if isinstance(variant.argument, int) else 0,
+        )
+        self.rules.add(owner, [row])
+        self.variants.append(variant)
+
+    def ordered(self, facts: FactSet) -> list[int]:
+        """The likeliest to be missing first: movements, then the rarest objects."""
+        if facts not in self._ordered:
+            counts = self._frequencies
+            self._ordered[facts] = sorted(
+                members(facts), key=lambda at: counts[at] if at < len(counts) else -1
+            )
+        return self._ordered[facts]
+
+    def _add_planes(self, facts: FactSet, owner: int) -> Range:
+        return self.planes.add(owner, [Term(fact) for fact in self.ordered(facts & self.live)])
+
+    def _add_run(self, run: RunFacts, across: int, down: int, fits: int, *, is_local: bool) -> None:
+        owner, first = len(self.rules), len(self.offsets)
+        ends = {0, len(run) - 1} if is_local else ()
+        needs = [Term(self.local_fact, index * across, index * down) for index in ends]
+        forbids: list[Term] = []
+        clears: list[Term] = []
+        sets: list[Term] = []
+        choices, marks, first_random_write = [], [], len(self.random_writes)
+        for index, cell in enumerate(run):
+            x, y = index * across, index * down
+            written = () if cell.draws else ((clears, cell.clears), (sets, cell.sets))
+            for terms, facts in (needs, cell.needs), (forbids, cell.forbids), *written:
+                if facts:
+                    terms += [Term(fact, x, y) for fact in self.ordered(facts)]
+            choices += [[Term(fact, x, y) for fact in self.ordered(choice)] for choice in cell.choices]
+            if cell.draws:
+                self._add_random_write(cell, x, y)
+            if cell.rigid_layers:
+                marks.append(
+                    [Term(self.local_fact + 1 + layer, x, y) for layer in members(cell.rigid_layers)]
+                )
+        self.offsets.add(owner, needs + forbids + clears + sets)
+        row = rows.RunRow(
+            len(run),
+            fits,
+            *accumulate(map(len, (needs, forbids, clears, sets)), initial=first),
+            *self.ranges.add(owner, [self.offsets.add(owner, terms) for terms in choices]),
+            *self.ranges.add(owner, [self.offsets.add(owner, terms) for terms in marks]),
+            first_random_write,
+            len(self.random_writes),
+        )
+        self.runs.add(owner, [row])
+
+    def _add_random_write(self, cell: CellFacts, across: int, down: int) -> None:
+        facts, bins = self.facts, FULL_BIN + 1
+        set_by: dict[int, int] = {}
+        cleared_by: dict[int, int] = {}
+        first_draw, owner = len(self._draws), len(self.rules)
+        for draw in cell.draws:
+            self._draws.append(Range(len(self._alternatives), len(self._alternatives) + draw.bit_count()))
+            for fact in members(draw):
+                set_by[fact] = bins
+                bins += 1
+                if fact < facts.object_count and fact not in cleared_by:
+                    layer = facts.rivals(fact) | facts.movements_on(facts.layer_of(fact))
+                    cleared_by |= dict.fromkeys(members(layer & self.live), bins)
+                    bins += 1
+                layer_bin = cleared_by[fact] if fact < facts.object_count else set_by[fact]
+                self._alternatives.append(rows.Alternative(set_by[fact], layer_bin))
+        cleared_by |= dict.fromkeys(members(cell.clears), FULL_BIN)
+        set_by |= dict.fromkeys(members(cell.sets), FULL_BIN)
+        written = dict.fromkeys(chain(cleared_by, set_by))
+        self.binned_terms.add(owner, [Term(fact, across, down) for fact in written])
+        binned = [
+            rows.BinnedWrite(0, cleared_by.get(fact, NO_BIN), set_by.get(fact, NO_BIN)) for fact in written
+        ]
+        row = rows.RandomWrite(first_draw, len(self._draws), *self.binned_writes.add(owner, binned), bins)
+        self.random_writes.add(owner, [row])
