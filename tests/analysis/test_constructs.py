@@ -9,6 +9,7 @@ from support.tiny import tiny
 
 import puzzlewright as pw
 from puzzlewright.analysis import facts
+from puzzlewright.analysis.rewinding import is_rewinding_useless
 from puzzlewright.language import compile_game, vocabulary
 from puzzlewright.language.definition import Definition, Prelude, Selector, WinCondition
 from puzzlewright.language.rules import Cell, Group, Pattern, Phase, Variant, Write
@@ -25,6 +26,14 @@ def claims(definition):
         "reach": len(program.variants) < len(program.facts.variants),
         "decoration": simplify(program),
         "deadlocks": find_deadlocks(program, [board], game.keys),
+        "rewinding": is_rewinding_useless(
+            program.facts,
+            program.commands,
+            uses_chance=False,
+            has_undo=True,
+            has_restart=True,
+            opening_is_endless=False,
+        ),
         "bound": find_bound(program, [board], game.keys),
     }
     return {name for name, claim in made.items() if claim}
@@ -39,18 +48,18 @@ def with_each_variant(change):
 
 
 def test_every_argument_speaks_of_the_plain_game():
-    assert claims(compile_game(SOURCE)) == {"reach", "decoration", "deadlocks", "bound"}
+    assert claims(compile_game(SOURCE)) == {"reach", "rewinding", "decoration", "deadlocks", "bound"}
 
 
 @pytest.mark.parametrize(
     ("command", "left"),
     [
-        ("again", {"reach", "deadlocks", "bound"}),
-        ("win", {"reach", "decoration"}),
-        ("restart", {"reach", "decoration"}),
-        ("quit", {"reach"}),
-        ("undo", {"reach"}),
-        ("link", {"reach"}),
+        ("again", {"reach", "rewinding", "deadlocks", "bound"}),
+        ("win", {"reach", "rewinding", "decoration"}),
+        ("restart", {"reach", "rewinding", "decoration"}),
+        ("quit", {"reach", "rewinding"}),
+        ("undo", {"reach", "rewinding"}),
+        ("link", {"reach", "rewinding"}),
     ],
 )
 def test_a_command_switches_off_the_arguments_that_do_not_list_it(command, left):
@@ -63,14 +72,14 @@ def test_a_new_command_switches_off_every_argument():
     assert all(game.reachable(0)[1])
 
 
-@pytest.mark.parametrize(("wraps", "count"), [(False, 4), (True, 0)])
+@pytest.mark.parametrize(("wraps", "count"), [(False, 5), (True, 0)])
 def test_a_new_field_of_a_variant_switches_off_every_argument_where_it_is_set(wraps, count):
     later = NamedTuple("Variant", [*Variant.__annotations__.items(), ("wraps", bool)])
     later._field_defaults.update(Variant._field_defaults, wraps=False)
     assert len(claims(with_each_variant(lambda variant: later(*variant, wraps)))) == count
 
 
-@pytest.mark.parametrize(("gravity", "count"), [(0, 4), (1, 0)])
+@pytest.mark.parametrize(("gravity", "count"), [(0, 5), (1, 0)])
 def test_a_new_setting_switches_off_every_argument_where_it_is_set(gravity, count):
     later = dataclasses.make_dataclass("Prelude", [("gravity", int, 0)], bases=(Prelude,), frozen=True)
     assert len(claims(dataclasses.replace(compile_game(SOURCE), prelude=later(gravity=gravity)))) == count

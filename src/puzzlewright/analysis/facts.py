@@ -95,7 +95,8 @@ class Facts:
         self.steps = [self._step(variant) for variant in self.variants]
         """One for each of `variants`."""
         self._game_constructs = game_constructs(definition, list(self._cells))
-        self.is_covered = self.constructs_with(self.variants) <= COVERS
+        self.constructs = self.constructs_with(self.variants)
+        self.is_covered = self.constructs <= COVERS
         self._distinct_steps = list(dict.fromkeys([*self._input_steps(), *self.steps]))
         self.leaves_movements = any(
             cell.write and (cell.write.random_directions or cell.write.move)
