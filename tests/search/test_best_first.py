@@ -8,7 +8,7 @@ from puzzlewright.language.rules import members
 from puzzlewright.search.best_first import BestFirst
 from puzzlewright.search.budget import Budget
 from puzzlewright.search.heuristic.goals import ObjectRoles
-from puzzlewright.search.heuristic.look_alikes import guess_look_alikes
+from puzzlewright.search.heuristic.look_alikes import guess_relevance
 from puzzlewright.search.heuristic.subgoals import search_goals
 from puzzlewright.search.problem import Problem
 
@@ -60,7 +60,12 @@ def test_subgoals(rules, wins, board, expected):
 def test_facing_sprites_look_alike_and_sparkles_do_not_matter():
     rules = f"[left p] -> [left q]; [right q] -> [right p]; {PUSH}; [wall] -> [wall random xy] again"
     program = tiny(rules, "pa.t#", wins="all t on a", player="p or q").load().play().program
-    assert {names(program, alike) for alike in guess_look_alikes(program)} == {"p|q", "a", "wall", "t"}
+    assert {names(program, alike) for alike in guess_relevance(program).look_alikes} == {
+        "p|q",
+        "a",
+        "wall",
+        "t",
+    }
 
 
 @pytest.mark.parametrize(
@@ -73,7 +78,7 @@ def test_facing_sprites_look_alike_and_sparkles_do_not_matter():
 def test_the_frames_of_an_animation_look_alike_unless_a_rule_tells_them_apart(rules, are_alike):
     cycle = "[a no x] -> [b x]; [b no x] -> [a x]; [x] -> []"
     program = tiny(f"{cycle}; {rules}", "pa.t", wins="some p on t").load().play().program
-    assert ("a|b" in {names(program, alike) for alike in guess_look_alikes(program)}) == are_alike
+    assert ("a|b" in {names(program, alike) for alike in guess_relevance(program).look_alikes}) == are_alike
 
 
 def test_every_state_is_expanded_once_even_those_that_look_alike():

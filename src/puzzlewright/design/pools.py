@@ -159,7 +159,9 @@ class Archive(_Breeder):
     def _borrow_if_behind(self) -> None:
         """The author's levels become parents only if random boards lead nowhere, or to nothing as hard."""
         self._batches += 1
-        is_due = self._share_spent() > _BORROWING[bool(self._elites)] or (self._batches > _PATIENCE and not self._elites)
+        is_due = self._share_spent() > _BORROWING[bool(self._elites)] or (
+            self._batches > _PATIENCE and not self._elites
+        )
         if self._has_borrowed or not self.authors or not is_due:
             return
         usual = min(self._high, statistics.median(level.difficulty for level in self.authors))

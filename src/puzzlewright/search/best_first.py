@@ -17,7 +17,7 @@ from puzzlewright.search.frontier_memory import (
 from puzzlewright.search.graph import Graph
 from puzzlewright.search.graph_memory import MAX_NODES
 from puzzlewright.search.heuristic import heuristic_bytes, new_heuristic
-from puzzlewright.search.heuristic.look_alikes import guess_look_alikes
+from puzzlewright.search.heuristic.look_alikes import guess_relevance
 from puzzlewright.search.problem import Problem
 from puzzlewright.search.results import Finding
 
@@ -39,7 +39,7 @@ def _new_frontier(problem: Problem) -> Frontier:
     watch_of_plane = np.full(tables.plane_count, -1, np.int32)
     watch_of_plane[heuristic.watched] = range(len(heuristic.watched))
     player = program.definition.player.objects
-    classes = sorted(guess_look_alikes(program), key=lambda alike: not alike & player)
+    classes = sorted(guess_relevance(program).look_alikes, key=lambda alike: not alike & player)
     # Planes that are not objects, such as a checkpoint's, are each a class.
     class_of_plane = np.arange(tables.plane_count, dtype=np.int32)
     class_of_plane[: tables.object_planes] = -1

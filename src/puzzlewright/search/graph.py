@@ -25,10 +25,13 @@ from puzzlewright.search.problem import Problem
 from puzzlewright.search.results import Finding, Reason
 from puzzlewright.search.rounds import RoundMemory
 from puzzlewright.search.threads import in_parallel
+from puzzlewright.search.walk_memory import Walks
 
 _ROUND_BYTES = 2 * MEGABYTE
 """Of successors, on one thread. Several threads take longer rounds, since they meet three times in each."""
 NO_END = 1 << 62
+_SAMPLE, _FEWEST_PLACES, _MOST_STEPS = 64, 4, 1.5
+"""Of nodes; the places that each must reach, and the steps that each place may have."""
 
 
 class Search(Protocol):
@@ -54,12 +57,15 @@ class Graph:
         *,
         columns: int = 0,
         keeps_edges: bool = False,
+        walks: Walks | None = None,
         most_roots: int = 0,
         most_threads: int = NO_END,
     ) -> None:
         self.problem, self.budget, self._most_threads = problem, budget, most_threads
         self.nodes = Nodes(problem, budget, columns, keeps_edges, has_roots=most_roots > 0)
-        self.memory = RoundMemory(problem, budget, self.nodes.store, most_roots or 1)
+        if walks:
+            self.nodes.store.key_count = 1
+        self.memory = RoundMemory(problem, budget, self.nodes.store, most_roots or 1, walks)
         self.round = self.memory.round
         self.retries_alone = True
         """The lanes share one bound on work. Past it, each move is tried again with the bound to itself."""
@@ -111,9 +117,19 @@ class Graph:
     def expand(self, nodes: Int32s) -> str | None:
         """For a strategy in Python: tries every key on the nodes. Returns the best solution so far."""
         round = self.round
-        round.nodes, round.node_count, round.first_block, round.lanes = nodes, len(nodes), 0, round.most_lanes
+        round.picked = round.nodes = nodes
+        round.picked_count, round.listed, round.listing = len(nodes), 0, 0
         self.run("play_picked")
         return self.moves_to(Ending.WON)
+
+    def do_walks_pay(self) -> bool:
+        """On its last nodes, before it is run: most moves are walks or do nothing, and the walks lead somewhere."""
+        round, walks = self.round, self.round.walks
+        count = min(len(self), _SAMPLE, len(round.picked))
+        round.picked[:count], round.picked_count = np.linspace(len(self) // 2, len(self) - 1, count), count
+        KERNELS.call("list_actions", round, self.memory.workspaces[0])
+        round.picked_count = round.listing = 0
+        return walks.places >= _FEWEST_PLACES * walks.nodes and walks.steps <= _MOST_STEPS * walks.places
 
     def widen(self) -> None:
         self.nodes.widen(len(self.nodes.slot_of_bit))
@@ -183,12 +199,12 @@ class Graph:
         size = min(_ROUND_BYTES * (1 if threads == 1 else 4 * threads), budget.memory_limit // 16)
         round.most_blocks = round.chunk * max(threads, size // self.memory.chunk_bytes)
         round.most_picked = round.most_lanes * max(1, round.most_blocks // len(round.key_codes))
-        if len(round.nodes) < round.most_picked:
-            round.nodes = np.concatenate([round.nodes, np.empty(round.most_picked, np.int32)])
+        if len(round.picked) < round.most_picked and not len(round.steps):
+            round.picked = round.nodes = np.concatenate([round.picked, np.empty(round.most_picked, np.int32)])
 
     def _trace(self, header: int) -> str:
         path = Path(keys=np.empty(1024, np.int32))
-        while not KERNELS.call("trace", self.round, path, header):
+        while not KERNELS.call("trace", self.round, self.memory.workspaces[0], path, header):
             path = Path(keys=np.empty(4 * len(path.keys), np.int32))
         return "".join([self.problem.keys[key] for key in path.keys[: path.length][::-1].tolist()])
 

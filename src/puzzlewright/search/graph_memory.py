@@ -9,7 +9,8 @@ have 32 bits each, and hold the node's edges or what a strategy knows of it. The
 The *prefix* holds what the board does not: the node's root, the state of the throttle, and the draws so far.
 
 A *round* expands a list of nodes, a *batch* of lanes at a time. Each batch and key gives a *block* of
-successors, and a *candidate* is `512 * block + lane`.
+successors, and a *candidate* is `512 * block + lane`. With walks a step is an *action*, and the list has a
+node once for each of its actions. A batch then gives one block, in which each lane has a key of its own.
 
 A mouse level has a key for each cell, so its blocks may not fit in memory at once. Then a round plays only a
 run of them, and the next goes on from there. That is the same order, so the nodes get the same numbers.
@@ -20,6 +21,7 @@ from enum import IntEnum
 from puzzlewright.engine.state import State
 from puzzlewright.native.layout import Bytes, Constant, Int32s, Int64s, LaneArray, Struct
 from puzzlewright.search.pruning.memory import Deadlocks
+from puzzlewright.search.walk_memory import Walks
 
 KEY_SHIFT, COST_SHIFT = 32, 51
 KEY_MASK = (1 << COST_SHIFT - KEY_SHIFT) - 1
@@ -124,6 +126,7 @@ class NodeStore(Struct):
     codebook: Codebook
     counters: Int64s
     key_count: Constant
+    """The blocks of one batch."""
 
     size: int = 0
     room: int = 0
@@ -167,9 +170,27 @@ class Round(Struct):
     pause_at_work: Constant = 0
     """A turn is over at this `expanded`, or at this work of the first thread."""
 
+    picked: Int32s
+    picked_count: int = 0
+    """The nodes that the strategy wants expanded."""
+    listed: int = 0
+    listing: int = 0
+    """So many of them are done, and so many more are in `nodes`."""
     nodes: Int32s
-    """Those that the strategy has picked."""
     node_count: int = 0
+    """For each lane in turn. Without walks they are the same memory as `picked`."""
+
+    walks: Walks
+    steps: Int64s
+    """With walks, for each of `nodes`: an action's cost and key, as in a header."""
+    moved_bits: Int64s
+    """And in its halves, the two bits of the state that its walk flips."""
+    keeps_cheapest: Constant = 0
+    """A node's header is replaced when a cheaper step leads to it."""
+    targets: Int32s
+    """Then for each candidate, its node. After a round, the first are the nodes that have become cheaper."""
+    cheaper_count: int = 0
+
     most_lanes: Constant
     lanes: int = 0
     """Of a batch: the most, or one while each move needs the bound on work to itself."""

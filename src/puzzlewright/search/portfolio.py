@@ -11,6 +11,7 @@ from dataclasses import replace
 from itertools import islice
 
 from puzzlewright.engine import count_moves
+from puzzlewright.search.a_star import AStar
 from puzzlewright.search.best_first import BestFirst
 from puzzlewright.search.breadth_first import Begun, BreadthFirst
 from puzzlewright.search.budget import Budget, OutOfMemory
@@ -23,6 +24,7 @@ from puzzlewright.search.pruning import simplify
 from puzzlewright.search.query import Query
 from puzzlewright.search.results import Finding
 from puzzlewright.search.shortening import Shortening
+from puzzlewright.search.walking import find_walks
 
 FEW_STATES = 1 << 14
 """A search of this many states is over before the analyses of a large game would have paid for themselves."""
@@ -138,14 +140,27 @@ class Portfolio:
         return _MIDDLE_SHARE if seconds < min(_LATE_SECONDS, self._budget.time_limit / 2) else _LATE_SHARE
 
     def _learn(self, found: Finding) -> None:
-        """Each search's solution is at least as good as any that came before it."""
+        """Of two solutions of one length, the later stands."""
         known = self._budget.known
-        solution, at_least = found.solution or known.solution, max(found.at_least, known.at_least)
+        solution = min(filter(None, (found.solution, known.solution)), key=count_moves, default=None)
+        at_least = max(found.at_least, known.at_least)
         self._budget.known = found._replace(solution=solution, at_least=at_least)
+
+    def _a_star(self, tree: Tree | None) -> AStar | None:
+        query = self._query
+        if not (tree and query.prune and query.strategy == "auto" and (walks := find_walks(self._problem))):
+            return None
+        search = AStar(self._problem, self._budget, walks, tree)
+        if search.graph.do_walks_pay():
+            return search
+        search.graph.close()
+        return None
 
     def _take_turns(self, tree: Tree | None) -> None:
         budget, keeps_edges = self._budget, self._query.want == "all"
-        proof = self._proof = BreadthFirst(Graph(self._problem, budget, tree, keeps_edges=keeps_edges), tree)
+        proof = self._proof = self._a_star(tree) or BreadthFirst(
+            Graph(self._problem, budget, tree, keeps_edges=keeps_edges), tree
+        )
         owed = 0.0 if self._is_repeatable else -_SETTING_UP_SECONDS
         while not self._is_answered:
             before = self._work
@@ -157,6 +172,9 @@ class Portfolio:
                 continue
             if found.is_final:
                 return
+            if isinstance(proof, AStar) and proof.is_past_reach:
+                proof.graph.close()
+                proof = self._proof = BreadthFirst(Graph(self._problem, budget))
             owed += (self._work - before) * self._share
             if not found.solution:
                 owed -= self._guess_for(owed)

@@ -9,16 +9,24 @@ from puzzlewright.search.budget import Budget, OutOfMemory
 from puzzlewright.search.graph_memory import ENDINGS, TILE, NodeStore, Round, RoundCounter, Workspace
 from puzzlewright.search.problem import Problem
 from puzzlewright.search.pruning.memory import NO_DEADLOCKS
+from puzzlewright.search.walk_memory import Walks
+from puzzlewright.search.walking import NO_WALKS
 
 MOST_KEYS_AT_ONCE = 32
+_STEPS = 16 * MAX_LANES
 _NO_LANES, _NO_WORDS, _NO_HALVES = LaneArray(0), np.zeros(0, np.int64), np.zeros(0, np.int32)
 
 
 class RoundMemory:
     """A round, and a workspace for each thread. Their arrays are made anew when larger ones are needed."""
 
-    def __init__(self, problem: Problem, budget: Budget, store: NodeStore, most_roots: int) -> None:
+    def __init__(
+        self, problem: Problem, budget: Budget, store: NodeStore, most_roots: int, walks: Walks | None
+    ) -> None:
         self._problem, self._budget, self._state_words = problem, budget, 0
+        # One node's actions must fit, with a place to spare.
+        most_steps = _STEPS + len(walks.busy) if walks else 0
+        picked = np.zeros(problem.lanes, np.int32)
         self.round = Round(
             store=store,
             counters=np.zeros(len(RoundCounter), np.int64),
@@ -26,7 +34,12 @@ class RoundMemory:
             key_codes=np.array([key_code(key) for key in problem.keys], np.int32),
             throttle=problem.throttle,
             stops_at_win=not store.keeps_edges,
-            nodes=np.zeros(problem.lanes, np.int32),
+            picked=picked,
+            nodes=np.empty(most_steps, np.int32) if walks else picked,
+            walks=walks or NO_WALKS,
+            steps=np.empty(most_steps, np.int64),
+            moved_bits=np.empty(most_steps, np.int64),
+            targets=_NO_HALVES,
             most_lanes=problem.lanes,
             chunk=max(1, min(store.key_count, MOST_KEYS_AT_ONCE)),
             tiles=_NO_LANES,
@@ -60,6 +73,7 @@ class RoundMemory:
             round.tile_words = round.tiles.memory.view(np.int64)
             round.fresh = np.empty(threads * blocks * VECTOR_WORDS, np.int64)
             round.first_node = np.empty(blocks * VECTOR_WORDS, np.int32)
+            round.targets = np.empty(blocks * MAX_LANES if len(round.steps) else 0, np.int32)
             for workspace in self.workspaces:
                 _size(workspace, blocks, words)
             round.ended, round.kept = LaneArray(blocks * ENDINGS), LaneArray(blocks)

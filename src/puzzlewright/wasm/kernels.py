@@ -64,7 +64,9 @@ def search_on(search: PageSearch, is_breadth_first: int) -> int:
 def has_ending(search: PageSearch, ending: int) -> int:
     """A win's keys are then in the path, unless they do not fit."""
     header = search.round.endings[ending]
-    return bool(header) and (ending != Ending.WON.value or trace(search.round, search.path, header))
+    return bool(header) and (
+        ending != Ending.WON.value or trace(search.round, search.workspace, search.path, header)
+    )
 
 
 ENTRY_POINTS = (begin_search, search_on, has_ending, widen, play_move)

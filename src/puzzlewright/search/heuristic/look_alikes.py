@@ -2,18 +2,19 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import reduce
+from functools import lru_cache, reduce
 from operator import or_
 
 from puzzlewright.analysis.facts import cells_of
 from puzzlewright.analysis.reach import FactSet
-from puzzlewright.analysis.relevance import find_relevance
+from puzzlewright.analysis.relevance import Relevance, find_relevance
 from puzzlewright.engine.program import Program
 from puzzlewright.language.rules import ObjectSet, Variant, members
 
 
-def guess_look_alikes(program: Program) -> tuple[ObjectSet, ...]:
-    """The classes of the objects that seem to matter.
+@lru_cache(maxsize=16)
+def guess_relevance(program: Program) -> Relevance:
+    """The rules and the classes of objects that seem to matter.
 
     Unlike the proof, this overlooks `again`, loops and draws. And where a rule has a variant for each
     member of a property, or is written out for each frame of an animation, it takes the rule to treat them
@@ -42,7 +43,7 @@ def guess_look_alikes(program: Program) -> tuple[ObjectSet, ...]:
         for cell in map(facts.of, cells_of(variant)):
             yield from (*cell.choices, cell.forbids)
 
-    return find_relevance(facts, program.live, program.variants, tests=tests).look_alikes
+    return find_relevance(facts, program.live, program.variants, tests=tests)
 
 
 def _animations(program: Program) -> dict[int, ObjectSet]:

@@ -2,6 +2,7 @@
 
 from puzzlewright.engine.kernels.selectors import press_key, release_keys
 from puzzlewright.engine.kernels.slots import differing, roll_back
+from puzzlewright.engine.state import State
 from puzzlewright.native.kernel import (
     call,
     fetch_add,
@@ -9,13 +10,12 @@ from puzzlewright.native.kernel import (
     kernel,
     no_lanes,
     one_lane,
-    shift_down,
-    shift_in,
     word_of,
 )
 from puzzlewright.native.layout import Lanes
 from puzzlewright.search.graph_memory import (
     ENDINGS,
+    KEY_SHIFT,
     LOW_HALF,
     THROTTLE_MASK,
     THROTTLE_SHIFT,
@@ -28,20 +28,14 @@ from puzzlewright.search.graph_memory import (
 from puzzlewright.search.kernels.deadlocks import not_deadlocked
 from puzzlewright.search.kernels.packing import (
     batch_and_key,
+    first_lanes,
     not_stepping_back,
     note_grandparents,
     pack,
     unpack,
 )
 from puzzlewright.search.kernels.records import column
-
-
-@kernel
-def first_lanes(count: int) -> Lanes:
-    lanes = no_lanes()
-    for word in range((count + 63) >> 6):
-        lanes = shift_in(lanes, -1 if word else shift_down(-1, -count & 63))
-    return lanes
+from puzzlewright.search.walk_memory import KEY_BITS
 
 
 @kernel
@@ -81,18 +75,30 @@ def _end_prefixes(workspace: Workspace, count: int) -> Lanes:
     return changed
 
 
+@inlined
+def _press_steps(round: Round, state: State, first: int, count: int) -> None:
+    for lane in range(count):
+        key = round.steps[first + lane] >> KEY_SHIFT & (1 << KEY_BITS) - 1
+        press_key(state, round.key_codes[key], one_lane(lane))
+
+
 @kernel
 def _expand_batch(round: Round, workspace: Workspace, batch: int, first_key: int, keys_end: int) -> None:
     store, state, first = round.store, workspace.state, batch * round.lanes
     count = min(round.lanes, round.node_count - first)
     filled, prefix_changes = first_lanes(count), state.tables.uses_chance or len(round.throttle)
-    unpack(round, workspace, first, count)
-    if not store.keeps_edges:
+    has_steps = len(round.steps) > 0
+    looks_back = not store.keeps_edges and not has_steps
+    unpack(round, workspace, round.nodes, first, count, has_steps)
+    if looks_back:
         note_grandparents(round, workspace, first, count)
     for key in range(first_key, keys_end):
         lanes = filled & ~_begin_prefixes(round, workspace, count, key) if prefix_changes else filled
         release_keys(state)
-        press_key(state, round.key_codes[key], lanes)
+        if has_steps:
+            _press_steps(round, state, first, count)
+        else:
+            press_key(state, round.key_codes[key], lanes)
         state.active = lanes
         if call(round.play_move, state):
             raise IndexError
@@ -116,7 +122,7 @@ def _expand_batch(round: Round, workspace: Workspace, batch: int, first_key: int
         round.ended[block * ENDINGS + Ending.LEFT.value] = allowed & state.left & ~cut
         if kept:
             pack(round, workspace, block, kept)
-            if not store.keeps_edges:
+            if looks_back:
                 kept &= not_stepping_back(round, workspace, block)
         round.kept[block] = kept
         if store.keeps_edges:

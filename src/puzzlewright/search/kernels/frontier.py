@@ -209,7 +209,7 @@ def _take(frontier: Frontier, round: Round, ranking: int, band: int, wanted: int
     """Adds a queue's best to the round's nodes, until there are `wanted`."""
     store, queue = round.store, ranking * BANDS + band
     priority = frontier.lowest[queue]
-    while round.node_count < wanted and priority <= min(last, frontier.highest[queue]):
+    while round.picked_count < wanted and priority <= min(last, frontier.highest[queue]):
         node = frontier.heads[ranking * PRIORITIES + priority] - 1
         if node < 0:
             priority += 1
@@ -217,25 +217,25 @@ def _take(frontier: Frontier, round: Round, ranking: int, band: int, wanted: int
         frontier.heads[ranking * PRIORITIES + priority] = store.columns[column(store, node, ranking)]
         if not store.columns[_mark(store, frontier, node)] & 1:
             store.columns[_mark(store, frontier, node)] |= 1
-            round.nodes[round.node_count] = node
-            round.node_count += 1
+            round.picked[round.picked_count] = node
+            round.picked_count += 1
     frontier.lowest[queue] = priority
 
 
 @inlined
 def _take_in_turn(frontier: Frontier, round: Round, ranking: int, wanted: int) -> None:
     band, idle = frontier.last_band[ranking], 0
-    while round.node_count < wanted and idle < BANDS:
-        before, band = round.node_count, (band + 1) % BANDS
+    while round.picked_count < wanted and idle < BANDS:
+        before, band = round.picked_count, (band + 1) % BANDS
         _take(frontier, round, ranking, band, before + 1, PRIORITIES)
-        idle = 0 if round.node_count > before else idle + 1
+        idle = 0 if round.picked_count > before else idle + 1
     frontier.last_band[ranking] = band
 
 
 @kernel
 def _pick_shares(frontier: Frontier, round: Round) -> None:
     batches = 1 + round.expanded // (_BATCHES_TO_GROW * round.most_lanes)
-    wanted, shares, given = min(batches * round.most_lanes, len(round.nodes)), 0, 0
+    wanted, shares, given = min(batches * round.most_lanes, len(round.picked)), 0, 0
     for ranking in range(len(frontier.rankings)):
         shares += frontier.rankings[ranking].share
     # What a queue cannot fill passes on to the first, which is sure to hold every node.
@@ -245,9 +245,9 @@ def _pick_shares(frontier: Frontier, round: Round) -> None:
             _take_in_turn(frontier, round, ranking, wanted * given // shares)
         else:
             _take(frontier, round, ranking, 0, wanted * given // shares, PRIORITIES - 2)
-    if not round.node_count:
+    if not round.picked_count:
         _take(frontier, round, 0, 0, wanted, PRIORITIES - 1)
-    pick(round, round.node_count)
+    pick(round, round.picked_count)
 
 
 @kernel

@@ -68,11 +68,11 @@ def breadth_first(layers: Layers, round: Round, workspace: Workspace) -> int:
         batches = max(
             1, (min(round.pause_at - round.expanded, round.most_picked) - 1) // round.most_lanes + 1
         )
-        count, most = 0, min(batches * round.most_lanes, len(round.nodes))
+        count, most = 0, min(batches * round.most_lanes, len(round.picked))
         while node < layers.layer_end and count < most:
             root = root_of(store, node)
             is_open = _is_open(layers, round, root)
-            round.nodes[count], layers.expanded[root] = node, layers.expanded[root] + is_open
+            round.picked[count], layers.expanded[root] = node, layers.expanded[root] + is_open
             node, count = node + 1, count + is_open
         layers.picked = node
         pick(round, count)

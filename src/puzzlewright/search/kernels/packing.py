@@ -7,8 +7,17 @@ side by side.
 
 from puzzlewright.engine.kernels.slots import flip_unrecorded, read
 from puzzlewright.engine.state import State
-from puzzlewright.native.kernel import exchange, inlined, kernel, no_lanes, prefetch, repeated
-from puzzlewright.native.layout import VECTOR_WORDS, LaneArray, Lanes
+from puzzlewright.native.kernel import (
+    exchange,
+    inlined,
+    kernel,
+    no_lanes,
+    prefetch,
+    repeated,
+    shift_down,
+    shift_in,
+)
+from puzzlewright.native.layout import VECTOR_WORDS, Int32s, LaneArray, Lanes
 from puzzlewright.search.graph_memory import (
     LOW_HALF,
     PREFETCH_DISTANCE,
@@ -49,6 +58,14 @@ def _transpose(tiles: LaneArray, first: int) -> None:
     _transpose_step(tiles, first, 16, 0x00000000FFFFFFFF, 0x0000FFFF0000FFFF)
     _transpose_step(tiles, first, 4, 0x00FF00FF00FF00FF, 0x0F0F0F0F0F0F0F0F)
     _transpose_step(tiles, first, 1, 0x3333333333333333, 0x5555555555555555)
+
+
+@kernel
+def first_lanes(count: int) -> Lanes:
+    lanes = no_lanes()
+    for word in range((count + 63) >> 6):
+        lanes = shift_in(lanes, -1 if word else shift_down(-1, -count & 63))
+    return lanes
 
 
 @inlined
@@ -92,8 +109,10 @@ def _unlock(store: NodeStore) -> int:
 
 
 @kernel
-def unpack(round: Round, workspace: Workspace, first: int, count: int) -> None:
-    """Puts `count` of the round's nodes in the lanes. The other lanes get the origin."""
+def unpack(
+    round: Round, workspace: Workspace, nodes: Int32s, first: int, count: int, after_walks: bool
+) -> None:
+    """Puts `count` of some nodes in the lanes. The other lanes get the origin."""
     store = round.store
     state, words = workspace.state, store.state_words - store.prefix_words
     for index in range(words * TILE if count < 64 * VECTOR_WORDS else 0):
@@ -101,15 +120,19 @@ def unpack(round: Round, workspace: Workspace, first: int, count: int) -> None:
     for lane in range(count):
         prefetch(
             store.records,
-            round.nodes[first + min(lane + 2 * PREFETCH_DISTANCE, count - 1)] * store.record_words,
+            nodes[first + min(lane + 2 * PREFETCH_DISTANCE, count - 1)] * store.record_words,
         )
-        record = round.nodes[first + lane] * store.record_words + store.state_start
+        record = nodes[first + lane] * store.record_words + store.state_start
         if store.prefix_words:
             workspace.prefixes[lane] = workspace.new_prefixes[lane] = store.records[record]
         record += store.prefix_words
         place = place_in_tile(lane)
         for word in range(words):
             workspace.parent_words[word * WORD_STRIDE + place] = store.records[record + word]
+        if after_walks:
+            left, reached = round.moved_bits[first + lane] >> 32, round.moved_bits[first + lane] & LOW_HALF
+            workspace.parent_words[(left >> 6) * WORD_STRIDE + place] ^= 1 << (left & 63)
+            workspace.parent_words[(reached >> 6) * WORD_STRIDE + place] ^= 1 << (reached & 63)
     for word in range(words):
         _transpose(workspace.parents, word * TILE)
     _lock(store)

@@ -6,7 +6,7 @@ from puzzlewright.engine.state import State
 from puzzlewright.native.kernel import call, first_lane, inlined, kernel, lowest_bit, one_lane
 from puzzlewright.native.layout import Constant, Int64s, Lanes, Struct
 from puzzlewright.search.graph_memory import ENDINGS, Ending, Path, Round, Workspace
-from puzzlewright.search.kernels.expansion import first_lanes
+from puzzlewright.search.kernels.packing import first_lanes
 from puzzlewright.search.kernels.rounds import trace
 
 
@@ -82,7 +82,7 @@ def replay(playback: Playback, round: Round, workspace: Workspace) -> None:
     path.length = 0
     for root in range(round.store.root_count):
         if header := round.endings[root * ENDINGS + Ending.WON.value]:
-            trace(round, path, header)
+            trace(round, workspace, path, header)
         ends[root + 1] = path.length
     lanes, played = open_boards(playback, round, workspace), 0
     while lanes:

@@ -1,6 +1,6 @@
 """Numbers a round's new states, and writes and reads their records."""
 
-from puzzlewright.native.kernel import count_bits, inlined, kernel, lowest_bit, prefetch
+from puzzlewright.native.kernel import count_bits, inlined, kernel, lowest_bit, prefetch, word_of
 from puzzlewright.native.layout import MAX_LANES, VECTOR_WORDS
 from puzzlewright.search.graph_memory import (
     COST_SHIFT,
@@ -40,7 +40,11 @@ def root_of(store: NodeStore, node: int) -> int:
 def header_of(round: Round, batch: int, key: int, lane: int) -> int:
     """For the successor in a lane."""
     parent: int = round.nodes[batch * round.lanes + lane]
-    return min(cost_of(round.store, parent) + 1, MAX_COST) << COST_SHIFT | key << KEY_SHIFT | parent
+    step: int = (
+        round.steps[batch * round.lanes + lane] if len(round.steps) else 1 << COST_SHIFT | key << KEY_SHIFT
+    )
+    cost = min(cost_of(round.store, parent) + (step >> COST_SHIFT), MAX_COST)
+    return cost << COST_SHIFT | step & (1 << COST_SHIFT) - 1 | parent
 
 
 @inlined
@@ -90,6 +94,9 @@ def _write_edges(round: Round, workspace: Workspace) -> None:
     for index in range(workspace.queued):
         candidate, answer = workspace.queue[index] & LOW_HALF, workspace.answers[index]
         node = _node_of(round, answer ^ PROVISIONAL) if answer & PROVISIONAL else answer - 1
+        if round.keeps_cheapest:
+            round.targets[candidate] = node
+            continue
         batch, key = batch_and_key(round, candidate >> 9)
         round.store.columns[
             column(round.store, round.nodes[batch * round.lanes + (candidate & 511)], key)
@@ -107,8 +114,27 @@ def write_nodes(round: Round, workspace: Workspace, thread: int) -> None:
         store.table[workspace.places[index]] = (
             entry & ~LOW_HALF | _node_of(round, entry & PROVISIONAL - 1) + 1
         )
-    if store.keeps_edges:
+    if store.keeps_edges or round.keeps_cheapest:
         _write_edges(round, workspace)
+
+
+@kernel
+def keep_cheapest(round: Round) -> None:
+    """In the order of the candidates, so that ties fall alike on any number of threads."""
+    store, count = round.store, 0
+    for index in range(round.block_count * VECTOR_WORDS):
+        lanes = word_of(round.kept[index >> 3], index & 7) & ~round.fresh[index]
+        while lanes:
+            candidate = 64 * index + lowest_bit(lanes)
+            lanes &= lanes - 1
+            node, header = (
+                round.targets[candidate],
+                header_of(round, round.first_block + (index >> 3), 0, candidate & 511),
+            )
+            if header >> COST_SHIFT < cost_of(store, node):
+                store.records[node * store.record_words], round.targets[count] = header, node
+                count += 1
+    round.cheaper_count = count
 
 
 @kernel

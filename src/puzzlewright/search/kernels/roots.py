@@ -12,11 +12,11 @@ from puzzlewright.search.graph_memory import (
     Tree,
     Workspace,
 )
-from puzzlewright.search.kernels.expansion import first_lanes
 from puzzlewright.search.kernels.layers import Layers
 from puzzlewright.search.kernels.packing import (
     WORD_STRIDE,
     bit_for,
+    first_lanes,
     first_word,
     hash_of,
     is_too_narrow,
@@ -78,7 +78,7 @@ def _empty(round: Round) -> None:
         store.table[place] = 0
     for place in range(store.root_count * ENDINGS):
         round.endings[place] = 0
-    store.size = store.counters[StoreCounter.BITS.value] = round.node_count = round.expanded = 0
+    store.size = store.counters[StoreCounter.BITS.value] = round.picked_count = round.expanded = 0
 
 
 @inlined

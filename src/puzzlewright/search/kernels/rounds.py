@@ -31,14 +31,16 @@ from puzzlewright.search.graph_memory import (
 )
 from puzzlewright.search.kernels.expansion import expand
 from puzzlewright.search.kernels.packing import batch_and_key, is_too_narrow
-from puzzlewright.search.kernels.records import header_of, number_nodes, root_of, write_nodes
+from puzzlewright.search.kernels.records import header_of, keep_cheapest, number_nodes, root_of, write_nodes
 from puzzlewright.search.kernels.visited import deduplicate
+from puzzlewright.search.kernels.walks import list_actions, trace_walk
+from puzzlewright.search.walk_memory import KEY_BITS
 
 
 @inlined
 def pick(round: Round, count: int) -> None:
-    """The first `count` of `round.nodes` are the next to expand."""
-    round.node_count, round.first_block, round.lanes = count, 0, round.most_lanes
+    """The first `count` of `round.picked` are the next to expand."""
+    round.picked_count, round.listed, round.listing = count, 0, 0
 
 
 @inlined
@@ -48,7 +50,7 @@ def _blocks_left(round: Round) -> int:
 
 @inlined
 def is_spent(round: Round) -> bool:
-    return not round.node_count
+    return not round.picked_count
 
 
 @kernel
@@ -62,6 +64,14 @@ def most_new_nodes(round: Round) -> int:
 def _begin(round: Round, workspace: Workspace) -> int:
     if round.expanded >= round.pause_at or workspace.work >= round.pause_at_work:
         return Pause.TURN_OVER.value
+    if not round.listing:
+        round.first_block, round.lanes = 0, round.most_lanes
+        if len(round.steps):
+            list_actions(round, workspace)
+        else:
+            round.node_count = round.listing = round.picked_count
+    if is_too_narrow(round.store):
+        return Pause.TOO_NARROW.value
     round.block_count = min(_blocks_left(round), round.most_blocks)
     round.threads = min(round.most_threads, max(1, round.block_count // round.chunk // 2))
     is_full = round.store.size + most_new_nodes(round) > round.store.room
@@ -103,6 +113,21 @@ def _check_expansion(round: Round, workspace: Workspace) -> int:
     return Pause.TOO_NARROW.value if is_too_narrow(round.store) else Pause.NONE.value
 
 
+@inlined
+def _end(round: Round) -> None:
+    if round.keeps_cheapest:
+        keep_cheapest(round)
+    round.first_block += round.block_count
+    if not _blocks_left(round):
+        round.expanded, round.listed, round.listing = (
+            round.expanded + round.listing,
+            round.listed + round.listing,
+            0,
+        )
+        if round.listed == round.picked_count:
+            round.picked_count = 0
+
+
 @kernel
 def take_share(round: Round, workspace: Workspace, thread: int) -> None:
     if round.stage == Stage.EXPAND.value:
@@ -126,16 +151,14 @@ def play_round(round: Round, workspace: Workspace) -> int:
                 return pause
             through_win = _note_endings(round)
             if round.counters[RoundCounter.HAS_WON.value]:
-                round.expanded, round.node_count = round.expanded + through_win, 0
+                round.expanded, round.picked_count = round.expanded + min(through_win, round.listing), 0
                 return Pause.FINISHED.value
         elif stage == Stage.DEDUPLICATE.value:
             if round.store.counters[StoreCounter.IS_TABLE_FULL.value]:
                 return Pause.NEEDS_ROOM.value
             number_nodes(round)
         else:
-            round.first_block += round.block_count
-            if not _blocks_left(round):
-                round.expanded, round.node_count = round.expanded + round.node_count, 0
+            _end(round)
             break
         round.stage = stage + 1
         if round.threads > 1:
@@ -154,13 +177,17 @@ def play_picked(round: Round, workspace: Workspace) -> int:
 
 
 @kernel
-def trace(round: Round, path: Path, header: int) -> bool:
+def trace(round: Round, workspace: Workspace, path: Path, header: int) -> bool:
     """Adds to a path the keys from a root to a header's step. False if they do not fit."""
     store = round.store
     while path.length < len(path.keys):
-        path.keys[path.length] = header >> KEY_SHIFT & KEY_MASK
+        key = header >> KEY_SHIFT & KEY_MASK
+        cell = (key >> KEY_BITS) - 1 if len(round.steps) else -1
+        path.keys[path.length] = key if cell < 0 else key & (1 << KEY_BITS) - 1
         path.length += 1
-        if header & LOW_HALF < store.root_count:
+        if cell >= 0:
+            trace_walk(round, workspace, path, header & LOW_HALF, cell)
+        elif header & LOW_HALF < store.root_count:
             return True
         header = store.records[(header & LOW_HALF) * store.record_words]
     return False

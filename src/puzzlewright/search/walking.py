@@ -1,0 +1,134 @@
+"""Lays a level's triggers out as the tables from which the kernels flood its walks."""
+
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from puzzlewright.analysis.grid import cell_step, shifted, starts_with_room
+from puzzlewright.analysis.walks import CellTest, RunTest, Triggers, find_triggers
+from puzzlewright.engine import Move
+from puzzlewright.engine.program import Program
+from puzzlewright.engine.tables import Range
+from puzzlewright.language.rules import members
+from puzzlewright.native.layout import MAX_LANES, LaneArray, Table
+from puzzlewright.search.heuristic.walks import guess_triggers
+from puzzlewright.search.problem import Problem
+from puzzlewright.search.walk_memory import MAX_CELLS, RunTestRow, TestRow, TriggerRow, Walks
+
+_MOST_VARIANTS = 4000
+_MOST_PLAYERS = 31
+_MOST_TRIGGERS = 2000
+"""With more, testing them costs what playing the walks would."""
+
+
+def find_walks(problem: Problem, *, is_guess: bool = False) -> Walks | None:
+    """None if the level has none to speak of. A guess may call a move a walk that is not."""
+    program, keys = problem.program, problem.keys
+    tables = None if len(problem.throttle) else _tables(program, keys, is_guess)
+    return tables and _new_walks(tables, program.width * program.height, len(keys))
+
+
+@lru_cache(maxsize=64)
+def _tables(program: Program, keys: tuple[Move, ...], is_guess: bool) -> dict[str, Any] | None:
+    players = [*members(program.definition.player.objects & program.live)]
+    is_large = program.width * program.height > MAX_CELLS or len(program.variants) > _MOST_VARIANTS
+    if is_large or len(players) > _MOST_PLAYERS or any(key.click for key in keys):
+        return None
+    movements = [key.movement for key in keys]
+    found = (
+        guess_triggers(program, movements)
+        if is_guess
+        else find_triggers(program.facts, program.live, program.variants, movements)
+    )
+    if not found or sum(map(len, (*found.pressing, *found[1:]))) > _MOST_TRIGGERS:
+        return None
+    return _Layout(program, players, found).tables
+
+
+class _Layout:
+    def __init__(self, program: Program, players: Sequence[int], found: Triggers) -> None:
+        self._program = program
+        self._lists: list[int] = []
+        self._tests: list[TestRow] = []
+        self._bitboards: dict[int, int] = {}
+        blockers = program.facts.rivals(players[0]) & program.live & ~program.definition.player.objects
+        self._add_test(CellTest(0, blockers, False), 0)
+        lists = (found.arriving, found.leaving, found.anywhere, *found.pressing)
+        elsewhere = {
+            (run, 0): None for triggers in lists for trigger in triggers for run in trigger.elsewhere
+        }
+        runs = {key: number for number, key in enumerate(elsewhere)}
+        rows, ranges = [], []
+        for triggers in lists:
+            ranges.append(Range(len(rows), len(rows) + len(triggers)))
+            for trigger in triggers:
+                run = runs.setdefault((trigger.run, trigger.anchor), len(runs)) if trigger.run else -1
+                worn = sum((trigger.players >> player & 1) << bit for bit, player in enumerate(players))
+                rows.append(TriggerRow(run, worn, *self._add_list(runs[run, 0] for run in trigger.elsewhere)))
+        run_rows = [self._add_run(run, anchor) for run, anchor in runs]
+        self.tables = {
+            "players": np.array([program.planes.of_fact[player] for player in players], np.int32),
+            "tests": Table(self._tests),
+            "runs": Table(run_rows),
+            "triggers": Table(rows),
+            "trigger_lists": Table(ranges),
+            "lists": np.array(self._lists, np.int32),
+            "bitboards": program.planes.to_words([*self._bitboards]),
+            "matches": len(elsewhere),
+        }
+
+    def _add_list(self, numbers: Iterable[int]) -> tuple[int, int]:
+        first = len(self._lists)
+        self._lists += numbers
+        return first, len(self._lists)
+
+    def _add_test(self, test: CellTest, offset: int) -> None:
+        planes = self._program.planes
+        slots = (planes.of_fact[thing] * planes.span + offset for thing in members(test.objects))
+        self._tests.append(TestRow(*self._add_list(slots), test.is_wanted))
+
+    def _add_run(self, run: RunTest, anchor: int) -> RunTestRow:
+        program, first = self._program, len(self._tests)
+        step = cell_step(run.direction, program.height)
+        # What must be there is rarer than what must not.
+        for test in sorted(run.tests, key=lambda test: (not test.is_wanted, test)):
+            self._add_test(test, step * (test.place - anchor))
+        cells = shifted(
+            starts_with_room(run.direction, run.length, program.width, program.height), step * anchor
+        )
+        place = self._bitboards.setdefault(cells, len(self._bitboards))
+        return RunTestRow(place * program.planes.words, first, len(self._tests))
+
+
+def _new_walks(tables: dict[str, Any], cells: int, keys: int) -> Walks:
+    return Walks(
+        **tables | {"matches": LaneArray(tables["matches"])},
+        regions=np.zeros(0, np.int32),
+        others=np.zeros(0, np.int64),
+        player_kinds=np.zeros(0, np.int32),
+        worn=LaneArray(len(tables["players"])),
+        starts=np.zeros(MAX_LANES if cells else 0, np.int32),
+        firsts=np.zeros(MAX_LANES if cells else 0, np.int32),
+        visited=np.zeros(cells, np.int32),
+        waves=np.zeros(2 * (cells + 1), np.int32),
+        seen=LaneArray(cells),
+        fronts=LaneArray(2 * (cells + 1)),
+        busy=LaneArray(cells * keys),
+        onward=LaneArray(cells * keys),
+        came=LaneArray(cells * keys),
+    )
+
+
+NO_WALKS = _new_walks(
+    dict.fromkeys(("tests", "runs", "triggers", "trigger_lists"), Table([]))
+    | {
+        "players": np.zeros(0, np.int32),
+        "lists": np.zeros(0, np.int32),
+        "bitboards": np.zeros(0, np.int64),
+        "matches": 0,
+    },
+    0,
+    0,
+)
