@@ -2,14 +2,11 @@
 
 import numpy as np
 
-from puzzlewright.native.layout import Table
 from puzzlewright.search.budget import Budget
 from puzzlewright.search.graph import Graph
 from puzzlewright.search.graph_memory import MAX_COST, MAX_NODES, Tree
 from puzzlewright.search.kernels.open_list import OpenColumn, OpenList
 from puzzlewright.search.problem import Problem
-from puzzlewright.search.pruning import find_bound
-from puzzlewright.search.pruning.memory import new_bound
 from puzzlewright.search.results import Finding
 from puzzlewright.search.walk_memory import Walks
 
@@ -36,10 +33,9 @@ class AStar:
         return self.graph.finding(queue.at_least, has_finished and not self.is_past_reach)
 
     def _new_queue(self) -> OpenList:
-        problem, nothing = self.graph.problem, np.zeros(0, np.int32)
-        bound = find_bound(problem.program, [problem.board], problem.keys, problem.never)
+        problem = self.graph.problem
         return OpenList(
-            bound=bound or new_bound(0, Table([]), nothing, nothing),
+            bound=problem.bound(),
             heads=np.full(MAX_COST + 1, -1, np.int32),
             admitted=self._done,
             board=problem.origin.copy(),

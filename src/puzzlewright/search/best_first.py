@@ -1,43 +1,78 @@
-"""Best-first search, which finds some solution long before breadth-first search would."""
+"""Best-first search, which finds some solution long before a proof would."""
+
+from typing import NamedTuple
 
 import numpy as np
 
 from puzzlewright.language.rules import members
-from puzzlewright.native.layout import LaneArray, Table
+from puzzlewright.native.layout import MAX_LANES, Int32s, LaneArray, Table, aligned_zeros
 from puzzlewright.search.budget import Budget
 from puzzlewright.search.frontier_memory import (
-    BANDS,
     COUNTER_BITS,
+    NICHE_STRIDE,
+    NICHES,
     PAIR_BITS,
     PRIORITIES,
     SIGNATURE_BITS,
+    VISIT_LEVELS,
     Frontier,
+    NicheKey,
+    Queues,
     Ranking,
 )
-from puzzlewright.search.graph import Graph
+from puzzlewright.search.graph import NO_END, Graph
 from puzzlewright.search.graph_memory import MAX_NODES
 from puzzlewright.search.heuristic import heuristic_bytes, new_heuristic
 from puzzlewright.search.heuristic.look_alikes import guess_relevance
-from puzzlewright.search.problem import Problem
+from puzzlewright.search.problem import NO_BOUND, Problem
 from puzzlewright.search.results import Finding
+from puzzlewright.search.walk_memory import REGION_BITS, Walks
 
-RANKINGS = (
-    Ranking(share=2, census=10, pairs=20, unmet=8, distance=2, changes=1),
-    Ranking(is_stack=True, pairs=6, unmet=6, distance=2, approach=1, scatter=1),
-    Ranking(depth=1, unmet=6, distance=3, approach=1, pairs=12),
-    Ranking(is_stack=True, census_visits=30, unmet=4, distance=1),
-    Ranking(is_cyclic=True, pairs=10, distance=2, approach=1, scatter=2),
+
+class SetUp(NamedTuple):
+    rankings: tuple[Ranking, ...]
+    is_in_actions: bool = False
+    round_size: int = MAX_LANES
+    """In nodes, at first."""
+    first_run: int = NO_END
+    """The work after which it starts again with what it has learnt. Each run is longer than the last."""
+
+
+USUAL = SetUp(
+    (
+        Ranking(share=2, census=10, pairs=20, unmet=8, distance=2, changes=1),
+        Ranking(is_stack=True, pairs=6, unmet=6, distance=2, approach=1, scatter=1),
+        Ranking(depth=1, unmet=6, distance=3, approach=1, pairs=12),
+        Ranking(is_stack=True, census_visits=30, unmet=4, distance=1),
+        Ranking(niche=NicheKey.UNMET, pairs=10, distance=2, approach=1, scatter=2),
+    )
 )
 
+_WEIGHT_GAIN = 8
+"""What a cell gains from one run if it was unmet in all of the nearest misses."""
 
-def _new_frontier(problem: Problem) -> Frontier:
-    program, tables, heuristic = (
-        problem.program,
-        problem.program.tables,
-        new_heuristic(problem.program, problem.board),
+
+def _new_queues(rankings: tuple[Ranking, ...]) -> Queues:
+    sizes = [PRIORITIES + bool(ranking.niche) * NICHES * NICHE_STRIDE for ranking in rankings]
+    lowest, highest, visits, later_niches = np.zeros((4, len(rankings) * NICHES), np.int32)
+    first_niches, last_niches = np.zeros((2, len(rankings) * VISIT_LEVELS), np.int32)
+    heads, tails = aligned_zeros(8 * sum(sizes)).view(np.int32).reshape(2, -1)
+    return Queues(
+        rankings=Table(rankings),
+        first_lists=np.cumsum([0, *sizes], dtype=np.int32),
+        heads=heads,
+        tails=tails,
+        lowest=lowest,
+        highest=highest,
+        visits=visits,
+        later_niches=later_niches,
+        first_niches=first_niches,
+        last_niches=last_niches,
     )
-    watch_of_plane = np.full(tables.plane_count, -1, np.int32)
-    watch_of_plane[heuristic.watched] = range(len(heuristic.watched))
+
+
+def _new_frontier(problem: Problem, set_up: SetUp, seed: int) -> Frontier:
+    program, tables, rankings = problem.program, problem.program.tables, set_up.rankings
     player = program.definition.player.objects
     classes = sorted(guess_relevance(program).look_alikes, key=lambda alike: not alike & player)
     # Planes that are not objects, such as a checkpoint's, are each a class.
@@ -45,28 +80,30 @@ def _new_frontier(problem: Problem) -> Frontier:
     class_of_plane[: tables.object_planes] = -1
     for number, alike in enumerate(classes):
         class_of_plane[[program.planes.of_fact[thing] for thing in members(alike)]] = number
-    slots, queues = tables.lasting_slots, len(RANKINGS)
+    slots, most = tables.lasting_slots, Ranking(*map(max, Ranking(), *rankings))
     matters, is_of_others, last_state = np.zeros((3, slots // 64), np.int64)
+    cell_contents, first_contents = np.zeros((2, tables.span * (most.niche >= NicheKey.CONTENTS)), np.int32)
+    weights, times_unmet = np.zeros((2, tables.span * bool(most.burden)), np.int32)
     return Frontier(
-        heuristic=heuristic,
-        rankings=Table(RANKINGS),
-        heads=np.zeros(queues * PRIORITIES, np.int32),
-        tails=np.empty(queues * PRIORITIES, np.int32),
-        lowest=np.full(queues * BANDS, PRIORITIES, np.int32),
-        highest=np.zeros(queues * BANDS, np.int32),
-        last_band=np.zeros(queues, np.int32),
-        watch_of_plane=watch_of_plane,
+        heuristic=new_heuristic(program, problem.board),
+        bound=problem.bound() if most.bound else NO_BOUND,
+        queues=_new_queues(rankings),
+        round_size=set_up.round_size,
+        seed=seed,
         class_of_plane=class_of_plane,
         player_classes=sum(bool(alike & player) for alike in classes),
         has_look_alikes=bool(tables.uses_chance) or len(classes) < tables.object_planes - 1,
-        board_bit=np.empty(slots, np.int32),
         terms=np.empty(slots, np.int64),
         matters=matters,
         is_of_others=is_of_others,
         last_state=last_state,
+        cell_contents=cell_contents,
+        first_contents=first_contents,
+        weights=weights,
+        times_unmet=times_unmet,
         counts=np.zeros(2 << COUNTER_BITS, np.int32),
         pair_counts=LaneArray(1 << PAIR_BITS),
-        signatures=np.zeros(1 << SIGNATURE_BITS, np.int32),
+        signatures=aligned_zeros(4 << SIGNATURE_BITS).view(np.int32),
         busy_words=np.empty(slots // 64 + 1, np.int32),
     )
 
@@ -74,15 +111,42 @@ def _new_frontier(problem: Problem) -> Frontier:
 class BestFirst:
     """Several queues, each with its own idea of "best", take turns over one set of nodes.
 
-    No node is ever dropped, so running out of them proves that there is no solution.
+    In moves, no node is ever dropped, so running out of them proves that there is no solution. In actions,
+    the `walks` are a guess: it proves nothing, and its solution may be false.
     """
 
-    def __init__(self, problem: Problem, budget: Budget) -> None:
-        self.frontier = _new_frontier(problem)
-        self.graph = Graph(problem, budget, columns=len(RANKINGS) + 1, most_threads=1)
+    def __init__(
+        self, problem: Problem, budget: Budget, set_up: SetUp = USUAL, walks: Walks | None = None
+    ) -> None:
+        self._problem, self._budget, self._set_up, self._walks = problem, budget, set_up, walks
+        self._runs = 0
+        self._start(None)
 
-    def step(self, nodes: int = MAX_NODES) -> Finding:
+    def step(self, nodes: int = MAX_NODES, work: int = NO_END) -> Finding:
+        if self.graph.work > self._set_up.first_run * (1 + self._runs):
+            self._restart()
         graph, frontier = self.graph, self.frontier
-        tables = frontier.counts.nbytes + frontier.pair_counts.memory.nbytes + frontier.signatures.nbytes
-        graph.budget.claim(graph, tables + heuristic_bytes(frontier.heuristic))
-        return graph.finding(0, graph.run("best_first", frontier, nodes=nodes))
+        tables = (frontier.counts, frontier.pair_counts.memory, frontier.signatures, frontier.queues.heads)
+        graph.budget.claim(graph, sum(table.nbytes for table in tables) + heuristic_bytes(frontier.heuristic))
+        found = graph.finding(0, graph.run("best_first", frontier, nodes=nodes, work=work))
+        return Finding(found.solution, is_final=found.is_final) if self._walks else found
+
+    def _start(self, weights: Int32s | None) -> None:
+        problem, set_up, walks = self._problem, self._set_up, self._walks
+        self.frontier = frontier = _new_frontier(problem, set_up, self._runs)
+        if weights is not None:
+            frontier.weights = weights
+        if walks:
+            walks.regions = aligned_zeros(4 << REGION_BITS).view(np.int32)
+            walks.others, walks.player_kinds = frontier.is_of_others, frontier.class_of_plane[walks.players]
+        self.graph = Graph(
+            problem, self._budget, columns=len(set_up.rankings) + 1, walks=walks, most_threads=1
+        )
+
+    def _restart(self) -> None:
+        """The cells that its nearest misses left unmet are the ones to see to first."""
+        frontier = self.frontier
+        gains = _WEIGHT_GAIN * frontier.times_unmet.astype(np.int64) // max(1, frontier.near_misses)
+        self.graph.close()
+        self._runs += 1
+        self._start(frontier.weights + gains.astype(np.int32))

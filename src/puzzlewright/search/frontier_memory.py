@@ -1,16 +1,33 @@
-"""The memory of the kernels that choose which nodes a best-first search expands."""
+"""The memory of the kernels that pick the nodes of a best-first search."""
 
+from enum import IntEnum
 from typing import NamedTuple
 
 from puzzlewright.native.layout import Constant, Int32s, Int64s, LaneArray, Struct, Table
 from puzzlewright.search.heuristic_memory import Heuristic
+from puzzlewright.search.pruning.memory import Bound
 
 PRIORITIES = 1 << 15
-BANDS = 64
-BAND_WIDTH = PRIORITIES // BANDS
+NICHES = 1 << 12
+NICHE_STRIDE = 1 << 6
+"""From one niche's lists to the next's. They overlap, which only disturbs the order."""
+VISIT_LEVELS = 32
 COUNTER_BITS = 15
 PAIR_BITS = 16
 SIGNATURE_BITS = 17
+
+
+class NicheKey(IntEnum):
+    """What the nodes of one niche have in common."""
+
+    NOTHING = 0
+    UNMET = 1
+    CONTENTS = 2
+    """How many cells have each content, without the player. So a crate on a switch is not one beside it."""
+    PLACES = 3
+    """That, and about where the player is."""
+    SHAPES = 4
+    """That, and how many changed cells lie side by side."""
 
 
 class Ranking(NamedTuple):
@@ -18,8 +35,8 @@ class Ranking(NamedTuple):
 
     share: int = 1
     """Of each round's nodes."""
-    is_cyclic: int = 0
-    """It has a band of priorities for each number of unmet cells, and takes from the bands in turn."""
+    niche: int = NicheKey.NOTHING
+    """The queue takes the best node of the niche that it has taken from least."""
     is_stack: int = 0
     """Of equals, the newest comes first."""
 
@@ -28,6 +45,10 @@ class Ranking(NamedTuple):
     distance: int = 0
     approach: int = 0
     scatter: int = 0
+    bound: int = 0
+    """The proved one."""
+    burden: int = 0
+    """The weights of the unmet cells."""
     changes: int = 0
     """Differences from the root."""
     pairs: int = 0
@@ -36,30 +57,48 @@ class Ranking(NamedTuple):
     """How many moves, other than walks, have led to this many of each object."""
     census_visits: int = 0
     """How many nodes had this many of each object, and the player in this cell."""
+    noise: int = 0
+    """A random number below this is added."""
+
+
+class Queues(Struct):
+    """A linked list of nodes for each ranking, niche and priority. A node has a column for each link.
+
+    Links and the ends of lists are one more than a node, or than a niche; 0 is none.
+    """
+
+    rankings: Table[Ranking]
+    first_lists: Int32s
+    """For each ranking, and one more: where its lists begin."""
+    heads: Int32s
+    tails: Int32s
+    """A tail means nothing without a head."""
+
+    # By ranking and niche.
+    lowest: Int32s
+    highest: Int32s
+    """No list outside these holds a node of its own. `highest` is one too high, so 0 if it is empty."""
+    visits: Int32s
+    later_niches: Int32s
+
+    # By ranking and the doublings of their visits: a queue of the niches that hold nodes.
+    first_niches: Int32s
+    last_niches: Int32s
 
 
 class Frontier(Struct):
-    """The nodes not yet expanded, in a linked list for each ranking and priority.
-
-    A node's columns are its link in each ranking, and then a mark: twice its `Ranking.census`, which a walk
-    takes over from its parent, and one more once it has been picked.
+    """After its links a node has a *mark*: twice its `Ranking.census`, which a walk takes over from its parent,
+    and one more once it has been picked.
     """
 
     heuristic: Heuristic
-    rankings: Table[Ranking]
-    heads: Int32s
-    tails: Int32s
-    """By ranking and priority: one more than a node, or 0. A tail means nothing without a head."""
-    lowest: Int32s
-    highest: Int32s
-    """By ranking and band: no list outside these holds a node."""
-    last_band: Int32s
-    """By ranking: the band that a cyclic one last took from."""
+    bound: Bound
+    queues: Queues
+    round_size: Constant
+    seed: Constant
     admitted: int = 0
-    """The nodes before this one are in the lists."""
+    """The nodes before this one are in the queues."""
 
-    watch_of_plane: Int32s
-    """An index of `Heuristic.watched`, or -1."""
     class_of_plane: Int32s
     """A number that look-alikes share, or -1 for what seems not to matter. The player's come first."""
     player_classes: Constant
@@ -68,18 +107,29 @@ class Frontier(Struct):
 
     # For each bit of the codebook.
     known_bits: int = 0
-    board_bit: Int32s
-    """Its bit in `Heuristic.board`, or less than 0."""
     terms: Int64s
     """What it adds to `hashes`."""
     matters: Int64s
     is_of_others: Int64s
     """These two are masks of a state: what seems to matter, and of that what is not the player."""
 
+    # Of the node that the heuristic's board shows.
     last_state: Int64s
-    """Of the node that the heuristic's board shows."""
     hashes: int = 0
     """Its census in the low half: how many there are of each class. Above, its signature: where they are."""
+    cell_contents: Int32s
+    """For each cell, a hash of what it holds. Empty unless a niche needs it."""
+    first_contents: Int32s
+    """Those of the root."""
+    contents: int = 0
+    shapes: int = 0
+
+    weights: Int32s
+    """For each cell. Empty unless a ranking has a `burden`."""
+    fewest_unmet: int = 1 << 30
+    near_misses: int = 0
+    times_unmet: Int32s
+    """How many nodes have had that few unmet cells, and for each cell in how many of them it was one."""
 
     # Tables by hash. A collision only disturbs the order.
     counts: Int32s

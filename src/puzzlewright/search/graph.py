@@ -80,6 +80,11 @@ class Graph:
     def expanded(self) -> int:
         return self.round.expanded
 
+    @property
+    def work(self) -> int:
+        """That the first thread has done, in units of a few nanoseconds. It is the same on any machine."""
+        return self.memory.workspaces[0].work
+
     def run(self, kernel: str, *strategy: Struct, nodes: int = MAX_NODES, work: int = NO_END) -> bool:
         """Lets a strategy's kernel expand about this many nodes, or work so much. True if it has finished.
 
@@ -88,7 +93,7 @@ class Graph:
         budget, round, workspaces = self.budget, self.round, self.memory.workspaces
         budget.check_states()
         round.pause_at = round.expanded + int(min(nodes, budget.state_limit - budget.expanded))
-        round.pause_at_work = workspaces[0].work + work
+        round.pause_at_work = self.work + work
         self._size_rounds()
         while True:
             expanded, size = round.expanded, len(self)

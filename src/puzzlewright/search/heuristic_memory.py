@@ -34,7 +34,6 @@ class Heuristic(Struct):
     watched: Int32s
     """The engine's planes that matter here."""
     planes: Int32s
-    """Indexes of `watched`."""
     selectors: Table[SelectorRow]
     goals: Table[GoalRow]
     player: Constant
@@ -49,7 +48,7 @@ class Heuristic(Struct):
     map_count: int = 0
 
     board: Int64s
-    """The bitboards of the watched planes, of the board to assess."""
+    """The bitboards of the board to assess. Only the watched planes are read."""
     unmet: int = 0
     """Cells that stand between it and a win."""
     distance: int = 0

@@ -12,10 +12,12 @@ from puzzlewright.engine.machine import load_bitboards, new_state
 from puzzlewright.engine.program import Program
 from puzzlewright.engine.state import State
 from puzzlewright.language.definition import Prelude
-from puzzlewright.native.layout import MAX_LANES, Int32s, Int64s
-from puzzlewright.search.pruning import find_deadlocks, simplify
-from puzzlewright.search.pruning.memory import Deadlocks
+from puzzlewright.native.layout import MAX_LANES, Int32s, Int64s, Table
+from puzzlewright.search.pruning import find_bound, find_deadlocks, simplify
+from puzzlewright.search.pruning.memory import Bound, Deadlocks, new_bound
 from puzzlewright.search.query import Query
+
+NO_BOUND = new_bound(0, Table([]), np.zeros(0, np.int32), np.zeros(0, np.int32))
 
 _MOST_THROTTLE_STATES = 256
 _UNTOUCHED = Controls(View(0, 0, 0, 0))
@@ -72,6 +74,10 @@ class Problem:
 
     def with_deadlocks(self) -> "Problem":
         return replace(self, deadlocks=find_deadlocks(self.program, [self.board], self.keys, self.never))
+
+    def bound(self) -> Bound:
+        """On the moves that are left. Each search needs one of its own."""
+        return find_bound(self.program, [self.board], self.keys, self.never) or NO_BOUND
 
     def throttled(self, prelude: Prelude, first: Controls = _UNTOUCHED) -> "Problem":
         """Held to `throttle_movement`, as if no message or `again` turn ever let time pass."""

@@ -11,7 +11,7 @@ from puzzlewright.native.layout import VECTOR_BYTES, Int32s, LaneArray
 from puzzlewright.search.best_first import BestFirst
 from puzzlewright.search.breadth_first import BreadthFirst
 from puzzlewright.search.budget import MEGABYTE, Budget, OutOfMemory
-from puzzlewright.search.frontier_memory import Frontier
+from puzzlewright.search.frontier_memory import Frontier, Queues
 from puzzlewright.search.graph import NO_END
 from puzzlewright.search.graph_memory import TILE, Codebook, NodeStore, Path, Round, Workspace
 from puzzlewright.search.limits import Limits
@@ -34,7 +34,7 @@ _MOST_VARIANTS_TO_PRUNE = 2000
 """With more, a player would wait for the proofs each time that a level opens."""
 _PLAY_MOVE = 1
 """Its index in the table of functions, where `machine.js` puts it."""
-_BLANK = (State, Journal, NodeStore, Codebook, Round, Workspace, Frontier, Path, PageSearch)
+_BLANK = (State, Journal, NodeStore, Codebook, Round, Workspace, Frontier, Queues, Path, PageSearch)
 
 
 def _shrink(state: State) -> None:
@@ -69,8 +69,13 @@ def _new_search(played: Program, problem: Problem, planes: Int32s, halvings: int
     _shrink(workspace.state)
     workspace.state.start = np.zeros_like(workspace.state.start)
     workspace.state.incoming = store.codebook.origin = np.zeros_like(problem.origin)
-    constants = planes, round.key_codes, round.throttle, frontier.watch_of_plane, frontier.class_of_plane
-    for constant in (*constants, frontier.lowest):
+    for constant in (
+        planes,
+        round.key_codes,
+        round.throttle,
+        frontier.class_of_plane,
+        frontier.queues.first_lists,
+    ):
         constant.setflags(write=False)
     return PageSearch(
         round=round,

@@ -19,7 +19,6 @@ class _Layout:
         self.start = start
         self.program = program
         self.roles = ObjectRoles(program)
-        self.watched: dict[int, int] = {}
         self.planes: list[int] = []
         self.selectors: dict[Selector, int] = {}
         self.rows: list[SelectorRow] = []
@@ -30,8 +29,7 @@ class _Layout:
             first, live = len(self.planes), self.roles.live
             is_impossible = selector.needs_all and selector.objects & ~live
             for thing in members(0 if is_impossible else selector.objects & live):
-                plane = self.program.planes.of_fact[thing]
-                self.planes.append(self.watched.setdefault(plane, len(self.watched)))
+                self.planes.append(self.program.planes.of_fact[thing])
             self.selectors[selector] = len(self.rows)
             self.rows.append(SelectorRow(first, len(self.planes), selector.needs_all and not is_impossible))
         return self.selectors[selector]
@@ -71,7 +69,7 @@ def new_heuristic(program: Program, start: Board) -> Heuristic:
     places = np.arange(cells, dtype=np.int32)
     return Heuristic(
         tables=tables,
-        watched=np.array(list(layout.watched), np.int32),
+        watched=np.array(sorted(set(layout.planes)), np.int32),
         planes=np.array(layout.planes, np.int32),
         selectors=Table(layout.rows),
         goals=Table(goals),
@@ -83,7 +81,7 @@ def new_heuristic(program: Program, start: Board) -> Heuristic:
         rows=places % np.int32(tables.height),
         distances=np.zeros(maps * cells, np.uint8),
         is_mapped=np.zeros(maps, np.uint8),
-        board=np.zeros(len(layout.watched) * tables.words, np.int64),
+        board=np.zeros(tables.lasting_slots // 64, np.int64),
         selected=np.zeros(len(layout.rows) * tables.words, np.int64),
         open_cells=np.zeros(tables.words + 2 * (tables.height // 64 + 2), np.int64),
         travellers=np.zeros(cells, np.int32),

@@ -1,5 +1,6 @@
-"""Picks nodes for best-first search: ranks the new ones, and takes a share from each queue."""
+"""Picks nodes for best-first search: scores the new ones, and takes a share from each queue."""
 
+from puzzlewright.engine.kernels.movement import step
 from puzzlewright.native.kernel import (
     count_bits,
     highest_bit,
@@ -14,24 +15,29 @@ from puzzlewright.native.kernel import (
 )
 from puzzlewright.native.layout import VECTOR_WORDS
 from puzzlewright.search.frontier_memory import (
-    BAND_WIDTH,
-    BANDS,
     COUNTER_BITS,
     PAIR_BITS,
     PRIORITIES,
     SIGNATURE_BITS,
     Frontier,
+    NicheKey,
 )
 from puzzlewright.search.graph_memory import LOW_HALF, NodeStore, Pause, Round, StoreCounter, Workspace
+from puzzlewright.search.kernels.bounds import moves_left
 from puzzlewright.search.kernels.estimates import assess, scatter
-from puzzlewright.search.kernels.records import column, cost_of
+from puzzlewright.search.kernels.queues import LAST_RESORT, mark_of, push, take_shares
+from puzzlewright.search.kernels.records import cost_of
 from puzzlewright.search.kernels.rounds import is_spent, pick, play_round
 
 _SPREAD = 0x2545F4914F6CDD1D
 _HASH = (1 << 31) - 1
 _MOST_NEW_BITS = 6
 """Of one move, for which pairs are counted."""
-_BATCHES_TO_GROW = 1024
+_DISTRICT = 3
+"""For a niche, the player's place is one of the squares of this size."""
+_WORK_A_NODE = 64
+"""What ranking costs, in the engine's units."""
+_ROUNDS_TO_GROW = 1024
 """Short rounds follow a good lead soonest, and long ones cost less. So they grow with the search."""
 
 
@@ -42,18 +48,26 @@ def _hash(value: int) -> int:
 
 
 @kernel
+def _show_root(store: NodeStore, frontier: Frontier) -> None:
+    heuristic = frontier.heuristic
+    for word in range(len(heuristic.board)):
+        cells = heuristic.board[word] = store.codebook.origin[word]
+        kind = frontier.class_of_plane[word // heuristic.tables.words]
+        while cells and len(frontier.cell_contents) and kind >= frontier.player_classes:
+            cell = word % heuristic.tables.words * 64 + lowest_bit(cells)
+            cells &= cells - 1
+            frontier.cell_contents[cell] = frontier.first_contents[cell] = frontier.cell_contents[
+                cell
+            ] ^ _hash(-2 - kind)
+
+
+@kernel
 def _learn_bits(store: NodeStore, frontier: Frontier) -> None:
-    heuristic, bits = frontier.heuristic, store.counters[StoreCounter.BITS.value]
-    span, words = heuristic.tables.span, heuristic.tables.words
-    for index in range(0 if frontier.admitted else len(heuristic.board)):
-        heuristic.board[index] = store.codebook.origin[
-            heuristic.watched[index // words] * words + index % words
-        ]
+    span, bits = frontier.heuristic.tables.span, store.counters[StoreCounter.BITS.value]
     for bit in range(frontier.known_bits, bits):
         slot = store.codebook.slot_of_bit[bit]
         plane, cell = divmod(slot, span)
-        watch, kind = frontier.watch_of_plane[plane], frontier.class_of_plane[plane]
-        frontier.board_bit[bit] = watch * span + cell
+        kind = frontier.class_of_plane[plane]
         # A bit says that an object has come or, where the root has it, gone.
         sign = 1 - 2 * (store.codebook.origin[slot >> 6] >> (slot & 63) & 1)
         frontier.terms[bit] = sign * (_hash(kind * span + cell) << 32 | _hash(-2 - kind))
@@ -73,6 +87,21 @@ def _word_count(store: NodeStore, frontier: Frontier) -> int:
 
 
 @inlined
+def _change_cell(frontier: Frontier, slot: int, kind: int) -> None:
+    """An object of a class, by its hash, comes or goes."""
+    tables = frontier.heuristic.tables
+    cell = slot - tables.plane_of_word[slot >> 6] * tables.span
+    before = frontier.cell_contents[cell]
+    after = frontier.cell_contents[cell] = before ^ kind
+    frontier.contents += _hash(after) - _hash(before)
+    change = int(after != frontier.first_contents[cell]) - int(before != frontier.first_contents[cell])
+    for direction in range(4 if change else 0):
+        if tables.fits[direction * tables.words + (cell >> 6)] >> (cell & 63) & 1:
+            beside = cell + step(tables, direction)
+            frontier.shapes += change * (frontier.cell_contents[beside] != frontier.first_contents[beside])
+
+
+@inlined
 def _show(store: NodeStore, frontier: Frontier, node: int) -> int:
     """Brings the heuristic's board and the hashes to a node. Returns its differences from the root."""
     changes = 0
@@ -84,8 +113,10 @@ def _show(store: NodeStore, frontier: Frontier, node: int) -> int:
             bit = 64 * word + lowest_bit(bits)
             bits &= bits - 1
             frontier.hashes += frontier.terms[bit] * (2 * (state >> (bit & 63) & 1) - 1)
-            if (on_board := frontier.board_bit[bit]) >= 0:
-                frontier.heuristic.board[on_board >> 6] ^= 1 << (on_board & 63)
+            slot = store.codebook.slot_of_bit[bit]
+            frontier.heuristic.board[slot >> 6] ^= 1 << (slot & 63)
+            if len(frontier.cell_contents) and frontier.is_of_others[word] >> (bit & 63) & 1:
+                _change_cell(frontier, slot, abs(frontier.terms[bit]) & _HASH)
     return changes
 
 
@@ -147,121 +178,99 @@ def _is_repeat(frontier: Frontier, signature: int) -> bool:
 
 
 @inlined
-def _mark(store: NodeStore, frontier: Frontier, node: int) -> int:
-    return column(store, node, len(frontier.rankings))
+def _burden(frontier: Frontier) -> int:
+    """Of the board just assessed. If it is one of the nearest misses, its unmet cells are counted."""
+    heuristic, total = frontier.heuristic, 0
+    if heuristic.unmet < frontier.fewest_unmet:
+        frontier.fewest_unmet, frontier.near_misses = heuristic.unmet, frontier.near_misses >> 2
+        for cell in range(len(frontier.weights)):
+            frontier.times_unmet[cell] >>= 2
+    is_near = int(heuristic.unmet <= frontier.fewest_unmet + 1)
+    frontier.near_misses += is_near
+    for word in range(heuristic.tables.words):
+        cells = heuristic.open_cells[(len(heuristic.open_cells) - heuristic.tables.words >> 1) + word]
+        while cells:
+            total += frontier.weights[64 * word + lowest_bit(cells)]
+            frontier.times_unmet[64 * word + lowest_bit(cells)] += is_near
+            cells &= cells - 1
+    return total
 
 
 @inlined
-def _push(store: NodeStore, frontier: Frontier, ranking: int, band: int, priority: int, node: int) -> None:
-    place, queue = ranking * PRIORITIES + priority, ranking * BANDS + band
-    if frontier.rankings[ranking].is_stack or not frontier.heads[place]:
-        store.columns[column(store, node, ranking)], frontier.heads[place] = frontier.heads[place], node + 1
-    else:
-        store.columns[column(store, node, ranking)] = 0
-        store.columns[column(store, frontier.tails[place] - 1, ranking)] = node + 1
-    frontier.tails[place] = node + 1
-    frontier.lowest[queue] = min(frontier.lowest[queue], priority)
-    frontier.highest[queue] = max(frontier.highest[queue], priority)
+def _niche_key(frontier: Frontier, kind: int) -> int:
+    heuristic, key = frontier.heuristic, frontier.contents
+    if kind <= NicheKey.UNMET.value:
+        return heuristic.unmet if kind else 0
+    if kind == NicheKey.PLACES.value and heuristic.player_count:
+        key += (
+            heuristic.columns[heuristic.players[0]] // _DISTRICT << 8
+            | heuristic.rows[heuristic.players[0]] // _DISTRICT
+        )
+    return _hash(key + frontier.shapes if kind == NicheKey.SHAPES.value else key)
 
 
 @inlined
 def _admit(store: NodeStore, frontier: Frontier, node: int) -> None:
     """Puts a node in every queue. A repeat goes only to the back of the first."""
-    heuristic, changes = frontier.heuristic, _show(store, frontier, node)
+    heuristic, queues, changes = frontier.heuristic, frontier.queues, _show(store, frontier, node)
     parent = store.records[node * store.record_words] & LOW_HALF
-    store.columns[_mark(store, frontier, node)] = 0
-    if frontier.has_look_alikes and _is_repeat(frontier, frontier.hashes >> 32 & _HASH):
-        _push(store, frontier, 0, 0, PRIORITIES - 1, node)
+    store.columns[mark_of(store, queues, node)] = 0
+    is_repeat = frontier.has_look_alikes and _is_repeat(frontier, frontier.hashes >> 32 & _HASH)
+    bound = 0 if is_repeat else moves_left(frontier.bound, heuristic.board)
+    if is_repeat or bound >= PRIORITIES:
+        push(store, queues, 0, 0, LAST_RESORT, node)
         return
     assess(heuristic)
     unmet, distance, ragged = heuristic.unmet, min(heuristic.distance, PRIORITIES), scatter(heuristic)
+    burden = _burden(frontier) if len(frontier.weights) else 0
     player, census = (
         heuristic.players[0] + 1 if heuristic.player_count else 0,
         frontier.hashes + unmet & _HASH,
     )
     pairs = _count_pairs(store, frontier, node, parent, unmet << 16 | distance)
-    census_rank = store.columns[_mark(store, frontier, parent)] >> 1
+    census_rank = store.columns[mark_of(store, queues, parent)] >> 1
     if not _is_walk(store, frontier, node, parent):
         census_rank = _count(frontier, 0, census)
-    store.columns[_mark(store, frontier, node)] = 2 * census_rank
-    census_visits = _count(frontier, 1, player << 32 | census)
-    for ranking in range(len(frontier.rankings)):
-        weights = frontier.rankings[ranking]
+    store.columns[mark_of(store, queues, node)] = 2 * census_rank
+    census_visits, chance = _count(frontier, 1, player << 32 | census), _hash(frontier.seed << 32 | node)
+    for ranking in range(len(queues.rankings)):
+        weights = queues.rankings[ranking]
         priority = (
             weights.depth * cost_of(store, node)
             + weights.unmet * unmet
             + weights.distance * distance
             + weights.approach * heuristic.approach
             + weights.scatter * ragged
+            + weights.bound * bound
+            + weights.burden * burden
             + weights.changes * changes
             + weights.pairs * pairs
             + weights.census * census_rank
             + weights.census_visits * census_visits
+            + (weights.noise * chance >> 31)
         )
-        band = unmet % BANDS if weights.is_cyclic else 0
-        if weights.is_cyclic:
-            priority = band * BAND_WIDTH + min(priority, BAND_WIDTH - 1)
-        _push(store, frontier, ranking, band, min(priority, PRIORITIES - 2), node)
-
-
-@inlined
-def _take(frontier: Frontier, round: Round, ranking: int, band: int, wanted: int, last: int) -> None:
-    """Adds a queue's best to the round's nodes, until there are `wanted`."""
-    store, queue = round.store, ranking * BANDS + band
-    priority = frontier.lowest[queue]
-    while round.picked_count < wanted and priority <= min(last, frontier.highest[queue]):
-        node = frontier.heads[ranking * PRIORITIES + priority] - 1
-        if node < 0:
-            priority += 1
-            continue
-        frontier.heads[ranking * PRIORITIES + priority] = store.columns[column(store, node, ranking)]
-        if not store.columns[_mark(store, frontier, node)] & 1:
-            store.columns[_mark(store, frontier, node)] |= 1
-            round.picked[round.picked_count] = node
-            round.picked_count += 1
-    frontier.lowest[queue] = priority
-
-
-@inlined
-def _take_in_turn(frontier: Frontier, round: Round, ranking: int, wanted: int) -> None:
-    band, idle = frontier.last_band[ranking], 0
-    while round.picked_count < wanted and idle < BANDS:
-        before, band = round.picked_count, (band + 1) % BANDS
-        _take(frontier, round, ranking, band, before + 1, PRIORITIES)
-        idle = 0 if round.picked_count > before else idle + 1
-    frontier.last_band[ranking] = band
-
-
-@kernel
-def _pick_shares(frontier: Frontier, round: Round) -> None:
-    batches = 1 + round.expanded // (_BATCHES_TO_GROW * round.most_lanes)
-    wanted, shares, given = min(batches * round.most_lanes, len(round.picked)), 0, 0
-    for ranking in range(len(frontier.rankings)):
-        shares += frontier.rankings[ranking].share
-    # What a queue cannot fill passes on to the first, which is sure to hold every node.
-    for ranking in range(len(frontier.rankings) - 1, -1, -1):
-        given += frontier.rankings[ranking].share
-        if frontier.rankings[ranking].is_cyclic:
-            _take_in_turn(frontier, round, ranking, wanted * given // shares)
-        else:
-            _take(frontier, round, ranking, 0, wanted * given // shares, PRIORITIES - 2)
-    if not round.picked_count:
-        _take(frontier, round, 0, 0, wanted, PRIORITIES - 1)
-    pick(round, round.picked_count)
+        push(
+            store, queues, ranking, _niche_key(frontier, weights.niche), min(priority, LAST_RESORT - 1), node
+        )
 
 
 @kernel
 def best_first(frontier: Frontier, round: Round, workspace: Workspace) -> int:
     store = round.store
     while not (pause := play_round(round, workspace)):
+        if not frontier.admitted:
+            _show_root(store, frontier)
         _learn_bits(store, frontier)
+        workspace.work += _WORK_A_NODE * (store.size - frontier.admitted)
         while frontier.admitted < store.size:
-            if workspace.state.stop[0]:
-                return Pause.TURN_OVER.value
             _admit(store, frontier, frontier.admitted)
             frontier.admitted += 1
+            if workspace.state.stop[0]:
+                return Pause.TURN_OVER.value
         if is_spent(round):
-            _pick_shares(frontier, round)
+            rounds = 1 + round.expanded // (_ROUNDS_TO_GROW * frontier.round_size)
+            take_shares(frontier.queues, round, min(rounds * frontier.round_size, len(round.picked)))
+            pick(round, round.picked_count)
             if is_spent(round):
                 return Pause.FINISHED.value
     return pause

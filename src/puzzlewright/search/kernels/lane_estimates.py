@@ -14,14 +14,14 @@ def estimate_lanes(estimates: LaneEstimates) -> None:
     while lanes:
         lane = first_lane(lanes)
         lanes ^= one_lane(lane)
-        for index in range(len(heuristic.board)):
+        for index in range(len(heuristic.watched) * words):
             plane, word = heuristic.watched[index // words], index % words
             cells, bits = occupied_word(state, plane, word), 0
             while cells:
                 if read(state, plane * span + 64 * word + lowest_bit(cells)) & one_lane(lane):
                     bits |= cells & -cells
                 cells &= cells - 1
-            heuristic.board[index] = bits
+            heuristic.board[plane * words + word] = bits
         assess(heuristic)
         estimates.distances[lane] = (
             heuristic.unmet + heuristic.distance + heuristic.approach if heuristic.unmet else 0
