@@ -40,10 +40,14 @@ def _palettes() -> dict[str | None, Palette]:
     return {None: named[data["default"]], **named, **numbered}
 
 
+def palette_names() -> list[str]:
+    return [name for name in _palettes() if name and not name.isdigit()]
+
+
 def choose_palette(name: Token | None, report: Reporter) -> Palette:
     palettes = _palettes()
     if name and name.text.lower() not in palettes:
-        known = [known for known in palettes if known and not known.isdigit()]
+        known = palette_names()
         advice = report.suggest(name.text.lower(), known, f"Choose from {', '.join(known)}.")
         report.error(
             "unknown-palette", name, f"{quote(name)} is not a palette, so the default is used. {advice}"

@@ -69,7 +69,8 @@ def compile_game(text: str) -> Definition:
 def collector_paused() -> Iterator[None]:
     """The stages make millions of tuples and no garbage cycles; scanning them would double the time."""
     was_enabled = gc.isenabled()
-    gc.disable()
+    if was_enabled:  # Otherwise another thread may have paused it, and be about to resume it.
+        gc.disable()
     try:
         yield
     finally:

@@ -107,10 +107,14 @@ def _unzip(data: bytes) -> Iterator[tuple[PurePosixPath, bytes]]:
         raise NotAGameError(sole_error(message)) from error
 
 
+def is_page(text: str) -> bool:
+    return bool(_PAGE.match(text))
+
+
 def clean_source(text: str) -> str:
     """The text as the official editor would hold it. Cleaning it again changes nothing."""
     text = text.lstrip("\ufeff")
-    if _PAGE.match(text):
+    if is_page(text):
         text = _exported_source(text).lstrip("\ufeff")
     limits.SOURCE.check(len(text))
     encoded = text.encode(errors="replace")  # Half of a surrogate pair could never be printed or saved.

@@ -40,7 +40,7 @@ def parse_rules(
             _check_spelling(line, names, report)
         if line.follows_stray:
             continue
-        tokens = _tokens(line, names.grammar)
+        tokens = rule_tokens(line, names.grammar)
         if is_next and (found := _SUBROUTINE.match(line.code)):
             name = line.token(found.end(), line.comment)
             subroutines.append(name._replace(text=name.text.lower()))
@@ -58,7 +58,7 @@ def parse_rules(
     return tuple(rules), tuple(markers), tuple(subroutines)
 
 
-def _tokens(line: Line, grammar: Grammar) -> list[Token]:
+def rule_tokens(line: Line, grammar: Grammar) -> list[Token]:
     start, end = line.statement(grammar)
     tokens = [
         Token(found[0], line.number, found.start() + 1) for found in _TOKEN.finditer(line.text, start, end)

@@ -9,14 +9,14 @@ from puzzlewright.language.report import Reporter, quote
 from puzzlewright.language.syntax import Token
 from puzzlewright.language.tags import TagMapping, Tags
 
-_WORD_OR_SIGN = re.compile(r"=>|->|=|(?:(?!->)[^ =,])+")
+WORD_OR_SIGN = re.compile(r"=>|->|=|(?:(?!->)[^ =,])+")
 
 
 def parse_tags(tag_lines: list[Line], mapping_lines: list[Line], report: Reporter) -> Tags:
     tags = Tags()
     total = limits.RunningTotal(limits.MEMBERS)
     for line in tag_lines:
-        name, *rest = line.tokens(_WORD_OR_SIGN) or [line.token()]
+        name, *rest = line.tokens(WORD_OR_SIGN) or [line.token()]
         if len(rest) < 2 or rest[0].text != "=":
             report.error("tag-syntax", line.token(), "This tag is ignored. Write `name = value value`.")
         elif _is_new(name, tags, report):
@@ -39,9 +39,9 @@ def _mappings(lines: list[Line], tags: Tags, report: Reporter) -> Iterator[tuple
     form = "Write `tag => name`, and under it `values -> results` with one result for each value."
     remaining = iter(lines)
     for line in remaining:
-        head = line.tokens(_WORD_OR_SIGN)
+        head = line.tokens(WORD_OR_SIGN)
         body = next(remaining, None) if len(head) == 3 and head[1].text == "=>" else None
-        words = [word.text for word in body.tokens(_WORD_OR_SIGN)] if body else []
+        words = [word.text for word in body.tokens(WORD_OR_SIGN)] if body else []
         count = len(words) // 2
         if not count or len(words) % 2 == 0 or words[count] != "->":
             report.error("mapping-syntax", (body or line).token(), f"This mapping is ignored. {form}")
