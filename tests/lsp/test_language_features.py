@@ -50,7 +50,7 @@ async def test_a_mistake_is_marked_and_its_fix_mends_it(editor, right, wrong, ma
 )
 async def test_a_text_that_cannot_be_read_gets_a_diagnostic_and_the_server_goes_on(editor, text, code):
     assert (await editor.write(text))[-1].code == code
-    assert await editor.ask("hover", position=types.Position(0, 0)) is None
+    assert await editor.ask("hover", position=types.Position(0, 9)) is None
     assert not await editor.write("\ufeff" + CAVE)
 
 
@@ -94,11 +94,11 @@ async def test_completion_knows_its_place(editor, game, after, typed, offered, w
 @pytest.mark.parametrize(
     ("place", "words"),
     [
-        ("Player, W‸all", ["layer 3 of 3", "`Player`, `Crate`, `Ящик`", "\n🟫      🟫\n"]),
+        ("Player, W‸all", ["layer 3 of 3", "`Player`, `Crate`, `Ящик`", "\n⬜      ⬜\n"]),
         ("| B‸ox", ["a property: `Crate` or `Ящик`"]),
         ("#p‸*.o", ["`*` is `Crate`"]),
-        ("-‸> [", ["4 rules", "left [ left Player | Box ] -> [ left Player | left Box ] sfx0"]),
-        ("l‸ate", ["after objects have moved", "late up [ Target Crate ] [ Ящик ] -> message"]),
+        ("-‸> [", ["4 rules", "down [ down Player | Box ] -> [ down Player | down Box ] sfx0"]),
+        ("l‸ate", ["after objects have moved", "late down [ Target Crate ] [ Ящик ] -> message"]),
         ("a‸ll Target", ["every cell"]),
     ],
 )

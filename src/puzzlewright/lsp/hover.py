@@ -20,6 +20,7 @@ _MOST_NAMES = 40
 _MOST_VARIANTS = 24
 _MOST_PICTURES = 12
 _LARGEST_SPRITE = 32
+_GREY = 0.15
 _SQUARES = {
     **{"🟥": "#dd2e44", "🟧": "#f4900c", "🟨": "#fdd858", "🟩": "#58a139", "🟦": "#3585d8"},
     **{"🟪": "#aa6ed6", "🟫": "#8a5a3a", "⬛": "#202020", "⬜": "#d6d7d8"},
@@ -108,7 +109,9 @@ def _fits(sprite: Sprite) -> bool:
 def _square(color: str | None) -> str:
     if color is None:
         return "  "
-    return min(_SQUARES, key=lambda square: math.dist(channels(_SQUARES[square])[:3], channels(color)[:3]))
+    shade = channels(color)[:3]
+    squares = "⬛⬜" if max(shade) - min(shade) < _GREY else _SQUARES
+    return min(squares, key=lambda square: math.dist(channels(_SQUARES[square])[:3], shade))
 
 
 def _picture(sprite: Sprite) -> str:

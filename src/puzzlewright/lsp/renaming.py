@@ -42,9 +42,8 @@ def rename(document: Document, word: Word, new: str) -> list[types.TextEdit]:
         if edits and _gist(_edited(document, edits)) == _gist(document):
             return [types.TextEdit(document.range(token), text) for token, text in edits.items()]
     why = "A glyph that levels use needs one character. " if len(word.token.text) == 1 < len(new) else ""
-    raise InputError(
-        f"With {quote(new)} for {quote(document.text(word.token))} the game would change. {why}Nothing was renamed."
-    )
+    change = f"{quote(new)} for {quote(document.text(word.token))}"
+    raise InputError(f"With {change} the game would change. {why}Nothing was renamed.")
 
 
 def _check_name(document: Document, word: Word, new: str) -> None:
