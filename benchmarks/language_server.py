@@ -187,7 +187,7 @@ async def rename(games, options):
                 found = list(digests(game, trace, item.name))
                 boards += len(found)
                 # A few games rest on a defect of the official engine, and are held to their own boards.
-                recorded = [int(digest, 16) for digest in trace["boards"]]
+                recorded = [int(digest, 16) for digest in trace["boards"].split()]
                 is_same &= found == recorded or found == list(digests(original, trace, item.name))
             outcomes["the same boards" if is_same else "DIFFERENT"] += 1
     print(f"rename in {len(games)} games: {dict(outcomes)}; {boards:,} boards compared")
@@ -256,7 +256,9 @@ def main():
     games = []
     for case in [case for case in cases if case["runs"]][:: options.every]:
         with suppress(pw.InputError):
-            games.append((case, pw.loads(read_source(options.index.parent / case["file"])).definition.source))
+            games.append(
+                (case, pw.loads(read_source(options.index.with_suffix("") / case["file"])).definition.source)
+            )
     for name in options.parts or parts:
         asyncio.run(parts[name](games, options))
 

@@ -1,4 +1,15 @@
-"""The stages of the compiler, in order."""
+"""The stages of the compiler, in order. None imports NumPy or llvmlite.
+
+Each hands immutable data to the next, and adds its findings to one `Reporter`:
+
+    source    clean text, from a file's bytes
+    dialects  the `Grammar`, which tells the other stages which language they read
+    lexer     lines by section, with comments blanked out so that columns stay true
+    parse     the tree of `syntax.py`, in which every token has a line and a column
+    tagging   in Next, the same tree with its tags, mappings and prefixes written out
+    resolve   the meaning of each name; layers, levels, sounds and settings
+    lower     the groups of variants of `rules.py`, as bit masks
+"""
 
 import gc
 from collections.abc import Iterator

@@ -12,7 +12,7 @@ class SolverJob(TypedDict):
     time_limit: float
 
 
-class LevelFinding(TypedDict):
+class SolverFinding(TypedDict):
     summary: str
     length: int | None
     """That of the best solution found."""
@@ -24,7 +24,7 @@ class LevelFinding(TypedDict):
 class LevelNews(TypedDict, total=False):
     records_file: str
     level: int
-    finding: LevelFinding
+    finding: SolverFinding
     record_length: int | None
     """The record wins in so many moves, or says that nothing wins."""
     record_fault: str

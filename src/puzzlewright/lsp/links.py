@@ -39,15 +39,16 @@ class WorkbenchLinks(ExitStack):
         if window and window.show_document and window.show_document.support:
             self.enter_context(handover.listen(show))
 
-    def play(self, uri: str, level: int) -> None:
+    async def play(self, uri: str, level: int) -> None:
         path, document = file_of(uri), self._session.documents.get(uri)
         saved = None
         with suppress(InputError):
             saved = path and read_source(path)
         if not (path and document and document.reading) or saved != document.reading.source:
             self._session.tell("The workbench plays the file as it is saved. Save it, and try again.")
-        elif address := handover.open_level(path, level):
-            threading.Thread(target=_browse, args=(address,), daemon=True).start()
+        elif (address := await asyncio.to_thread(handover.open_level, path, level)) is not None:
+            if address:  # Otherwise a tab that was open has gone there.
+                threading.Thread(target=_browse, args=(address,), daemon=True).start()
         else:
             command = [sys.executable, "-P", "-m", "puzzlewright", "play", str(path), "--level", str(level)]
             workbench = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL)

@@ -64,9 +64,10 @@ def _ways(document: Document, word: Word, new: str) -> Iterator[_Edits]:
     # A tag, or a name that is part of others.
     names = (each.token for each in document.words.every() if each.kind is WordKind.NAME)
     yield uses | {part: new for name in names for part in _parts(name) if part.text == word.token.text}
-    # The engine looks for `player`, `background` and the mouse's objects, so the old name stays as an alias.
+    # The old name stays as an alias if it is a glyph, or one that the engine looks for, such as `player`.
     if (declared := document.words.declared.get(word.symbol)) in uses:
-        yield uses | {declared: f"{new} {document.text(declared)}"}
+        renamed = {use: new for use in uses if document.words.lines[use.line][0] != "levels"}
+        yield renamed | {declared: f"{new} {document.text(declared)}"}
 
 
 def _parts(name: Token) -> list[Token]:

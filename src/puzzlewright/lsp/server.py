@@ -171,8 +171,8 @@ def _add_solver(session: EditorSession, links: WorkbenchLinks) -> None:
         ]
 
     @session.command(PLAY)
-    def play(uri: str, level: int) -> None:
-        links.play(uri, level)
+    async def play(uri: str, level: int) -> None:
+        await links.play(uri, level)
 
 
 def _play(title: str, document: Document, level: int) -> types.Command:

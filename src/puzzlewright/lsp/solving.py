@@ -19,7 +19,7 @@ import psutil
 
 from puzzlewright.language import Definition
 from puzzlewright.language.definition import Dialect
-from puzzlewright.lsp.findings import LevelFinding, LevelNews, SolverJob
+from puzzlewright.lsp.findings import LevelNews, SolverFinding, SolverJob
 
 _PAUSE = 0.4
 """Seconds without typing before solving starts."""
@@ -34,7 +34,7 @@ class GameProgress:
     game: Definition
     path: Path | None
     keys: list[bytes]
-    findings: dict[int, LevelFinding]
+    findings: dict[int, SolverFinding]
     records: dict[int, LevelNews] = field(default_factory=dict)
     records_file: Path | None = None
     records_stamp: int | None = None
@@ -53,7 +53,7 @@ class BackgroundSolver:
         self.games: dict[str, GameProgress] = {}
         self._time_limit = time_limit
         self._on_news = on_news
-        self._kept: OrderedDict[bytes, LevelFinding] = OrderedDict()
+        self._kept: OrderedDict[bytes, SolverFinding] = OrderedDict()
         self._task: asyncio.Task[None] | None = None
 
     def submit(self, uri: str, game: Definition, path: Path | None) -> None:

@@ -16,7 +16,7 @@ from puzzlewright.design.rating import rate
 from puzzlewright.engine import Game, count_moves, loads
 from puzzlewright.engine.replay import replay
 from puzzlewright.errors import InputError
-from puzzlewright.lsp.findings import LevelFinding, LevelNews, SolverJob
+from puzzlewright.lsp.findings import LevelNews, SolverFinding, SolverJob
 from puzzlewright.search import Limits, Verdict
 
 _FIRST_LOOK = 1.0
@@ -53,7 +53,7 @@ def _records(game: Game, path: str) -> Iterator[LevelNews]:
             yield {"level": level, "record_fault": "record broken: its moves no longer win"}
 
 
-def _finding(game: Game, level: int, limits: Limits) -> LevelFinding:
+def _finding(game: Game, level: int, limits: Limits) -> SolverFinding:
     try:
         rating = rate(game, level, limits)
     except InputError as error:
