@@ -12,8 +12,9 @@ import click
     metavar="S",
     help="Seconds of search for each level; 0 turns the solver off.",
 )
+@click.option("--no-lenses", is_flag=True, help="Show verdicts as diagnostics, for an editor without lenses.")
 @click.option("--stdio", is_flag=True, hidden=True, expose_value=False)  # Many editors add it.
-def command(time_limit: float) -> None:
+def command(time_limit: float, no_lenses: bool) -> None:
     """Run the language server for PuzzleScript, on standard input and output.
 
     Your text editor starts it. It gives diagnostics, completion, hover and rename, and shows each level's
@@ -21,4 +22,4 @@ def command(time_limit: float) -> None:
     """
     from puzzlewright.lsp.server import serve  # Slow to import.
 
-    serve(time_limit)
+    serve(time_limit, has_lenses=not no_lenses)

@@ -101,6 +101,7 @@ def _gist(document: Document) -> object:
         source="",
         objects=tuple(item._replace(name="") for item in game.objects),
         sections=tuple(section._replace(name="") for section in game.sections),
+        recolorings={},
         glyphs={},
         names={},
         diagnostics=(),

@@ -25,10 +25,10 @@ PLAY = "puzzlewright.play"
 _Answer = Callable[[Document, Reading, Any], object]
 
 
-def serve(time_limit: float) -> None:
+def serve(time_limit: float, has_lenses: bool) -> None:
     # pygls warns of each request that is cancelled, which is how editors normally work.
     logging.basicConfig(level=logging.ERROR)
-    session = EditorSession(time_limit)
+    session = EditorSession(time_limit, has_lenses)
     with WorkbenchLinks(session) as links:
         _add_lifecycle(session, links)
         _add_language(session)
@@ -158,16 +158,6 @@ def _add_solver(session: EditorSession, links: WorkbenchLinks) -> None:
         return [
             types.CodeLens(document.line_range(line, line), _play(title, document, level))
             for line, title, level in [*remarks(game, session.solver.games.get(document.uri)), *plays]
-        ]
-
-    @_answers(session, types.TEXT_DOCUMENT_INLAY_HINT, compiled=True)
-    def hints(document: Document, reading: Reading, params: types.InlayHintParams) -> object:
-        if (game := document.definition) is None or session.shows_lenses:
-            return []
-        return [
-            types.InlayHint(document.line_range(line, line).end, text, padding_left=True)
-            for line, text, _ in remarks(game, session.solver.games.get(document.uri))
-            if params.range.start.line < line <= params.range.end.line + 1
         ]
 
     @session.command(PLAY)

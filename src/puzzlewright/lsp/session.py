@@ -11,20 +11,22 @@ from pygls.uris import to_fs_path
 
 from puzzlewright.lsp.diagnostics import shown
 from puzzlewright.lsp.document import Document
+from puzzlewright.lsp.lenses import remarks
 from puzzlewright.lsp.solving import BackgroundSolver
 
 _GATHER_NEWS = 0.1
-"""Seconds for which the solver's findings gather before the editor is told to ask for them."""
+"""Seconds for which the solver's findings gather before the editor is told."""
 
 
 class EditorSession(LanguageServer):
-    def __init__(self, time_limit: float) -> None:
+    def __init__(self, time_limit: float, has_lenses: bool) -> None:
         # Whole texts are sent: they are short, and pygls would count a form feed or U+2028 as a line's end.
         version = importlib.metadata.version("puzzlewright")
         super().__init__("puzzlewright", version, text_document_sync_kind=types.TextDocumentSyncKind.Full)
         self.documents: dict[str, Document] = {}
         self.solver = BackgroundSolver(time_limit, self._refresh_soon)
         self.shows_images = False
+        self._has_lenses = has_lenses
         self._checks: dict[str, asyncio.Task[None]] = {}
         self._compiling = asyncio.Lock()
         self._refresh: asyncio.TimerHandle | None = None
@@ -53,11 +55,6 @@ class EditorSession(LanguageServer):
                 raise JsonRpcException("The text has changed.", types.LSPErrorCodes.ContentModified)
         return document
 
-    @property
-    def shows_lenses(self) -> bool:
-        abilities = self.client_capabilities.text_document
-        return bool(abilities and abilities.code_lens)
-
     def tell(self, message: str) -> None:
         self.window_show_message(types.ShowMessageParams(types.MessageType.Warning, message))
 
@@ -74,12 +71,19 @@ class EditorSession(LanguageServer):
             if is_current():
                 await asyncio.to_thread(document.compile)
         if is_current():
-            found = [shown(document, each) for each in document.diagnostics]
-            self.text_document_publish_diagnostics(
-                types.PublishDiagnosticsParams(document.uri, found, document.version)
-            )
             if document.definition:
                 self.solver.submit(document.uri, document.definition, file_of(document.uri))
+            self._publish(document)
+
+    def _publish(self, document: Document) -> None:
+        found = [shown(document, each) for each in document.diagnostics]
+        if document.definition and not self._has_lenses:
+            found += [
+                types.Diagnostic(document.line_range(line, line), text, types.DiagnosticSeverity.Hint)
+                for line, text, _ in remarks(document.definition, self.solver.games.get(document.uri))
+            ]
+        params = types.PublishDiagnosticsParams(document.uri, found, document.version)
+        self.text_document_publish_diagnostics(params)
 
     def _refresh_soon(self) -> None:
         self._refresh = self._refresh or asyncio.get_running_loop().call_later(
@@ -88,12 +92,12 @@ class EditorSession(LanguageServer):
 
     def _send_refresh(self) -> None:
         self._refresh = None
-        abilities = self.client_capabilities.workspace or types.WorkspaceClientCapabilities()
-        if self.shows_lenses:
-            if abilities.code_lens and abilities.code_lens.refresh_support:
-                self.workspace_code_lens_refresh(None)
-        elif abilities.inlay_hint and abilities.inlay_hint.refresh_support:
-            self.workspace_inlay_hint_refresh(None)
+        abilities = self.client_capabilities.workspace
+        if not self._has_lenses:
+            for uri in self.solver.games:
+                self._publish(self.documents[uri])
+        elif abilities and abilities.code_lens and abilities.code_lens.refresh_support:
+            self.workspace_code_lens_refresh(None)
 
 
 def file_of(uri: str) -> Path | None:
