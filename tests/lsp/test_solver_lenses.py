@@ -66,7 +66,7 @@ async def test_without_lenses_verdicts_are_diagnostics():
 
 async def test_the_workbench_opens_a_line_in_the_editor(editor, client):
     await editor.write(CAVE)
-    assert await asyncio.to_thread(handover.open_line, editor.path, 44, 20)
+    assert await asyncio.to_thread(handover.open_line, editor.path, 43, 20)
     await editor.ask("codeLens")
     shown = client.shown_documents[-1]
     assert (shown.uri, shown.selection.start) == (editor.uri, editor.at("(😀İ) ‸Crate"))

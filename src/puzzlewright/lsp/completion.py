@@ -77,7 +77,7 @@ class _Completer:
     def _prelude(self) -> _Items:
         key = self._words[0] if self._words else None
         if key is None:
-            keys = vocabulary.VALUED_KEYS + vocabulary.FLAGS
+            keys: tuple[str, ...] = vocabulary.VALUED_KEYS + vocabulary.FLAGS
             keys += vocabulary.NEXT_VALUED_KEYS + vocabulary.NEXT_FLAGS if self._grammar.is_next else ()
             present = {key.text for key, _ in self._reading.written.settings if key.line != self._line.number}
             yield from self._keywords(

@@ -87,7 +87,7 @@ class BackgroundSolver:
         known = progress.findings
         job: SolverJob = {
             "source": progress.game.source,
-            "path": progress.path and os.fspath(progress.path),
+            "path": os.fspath(progress.path) if progress.path else None,
             "tried": {
                 str(n): known[n]["seconds"] if n in known else 0 for n in range(1, len(progress.keys) + 1)
             },
