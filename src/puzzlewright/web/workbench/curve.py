@@ -3,10 +3,12 @@
 from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
+from puzzlewright.analysis.facts import cells_of
 from puzzlewright.authoring import curve_svg
 from puzzlewright.design.mechanics import find_mechanics
 from puzzlewright.design.rating import Rating
 from puzzlewright.engine import Game
+from puzzlewright.language.rules import Variant
 from puzzlewright.web.channel import Fields
 
 EASY = 12
@@ -25,13 +27,31 @@ class Gap(NamedTuple):
 
 
 def curve_view(game: Game, ratings: Mapping[int, Rating | None], width: int) -> Fields:
-    mechanics = list(find_mechanics(game))
+    mechanics, definition = find_mechanics(game), game.definition
+    groups = definition.rules.groups + definition.late_rules.groups
+    active = {variant.line for group in groups for variant in group.variants if not _only_forbids(variant)}
+    enabling = [name for name, lines in mechanics.items() if lines & active]
     return {
         "picture": curve_svg(ratings, mechanics, width=width),
-        "mechanics": mechanics,
+        "mechanics": list(mechanics),
         "unrated": [level for level, rating in ratings.items() if not rating],
-        "gaps": [gap._asdict() for gap in find_gaps(ratings, mechanics)],
+        "gaps": [gap._asdict() for gap in find_gaps(ratings, enabling)],
     }
+
+
+def _only_forbids(variant: Variant) -> bool:
+    """Deleting such a rule leaves a level easier, so it is no gap if no level depends on it."""
+    if {"cancel", "restart"}.intersection(variant.commands):
+        return True
+    writes = [(cell.pattern.present, cell.write) for cell in cells_of(variant) if cell.write]
+    return "win" not in variant.commands and not any(
+        write.move
+        or write.random_objects
+        or write.random_directions
+        or write.place & ~present
+        or (write.clear & (present if write.place else -1) & ~write.place)
+        for present, write in writes
+    )
 
 
 def find_gaps(ratings: Mapping[int, Rating | None], mechanics: Iterable[str]) -> Iterator[Gap]:

@@ -11,6 +11,7 @@ from puzzlewright.design.mechanics import find_mechanics
 from puzzlewright.design.needs import check_essential, known_needs
 from puzzlewright.design.rating import assess
 from puzzlewright.engine import Board, Game, count_moves
+from puzzlewright.engine.replay import replay
 from puzzlewright.resources import default_threads
 from puzzlewright.search import Limits, Result, Verdict, solve
 from puzzlewright.web.channel import Fields, sentence
@@ -95,6 +96,11 @@ def _needs(game: Game, board: Board, record: Record | None, moves: str, limits: 
     mechanics = find_mechanics(game) | intent.essential
     keys = [need for need in known_needs(game, None) if need not in game.definition.labels]
     essential = check_essential(game, board, limits, moves=moves, mechanics=mechanics)
+    # Moves that win once some rules are deleted can be watched only if they win with those rules too.
+    essential = tuple(
+        check if check.moves is None or replay(game, board, check.moves).won else replace(check, moves=None)
+        for check in essential
+    )
     needs = design.check_needs(game, board, [*intent.needs, *keys], limits, moves=moves)
     return [
         {**vars(check), "is_mechanic": is_mechanic, "is_recorded": check.need in recorded}

@@ -8,9 +8,12 @@ from typing import NamedTuple
 from puzzlewright.authoring import record_solution, solutions_path
 from puzzlewright.authoring.editing import LevelEditor
 from puzzlewright.authoring.game_text import FileEdit, GameText
+from puzzlewright.authoring.intent import intent_of
 from puzzlewright.authoring.saving import renumbered, save
 from puzzlewright.authoring.solutions import change_solutions
+from puzzlewright.design.needs import check_essential
 from puzzlewright.engine import Board
+from puzzlewright.engine.replay import replay
 from puzzlewright.errors import InputError
 from puzzlewright.files import FileChangedError
 from puzzlewright.language.definition import Definition
@@ -20,6 +23,7 @@ from puzzlewright.web.draft import Draft
 from puzzlewright.web.edition import Edition
 from puzzlewright.web.game_file import GameFile
 from puzzlewright.web.workbench import protocol, sounds, sprites
+from puzzlewright.web.workbench.survey import read_records
 
 MOST_UNDOS = 100
 RECORDING_SECONDS = 10.0
@@ -222,9 +226,19 @@ class Saver:
         won = draft and draft.renamed(lineage.renamed).to_board(game.definition)
         if won and won != game.board(level):
             raise InputError("the board that you won is not in the file; save it first")
-        path = solutions_path(self._file.path)
+        if not replay(game, level, moves).won:
+            raise InputError(f"those moves do not win level {level}")
+        path, old = solutions_path(self._file.path), (read_records(self._file, edition) or {}).get(level)
+        checks = check_essential(game, level, Limits(time_limit=RECORDING_SECONDS), moves=moves)
+        # What was proved with more time is not given up for lack of it.
+        recorded = intent_of(game, old).essential
+        essential = [
+            own.need for own in checks if own.needed or (own.needed is None and own.need in recorded)
+        ]
+        undecided = [own.need for own in checks if own.needed is None and own.need not in recorded]
         if path.exists():
-            change_solutions(path, lambda old: renumbered(old, game.definition, lineage.owners(old)))
-        record = record_solution(path, game, level, moves, limits=Limits(time_limit=RECORDING_SECONDS))
-        essential = f" Essential: {', '.join(record.essential)}." if record.essential else ""
-        return f"Recorded `{record.moves}` for level {level}.{essential}"
+            change_solutions(path, lambda own: renumbered(own, game.definition, lineage.owners(own)))
+        record = record_solution(path, game, level, moves, essential=essential)
+        lists = {"Essential": essential, "Not decided in time": undecided}
+        remarks = "".join(f" {heading}: {', '.join(names)}." for heading, names in lists.items() if names)
+        return f"Recorded `{record.moves}` for level {level}.{remarks}"

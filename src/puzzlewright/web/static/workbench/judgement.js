@@ -60,7 +60,7 @@ export class Judgement extends Emitter {
     const { result, difficulty, needs = [], objection, fault } = this.#known;
     this.node.classList.remove("stale");
     this.#drawOverlay();
-    if (!result) return fill(this.node, element("span", { class: "bad" }, fault));
+    if (!result) return showError(this.node, new Error(fault));
     const isOpen = result.verdict === "unknown" && !result.is_final;
     const tone = { solved: "good", unsolvable: "bad" }[result.verdict] ?? "quiet";
     const text = isOpen ? "searching…" : headline(result);
@@ -72,12 +72,13 @@ export class Judgement extends Emitter {
     const unproved = names((own) => own.needed === null);
     // Moves that win once a mechanic is deleted may do something else while it is there.
     const bypass = (kind, text, own, title) => this.#watchable(kind, text, own.is_mechanic ? `${title} these rules deleted` : `${title}out it`, own.moves);
-    fill(
-      this.node,
+    const lead = [
       this.#watchable(`verdict ${tone}`, text, explanation(result), result.moves),
       !result.is_final && element("span", { class: "spinner" }),
-      objection && element("span", { class: "mark broken", title: objection }, "not on the official engine"),
       difficulty !== undefined && element("span", { class: "difficulty quiet", title: DIFFICULTY }, `difficulty ${Math.round(difficulty)}`),
+    ];
+    const marks = [
+      objection && element("span", { class: "mark broken", title: objection }, "not on the official engine"),
       shown.filter((own) => own.needed === false).map((own) => bypass("mark bypassed", `${own.need} bypassed`, own, "The solutions file asks for it, but the level can be won with")),
       essential.length > 0 && element("span", { class: "mark needed", title: "Proved: with these rules deleted, the level cannot be won" }, `essential: ${essential.join(", ")}`),
       needed.length > 0 && element("span", { class: "mark needed", title: "Proved: no solution does without" }, `needs ${needed.join(", ")}`),
@@ -86,7 +87,8 @@ export class Judgement extends Emitter {
         ? others.map((own) => bypass("mark was", `without ${own.need}`, own, "It can be won with"))
         : element("span", { class: "mark was", title: others.map(({ need }) => need).join(", ") }, `${others.length} not essential`),
       fault && element("span", { class: "bad" }, fault),
-    );
+    ];
+    fill(this.node, element("span", { class: "lead" }, lead), element("span", { class: "marks" }, ...marks));
   }
 
   #watchable(kind, text, title, moves) {

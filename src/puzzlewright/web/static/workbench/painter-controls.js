@@ -71,7 +71,7 @@ export class PainterControls {
     const spacer = () => element("span", { class: "spacer" });
     const overlay = element("label", { title: "Mark dead and spare cells (O)" }, this.#overlay, "Dead and spare cells");
     byId("stage").before(
-      element("div", { class: "painter" }, row(this.#name, judgement.node, group(buttons.revert, buttons.save, buttons.dismiss, buttons.adopt, buttons.play)), this.#note),
+      element("div", { class: "painter" }, element("div", { id: "sheet-bar" }, judgement.node, this.#name, group(buttons.revert, buttons.save, buttons.dismiss, buttons.adopt, buttons.play)), this.#note),
     );
     byId("stage").after(
       element(

@@ -44,6 +44,11 @@ export class PixelGrid {
   });
   #cursor = [0, 0];
   #size = [1, 1];
+  #checks = svgElement(
+    "pattern",
+    { id: "checks", width: 0.5, height: 0.5, patternUnits: "userSpaceOnUse" },
+    svgElement("path", { d: "M0 0h.25v.5H.5V.25H0z" }),
+  );
   #frame = svgElement("rect", { class: "cursor", width: 1, height: 1 });
 
   /**
@@ -82,7 +87,7 @@ export class PixelGrid {
     const pixel = (color, x, y) =>
       svgElement("rect", { x, y, width: 1, height: 1, ...(color ? { fill: color } : { class: "clear" }) });
     const pixels = rows.flatMap((row, y) => row.map((color, x) => pixel(color, x, y)));
-    fill(this.node, pixels, this.#frame);
+    fill(this.node, this.#checks, pixels, this.#frame);
     if (!this.#moveTo(this.#cursor)) this.#moveTo([0, 0]);
   }
 

@@ -7,7 +7,7 @@ import { lineLink } from "./marks.js";
 
 /** By a seed's last digit. */
 const KINDS = ["Coin", "Laser", "Explosion", "Power-up", "Hit", "Jump", "Blip", "Push", "Random", "Bird"];
-const MOST_HEARD = 12;
+const MOST_HEARD = 8;
 
 /** @typedef {{ trigger: string, line: number, seed: string }} Sound */
 
