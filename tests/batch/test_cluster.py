@@ -5,14 +5,18 @@ import signal
 import socket
 import subprocess
 import sys
+import threading
 
 import psutil
 import pytest
 from distributed import Client, LocalCluster
-from support.crates import json_rows, run
+from support import makers
+from support.crates import crates, json_rows, run
 from support.solving import EASY, STUCK, VAST, solving, stored_rows, wait_for, write_game
 
+import puzzlewright as pw
 from puzzlewright.batch import cluster as batch_cluster
+from puzzlewright.batch.data_sets import write_data_set
 
 pytestmark = pytest.mark.slow
 
@@ -85,3 +89,28 @@ def test_says_what_to_install():
     result = subprocess.run(command, capture_output=True, text=True)
     assert result.returncode == 2
     assert "puzzlewright[cluster]" in result.stderr
+
+
+def test_makes_a_data_set_without_repeats(client, tmp_path):
+    def write(make, **options):
+        game, limits = pw.loads(crates(EASY)), pw.Limits(**options)
+        return write_data_set(
+            tmp_path / "levels.jsonl",
+            game,
+            make,
+            count=12,
+            key=tuple,
+            seed="1",
+            settings={},
+            limits=limits,
+            cluster=client.scheduler.address,
+        )
+
+    with pytest.raises(pw.InputError, match="no levels today"):
+        write(makers.broken)
+    stop = threading.Event()
+    threading.Thread(target=lambda: (wait_for(lambda: searching(client)), stop.set())).start()
+    assert write(makers.waiting, stop=stop) == 0
+    wait_for(lambda: not searching(client))
+    assert write(makers.corridors) == 12
+    assert len({row["moves"] for row in stored_rows(tmp_path / "levels.jsonl")}) == 12

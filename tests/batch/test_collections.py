@@ -7,7 +7,10 @@ import pytest
 from support.crates import json_rows, run
 from support.solving import EASY, STUCK, VAST, has_ended, solving, stored_rows, wait_for, write_game
 
-from puzzlewright.batch import gather
+from puzzlewright.batch import Settings, gather
+from puzzlewright.batch.rows import release
+from puzzlewright.batch.tasks import Task
+from puzzlewright.search import Limits
 
 
 @pytest.fixture
@@ -91,11 +94,40 @@ def test_a_file_of_format_1_opens_whole(tmp_path, monkeypatch):
     shutil.copytree(Path(__file__).with_name("format_1"), tmp_path, dirs_exist_ok=True)
     monkeypatch.chdir(tmp_path)
     stored = Path("results.jsonl")
-    content, envelope = stored.read_bytes(), ("format", "levels", "source_sha256", "settings")
-    assert json_rows(solve("game.txt", "--all", "-o", stored)) == [
-        {name: value for name, value in row.items() if name not in envelope} for row in stored_rows(stored)
-    ]
-    assert stored.read_bytes() == content
+    before = stored_rows(stored)
+    solve("game.txt", "--all", "--level=2", "-o", stored)
+    first, second, third = stored_rows(stored)
+    assert (first, third, second["release"]) == (before[0], before[2], release())
+    answers = ("game", "level", "verdict", "moves", "shortest", "count", "solutions")
+    rows = json_rows(solve("game.txt", "--all", "-o", stored))
+    for old, printed, kept in zip(before, rows, stored_rows(stored), strict=True):
+        assert all(old[name] == printed[name] == kept[name] for name in answers)
+
+
+@pytest.mark.parametrize(
+    ("written_by", "verdict"),
+    [({}, "solved"), ({"release": "0.1.9"}, "solved"), ({"release": "10.0"}, "unsolvable")],
+)
+def test_the_proofs_of_an_older_release_are_made_again(games, output, written_by, verdict):
+    solve("games/more", "-o", output)
+    (row,) = stored_rows(output)
+    del row["release"]
+    false = json.dumps(row | written_by | {"verdict": "unsolvable", "moves": None, "shortest": False})
+    output.write_text(false + "\n")
+    printed = json_rows(solve("games/more", "-o", output))
+    assert [row["verdict"] for row in printed + stored_rows(output)] == [verdict, verdict]
+    if verdict == "solved":
+        # As a run leaves it that is killed before it has put the file in order.
+        content = output.read_text()
+        output.write_text(f"{false}\n{content}")
+        assert (json_rows(solve("games/more", "-o", output)), output.read_text()) == (printed, content)
+
+
+@pytest.mark.parametrize(("moves", "verdict"), [("R" * 40, "solved"), ("L", "unknown")])
+def test_an_older_solution_that_wins_outlives_a_search_that_is_cut_short(games, moves, verdict):
+    source = gather([str(write_game(games / "long.txt", "p*" + "." * 39 + "o"))])[0]
+    row = Task(source, 1, Settings(), moves).perform(Limits(state_limit=1), lambda progress: None)
+    assert (row.result.verdict, row.result.shortest) == (verdict, False)
 
 
 def test_goes_on_after_a_torn_line_and_from_another_spelling_of_the_path(games, output):

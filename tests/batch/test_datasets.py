@@ -1,3 +1,4 @@
+import json
 import os
 import signal
 import subprocess
@@ -48,6 +49,15 @@ def test_a_second_run_measures_only_what_is_missing(monkeypatch):
     second = analyze("games", "--json", "-o", OUTPUT)
     assert (second.stdout, measured) == (whole, [1, 1])
     assert [row["level"] for row in stored_rows(OUTPUT)] == [row["level"] for row in json_rows(second)]
+
+
+def test_the_figures_of_an_older_release_are_measured_again():
+    analyze("games/a.txt", "-o", OUTPUT)
+    rows = stored_rows(OUTPUT)
+    false = [{name: row[name] for name in row if name != "release"} | {"shortest": 9} for row in rows]
+    OUTPUT.write_text("".join(json.dumps(row) + "\n" for row in false))
+    analyze("games/a.txt", "-o", OUTPUT)
+    assert [row["shortest"] for row in stored_rows(OUTPUT)] == [2, None]
 
 
 def test_the_files_of_other_questions_are_left_alone():

@@ -1,4 +1,5 @@
 import os
+import select
 import signal
 import subprocess
 import sys
@@ -6,6 +7,7 @@ from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
+from support.solving import wait_for, write_game
 
 from puzzlewright.cli import main
 from puzzlewright.cli.signals import stop_on_signals
@@ -44,3 +46,21 @@ def test_a_signal_asks_to_stop_unless_it_was_ignored(name):
             assert (stop.is_set(), signal.getsignal(number)) == (stops, inherited)
     finally:
         signal.signal(number, before)
+
+
+@pytest.mark.skipif(os.name != "posix", reason="sends a signal")
+@pytest.mark.parametrize("command", ["solve", "calc"])
+def test_ctrl_c_ends_a_run_whose_output_no_one_reads(command, tmp_path):
+    room = write_game(tmp_path / "game.txt", "p......... " + ".......... " * 8 + "........*o")
+    question = [room, "--all"] if command == "solve" else ["0;0;16;;;2;add_1_;sub_1_;"]
+    reader, writer = os.pipe()
+    arguments = [sys.executable, "-m", "puzzlewright", command, *question, "--limit=0"]
+    with subprocess.Popen(arguments, stdout=writer, stderr=subprocess.PIPE, text=True) as process:
+        try:
+            wait_for(lambda: not select.select([], [writer], [], 0)[1])
+            process.send_signal(signal.SIGINT)
+            assert process.wait(60) == 1
+            assert "Traceback" not in process.stderr.read()
+        finally:
+            os.close(reader)
+            os.close(writer)

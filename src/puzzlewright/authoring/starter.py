@@ -1,5 +1,6 @@
 """The files that a new game starts with."""
 
+import contextlib
 import os
 import re
 import shlex
@@ -43,28 +44,48 @@ jobs:
 
 
 def start_game(name: str) -> tuple[Path, ...]:
-    """Writes the game, its solutions and a workflow. A name with folders in it puts them all there.
+    """Writes the game and its solutions, and a workflow at the root of the repository that they are in.
 
-    Raises InputError, having written nothing, if one of them exists.
+    Outside a repository, the game's folder is taken for the root. Raises InputError, having written nothing.
     """
     folder, stem = os.path.split(name)
     stem = stem.removesuffix(".txt")
     if not _NAME.fullmatch(stem):
         raise InputError(f"{stem!r} cannot name a game: use up to 80 letters, digits, spaces and - _ . '")
-    game = Path(folder, f"{stem}.txt")
-    paths = game, solutions_path(game), Path(folder, ".github", "workflows", f"{stem}.yml")
+    game, place = Path(folder, f"{stem}.txt"), Path(os.path.realpath(folder))
+    root = next((each for each in (place, *place.parents) if os.path.lexists(each / ".git")), place)
+    from_root = (place.relative_to(root) / game.name).as_posix()
+    if not from_root.isprintable() or "${{" in from_root or from_root.startswith("-"):
+        raise InputError(f"a workflow cannot name the file {from_root!r}; choose another folder")
+    workflows = Path(folder if root == place else os.path.relpath(root), ".github", "workflows")
+    paths = game, solutions_path(game), workflows / f"{stem}.yml"
     if taken := [path for path in paths if os.path.lexists(path)]:
         raise InputError(f"{taken[0]} is there already; choose another name")
     title = " ".join(word[:1].upper() + word[1:] for word in re.split(r"[ _-]+", stem))
     source = resources.files(__package__).joinpath("starter.txt").read_text(encoding="utf-8")
     source = source.replace("Untitled", title.strip() or stem)
-    workflow = _WORKFLOW.format(game=shlex.quote(game.name))
-    try:
-        paths[2].parent.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(f"cannot make {paths[2].parent}: {error.strerror}") from error
-    replace_file(game, source.encode())
-    for level, (moves, needs) in enumerate(_INTENT, 1):
-        record_solution(paths[1], loads(source), level, moves, needs)
-    replace_file(paths[2], workflow.encode())
+    with contextlib.ExitStack() as undo:
+        for missing in (*reversed(game.parents), *reversed(paths[2].parents)):
+            if not os.path.lexists(missing):
+                _make_folder(missing)
+                undo.callback(_remove, missing)
+        for path in paths:
+            undo.callback(_remove, path)
+        replace_file(game, source.encode())
+        for level, (moves, needs) in enumerate(_INTENT, 1):
+            record_solution(paths[1], loads(source), level, moves, needs)
+        replace_file(paths[2], _WORKFLOW.format(game=shlex.quote(from_root)).encode())
+        undo.pop_all()
     return paths
+
+
+def _make_folder(path: Path) -> None:
+    try:
+        path.mkdir()
+    except OSError as error:
+        raise InputError(f"cannot make {path}: {error.strerror}") from error
+
+
+def _remove(path: Path) -> None:
+    with contextlib.suppress(OSError):
+        path.rmdir() if path.is_dir() else path.unlink()

@@ -1,7 +1,7 @@
 """Solves many levels at once: on threads, in worker processes or on a cluster.
 
-A `BatchRun` turns games into tasks, hands them to a pool and puts the rows back in order. `results` and
-`cluster` are slow to import, so they are imported by those who need them.
+A `BatchRun` turns games into tasks, hands them to a pool and puts the rows back in order. `results`,
+`data_sets` and `cluster` are slow to import, so they are imported by those who need them.
 """
 
 from puzzlewright.batch.local import LocalPool

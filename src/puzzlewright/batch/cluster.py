@@ -6,19 +6,18 @@ itself would count against every task beside it, and compiling games would hold 
 
 import asyncio
 import contextlib
-import importlib.metadata
 import logging
 import queue
 import threading
 import time
 from concurrent.futures import CancelledError
 from dataclasses import replace
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 from distributed import Client, Future, Security, get_worker, rpc
 
-from puzzlewright.batch.rows import CRASH
-from puzzlewright.batch.tasks import Task, TaskOutcome
+from puzzlewright.batch.rows import CRASH, release
+from puzzlewright.batch.tasks import Outcome, Work
 from puzzlewright.batch.worker import WorkerProcess
 from puzzlewright.errors import InputError
 from puzzlewright.resources import default_memory_limit
@@ -27,20 +26,21 @@ from puzzlewright.search import Limits, Progress
 CONNECT_SECONDS = 10
 CENSUS_SECONDS = 2
 
+Job = TypeVar("Job", bound=Work[Any])
+
 _of_thread = threading.local()
 
 log = logging.getLogger("puzzlewright")
 
 
-class ClusterPool:
+class ClusterPool(Generic[Job, Outcome]):
     """The threads are for each level, and the memory limit is for each Dask worker."""
 
     def __init__(self, address: str, limits: Limits) -> None:
         self._address = address
         self._limits = replace(limits, threads=limits.threads or 1, stop=None)
-        self._release = _release()
-        self._tasks: dict[Future[TaskOutcome], Task] = {}
-        self._done: queue.SimpleQueue[Future[TaskOutcome]] = queue.SimpleQueue()
+        self._tasks: dict[Future[Outcome], Job] = {}
+        self._done: queue.SimpleQueue[Future[Outcome]] = queue.SimpleQueue()
         self._width: int | None = None
         self._next_census = 0.0
         # Dask logs its failures with tracebacks. Those that matter here come as exceptions too.
@@ -53,12 +53,12 @@ class ClusterPool:
             cause = str(error) or "no answer"
             raise InputError(f"cannot reach a Dask scheduler at {address!r}: {cause}") from error
         try:
-            self._client.run_on_scheduler(_release)
-            self._client.run(_check_release, _release())
+            self._client.run_on_scheduler(release)
+            self._client.run(_check_release, release())
         except Exception as error:
             self.close()
             raise InputError(
-                f"the scheduler and the workers at {address!r} need puzzlewright {_release()} ({error})"
+                f"the scheduler and the workers at {address!r} need puzzlewright {release()} ({error})"
             ) from error
 
     @property
@@ -78,13 +78,13 @@ class ClusterPool:
     def __len__(self) -> int:
         return len(self._tasks)
 
-    def submit(self, task: Task) -> None:
+    def submit(self, task: Job) -> None:
         self._check_connection()
-        future = self._client.submit(solve_level, _Sealed(task, self._limits), self._release, pure=False)
+        future = self._client.submit(run_task, _Sealed(task, self._limits), release(), pure=False)
         self._tasks[future] = task
         future.add_done_callback(self._done.put)
 
-    def collect(self, timeout: float) -> tuple[Task, TaskOutcome] | None:
+    def collect(self, timeout: float) -> tuple[Job, Outcome] | None:
         self._check_connection()
         try:
             future = self._done.get(timeout=timeout)
@@ -102,7 +102,7 @@ class ClusterPool:
         except Exception as error:
             return task, task.failed(CRASH, f"{type(error).__name__}: {error}")
 
-    def activity(self) -> list[tuple[Task, Progress | None]]:
+    def activity(self) -> list[tuple[Job, Progress | None]]:
         return []
 
     def interrupt(self) -> None:
@@ -131,13 +131,13 @@ async def _greet(address: str) -> None:
 class _Sealed:
     """Dask looks inside tuples and dataclasses for other tasks, and rebuilds them."""
 
-    def __init__(self, task: Task, limits: Limits) -> None:
+    def __init__(self, task: Work[Any], limits: Limits) -> None:
         self.task, self.limits = task, limits
 
 
-def solve_level(sealed: _Sealed, release: str) -> TaskOutcome:
+def run_task(sealed: _Sealed, expected: str) -> Any:
     """Runs on a Dask worker. Its name is what the dashboard shows."""
-    _check_release(release)
+    _check_release(expected)
     host: Any = get_worker()
     key = host.get_current_task()
     allowed = host.memory_manager.memory_limit
@@ -155,10 +155,6 @@ def solve_level(sealed: _Sealed, release: str) -> TaskOutcome:
     return worker.perform(sealed.task, limits, stop_if_cancelled)
 
 
-def _release() -> str:
-    return importlib.metadata.version("puzzlewright")
-
-
 def _check_release(expected: str) -> None:
-    if _release() != expected:
-        raise RuntimeError(f"a worker has puzzlewright {_release()}, not {expected}")
+    if release() != expected:
+        raise RuntimeError(f"a worker has puzzlewright {release()}, not {expected}")

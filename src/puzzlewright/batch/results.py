@@ -2,13 +2,18 @@
 
 A row is appended and synced as soon as its level is done, so a kill can at most tear the last line. All
 other changes replace the file in one step.
+
+A release may mend a proof, so the rows of an older one are *outdated*: a run does their levels again. Such a
+row stays in the file until its successor is there.
 """
 
 import codecs
 import contextlib
 import json
+import logging
 import math
 import os
+import re
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path, PurePath
 from typing import Any, NamedTuple, TypeAlias
@@ -16,6 +21,7 @@ from typing import Any, NamedTuple, TypeAlias
 import filelock
 import pydantic
 
+from puzzlewright.batch.rows import release
 from puzzlewright.batch.sources import Source
 from puzzlewright.errors import InputError
 from puzzlewright.files import replace_file
@@ -23,21 +29,32 @@ from puzzlewright.files import replace_file
 FORMAT = 1
 _OPENING, _CLOSING = b'{"format": ', b"}}"
 _ADVICE = "name another --output file"
-_ENVELOPE = ("format", "levels", "source_sha256", "settings")
+_ENVELOPE = ("format", "release", "levels", "source_sha256", "settings")
 
 Fields: TypeAlias = dict[str, Any]
+
+log = logging.getLogger("puzzlewright")
 
 
 class _Heading(pydantic.BaseModel):
     """What every line has, whichever command wrote it."""
 
     format: int
+    release: str = "0"
     game: str
     level: int | None
     error: str | None = None
     levels: int | None
     source_sha256: str
     settings: Fields
+
+    @property
+    def is_outdated(self) -> bool:
+        return _numbers(self.release) < _numbers(release())
+
+
+def _numbers(version: str) -> list[int]:
+    return [int(number) for number in re.findall(r"\d{1,9}", version)[:3]]
 
 
 class _Entry(NamedTuple):
@@ -86,10 +103,12 @@ class ResultFile:
     ) -> None:
         self._path = path
         # JSON has no infinity.
-        self._settings = {name: None if value == math.inf else value for name, value in settings.items()}
+        finite = {name: None if value == math.inf else value for name, value in settings.items()}
+        self._settings: Fields = json.loads(json.dumps(finite))
         self._positions = {source: position for position, source in enumerate(sources)}
         self._counts: dict[Source, int] = {}
         self._kept: dict[tuple[Source, int], bytes] = {}
+        self._outdated: dict[tuple[Source, int], bytes] = {}
         self._entries: list[tuple[Source | None, _Entry]] = []
         """As in the file, each with its game if that is part of this run."""
         content = path.read_bytes()
@@ -100,12 +119,15 @@ class ResultFile:
             # A row with an error holds no result, so it gets another try.
             if source is None or not entry.heading.error:
                 self._keep(source, entry)
+        self._drop_superseded()
         if self._content() != content:
             replace_file(path, self._content())
+        if count := len(self._outdated.keys() - self._kept):
+            log.warning(f"An older release wrote {count:,} of the rows. Their proofs are not trusted.")
 
     @property
     def kept(self) -> int:
-        """How many rows of this run's games the file began with."""
+        """How many rows of this run's games the file began with, but for those that are outdated."""
         return len(self._kept)
 
     def level_count(self, source: Source) -> int | None:
@@ -115,16 +137,20 @@ class ResultFile:
         self._counts[source] = level_count
 
     def row(self, source: Source, level: int) -> Fields | None:
-        """One that the file began with."""
-        if (source, level) not in self._kept:
-            return None
-        stored = json.loads(self._kept[source, level])
-        return {name: value for name, value in stored.items() if name not in _ENVELOPE} | {
-            "game": source.name
-        }
+        """One that the file began with, and that is not outdated."""
+        return _fields(self._kept.get((source, level)), source)
+
+    def outdated_row(self, source: Source, level: int) -> Fields | None:
+        return _fields(self._outdated.get((source, level)), source)
+
+    def rows(self, source: Source) -> Iterator[Fields]:
+        """All that the file holds of a game."""
+        return filter(
+            None, (_fields(entry.line, source) for owner, entry in self._entries if owner == source)
+        )
 
     def add(self, source: Source, row: Fields) -> None:
-        envelope = FORMAT, self._counts.get(source), source.digest, self._settings
+        envelope = FORMAT, release(), self._counts.get(source), source.digest, self._settings
         fields = {"format": FORMAT} | row | dict(zip(_ENVELOPE, envelope, strict=True))
         line = json.dumps(fields).encode() + b"\n"
         with _reporting(self._path), self._path.open("ab") as file:
@@ -136,11 +162,24 @@ class ResultFile:
     def put_in_order(self) -> None:
         """This run's rows by game and level, after those of other games."""
         before = [*self._entries]
+        self._drop_superseded()
         self._entries.sort(
             key=lambda pair: (self._positions[pair[0]], pair[1].heading.level or 0) if pair[0] else (-1, 0)
         )
         if self._entries != before:
             replace_file(self._path, self._content())
+
+    def _drop_superseded(self) -> None:
+        current = {
+            (source, heading.level)
+            for source, (heading, _) in self._entries
+            if source and not heading.is_outdated and not heading.error
+        }
+        self._entries = [
+            (source, entry)
+            for source, entry in self._entries
+            if not (entry.heading.is_outdated and (source, entry.heading.level) in current)
+        ]
 
     def _parse(self, content: bytes, validate: Callable[[Fields], object]) -> Iterator[_Entry]:
         for number, raw in enumerate(content.removeprefix(codecs.BOM_UTF8).splitlines(keepends=True), 1):
@@ -178,13 +217,23 @@ class ResultFile:
             raise InputError(
                 f"{source.name!r} has changed since {self._path} was begun; remove its rows, or {_ADVICE}"
             )
-        if source and heading.level and heading.levels:
+        if source and heading.level and heading.is_outdated:
+            # Its count of levels is not trusted either, since a release may read a file better.
+            self._outdated[source, heading.level] = entry.line
+        elif source and heading.level and heading.levels:
             self._counts[source] = heading.levels
             self._kept[source, heading.level] = entry.line
         self._entries.append((source, entry))
 
     def _content(self) -> bytes:
         return b"".join(entry.line for _, entry in self._entries)
+
+
+def _fields(line: bytes | None, source: Source) -> Fields | None:
+    if line is None:
+        return None
+    row = {name: value for name, value in json.loads(line).items() if name not in _ENVELOPE}
+    return row | {"game": source.name}
 
 
 def _owners(headings: list[_Heading], sources: Sequence[Source]) -> dict[tuple[str, str], Source]:

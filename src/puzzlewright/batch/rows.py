@@ -43,8 +43,18 @@ class LevelRow:
         """Raises ValueError for anything else."""
         if not row.keys() >= set(_ALWAYS):
             raise ValueError("a field is missing")
+        if isinstance(words := row.get("reason"), str) and words not in set(Reason):
+            # Up to 0.2.0, the engine's message stood for the reason.
+            row = row | {"reason": Reason.TOO_LARGE, "note": words}
         found: LevelRow = _adapter().validate_python(row | {"result": row, "lists_all": "solutions" in row})
         return found
+
+
+@cache
+def release() -> str:
+    import importlib.metadata  # Slow to import, and only a result file or a cluster needs it.
+
+    return importlib.metadata.version("puzzlewright")
 
 
 @cache

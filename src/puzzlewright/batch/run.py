@@ -123,7 +123,8 @@ class BatchRun:
             if self._results is not None and (kept := self._results.row(source, level)):
                 self._finish(source, LevelRow.from_json(kept))
             else:
-                self.pool.submit(Task(source, level, self._settings))
+                outdated = self._results is not None and self._results.outdated_row(source, level)
+                self.pool.submit(Task(source, level, self._settings, outdated["moves"] if outdated else None))
 
     def _finish(self, source: Source, row: LevelRow) -> None:
         self._rows[source, row.level] = row

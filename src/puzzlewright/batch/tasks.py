@@ -2,11 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, replace
-from typing import Any, Literal, NamedTuple, TypeAlias
+from typing import Any, Literal, NamedTuple, Protocol, Self, TypeAlias, TypeVar
 
 from puzzlewright.batch.rows import CRASH, UNUSABLE, LevelRow
 from puzzlewright.batch.sources import Source
-from puzzlewright.engine import Game, parse_moves
+from puzzlewright.engine import Game, count_moves, parse_moves
+from puzzlewright.engine.official import first_objection
+from puzzlewright.engine.replay import replay
 from puzzlewright.errors import InputError
 from puzzlewright.resources import default_threads
 from puzzlewright.search import Limits, Progress, Query, Reason, Result, Verdict, Want, solve, solve_from
@@ -36,6 +38,11 @@ class Task(NamedTuple):
     level: int | None
     """None to compile the game and count its levels."""
     settings: Settings
+    known: str | None = None
+    """A solution from an outdated row, which a search that is cut short must not lose."""
+
+    def perform(self, limits: Limits, listener: "Listener") -> "TaskOutcome":
+        return perform(self, limits, listener)
 
     def row(self, result: Result, error: str | None = None) -> LevelRow:
         return LevelRow(self.source.name, self.level, result, self.settings.want == "all", error)
@@ -50,6 +57,23 @@ TaskOutcome: TypeAlias = LevelRow | int
 Listener: TypeAlias = Callable[[Progress], None]
 
 
+Outcome = TypeVar("Outcome", covariant=True)
+
+
+class Work(Protocol[Outcome]):
+    """What a worker process or a cluster can be sent: a named tuple that pickles."""
+
+    @property
+    def source(self) -> Source: ...
+
+    def _replace(self, *, source: Source) -> Self: ...
+
+    def perform(self, limits: Limits, listener: Listener) -> Outcome:
+        """Calls `listener` often, since that is how it learns to stop."""
+
+    def failed(self, reason: Reason, error: str) -> Outcome: ...
+
+
 def current_threads(limits: Limits) -> int:
     return limits.threads() if callable(limits.threads) else limits.threads or default_threads()
 
@@ -61,6 +85,8 @@ def perform(task: Task, limits: Limits, listener: Listener) -> TaskOutcome:
         if task.level is None:
             return len(game.levels) or task.failed(UNUSABLE, "This game has no levels.")
         result = _search(game, task.level, settings, limits, listener)
+        if task.known is not None and result.reason:
+            result = _with_known(result, task.known, game, task.level, settings)
         row = task.row(replace(result, seconds=round(result.seconds, 6)))
         row = replace(row, official=result.official, official_line=result.official_line)
         return replace(row, errors=sum(found.severity == "error" for found in game.diagnostics) or None)
@@ -68,6 +94,15 @@ def perform(task: Task, limits: Limits, listener: Listener) -> TaskOutcome:
         return task.failed(UNUSABLE, str(error))
     except Exception as error:
         return task.failed(CRASH, f"{type(error).__name__}: {error}")
+
+
+def _with_known(result: Result, moves: str, game: Game, level: int, settings: Settings) -> Result:
+    is_better, played = result.length is None or count_moves(moves) < result.length, settings.after + moves
+    if not (is_better and replay(game, level, played, settings.seed).won):
+        return result
+    objection = first_objection(game, level, [played], settings.seed)
+    why, line = (objection.message, objection.line) if objection else (None, None)
+    return replace(result, verdict=Verdict.SOLVED, moves=moves, official=why, official_line=line)
 
 
 def _search(game: Game, level: int, settings: Settings, limits: Limits, listener: Listener) -> Result:

@@ -24,7 +24,7 @@ from typing import IO
 
 from puzzlewright.batch.rows import CRASH
 from puzzlewright.batch.sources import Source
-from puzzlewright.batch.tasks import Listener, Task, TaskOutcome, current_threads, perform
+from puzzlewright.batch.tasks import Listener, Outcome, Work, current_threads
 from puzzlewright.search import Limits, Progress
 
 _GREETING = b"\0puzzlewright worker\n"
@@ -41,7 +41,7 @@ class WorkerProcess:
     def __init__(self) -> None:
         self._process: subprocess.Popen[bytes] | None = None
 
-    def perform(self, task: Task, limits: Limits, listener: Listener) -> TaskOutcome:
+    def perform(self, task: Work[Outcome], limits: Limits, listener: Listener) -> Outcome:
         try:
             process = self._running()
         except (OSError, ValueError) as error:
@@ -57,7 +57,7 @@ class WorkerProcess:
             status = process.wait()
             cause = signal.strsignal(-status) if status < 0 else f"exit status {status}"
             return task.failed(CRASH, f"The worker process died ({cause}).")
-        outcome: TaskOutcome = message
+        outcome: Outcome = message
         return outcome
 
     def close(self) -> None:
@@ -102,7 +102,7 @@ def serve() -> None:
             _serve_task(task._replace(source=_remembered(task.source)), limits, replies)
 
 
-def _serve_task(task: Task, limits: Limits, replies: IO[bytes]) -> None:
+def _serve_task(task: Work[object], limits: Limits, replies: IO[bytes]) -> None:
     threads, stop = current_threads(limits), threading.Event()
 
     def report(progress: Progress) -> None:
@@ -112,7 +112,7 @@ def _serve_task(task: Task, limits: Limits, replies: IO[bytes]) -> None:
         if must_stop:
             stop.set()
 
-    _send(replies, perform(task, replace(limits, threads=lambda: threads, stop=stop), report))
+    _send(replies, task.perform(replace(limits, threads=lambda: threads, stop=stop), report))
 
 
 @lru_cache(maxsize=4)

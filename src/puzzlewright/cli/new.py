@@ -12,7 +12,8 @@ from puzzlewright.cli.terminal import plain, results
 def command(name: str) -> None:
     """Start a small game, with its solutions file and a CI step.
 
-    Writes NAME.txt, NAME.solutions and a GitHub workflow, and never over a file that is there.
+    Writes NAME.txt, NAME.solutions and, at the repository's root, a GitHub workflow. It writes all of
+    them or none, and never over a file that is there.
     """
     from puzzlewright.authoring.starter import start_game
 
