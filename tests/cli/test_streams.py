@@ -52,7 +52,7 @@ def test_a_signal_asks_to_stop_unless_it_was_ignored(name):
 @pytest.mark.parametrize("command", ["solve", "calc"])
 def test_ctrl_c_ends_a_run_whose_output_no_one_reads(command, tmp_path):
     room = write_game(tmp_path / "game.txt", "p......... " + ".......... " * 8 + "........*o")
-    question = [room, "--all"] if command == "solve" else ["0;0;16;;;2;add_1_;sub_1_;"]
+    question = [room, "--all"] if command == "solve" else ["0;1;21;;;2;add_1_;sub_1_;"]
     reader, writer = os.pipe()
     arguments = [sys.executable, "-m", "puzzlewright", command, *question, "--limit=0"]
     with subprocess.Popen(arguments, stdout=writer, stderr=subprocess.PIPE, text=True) as process:

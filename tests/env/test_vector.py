@@ -228,3 +228,25 @@ def test_refuses_actions_that_are_not_there(actions):
 def test_matches_on_published_games(shared, name):
     source = pw.load(shared / "corpus" / "games" / f"{name}.txt").definition.source
     walk_together(*pair(source, 8, level=[1, 2], max_episode_steps=20), steps=45)
+
+
+def test_a_move_that_a_player_lacks_does_nothing():
+    source = crates("p*...o", prelude="realtime_interval 0.1\nthrottle_movement\nkey_repeat_interval 0.15")
+    native, separate = pair(source, 9, max_episode_steps=30)
+    walk_together(native, separate, steps=60)
+    walk_together(pickle.loads(pickle.dumps(native)), separate, steps=20, seed=None)
+    native.reset(seed=0)
+    for move in "RRTR":
+        native.step([native.moves.index(move)] * 9)
+    assert native.get_play(0).moves == "RTR"
+
+
+def test_a_twin_remembers_actions_past_255():
+    board = " ".join(["p" + "." * 16, *["." * 17] * 14, "." * 15 + "**"])
+    game = pw.loads(crates(board, rules="[ lclick Crate ] -> [ ]", prelude="mouse_clicks"))
+    envs = gymnasium.make_vec(ID, 1, game=game)
+    envs.reset(seed=0)
+    assert envs.moves.index("(15,15)") > 255
+    envs.step([envs.moves.index("(15,15)")])
+    assert envs.get_play(0).moves == "(15,15)"
+    assert_same(pickle.loads(pickle.dumps(envs)).step([0]), envs.step([0]))

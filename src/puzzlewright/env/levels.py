@@ -1,20 +1,17 @@
 """What the single and the vector environment agree on: the spaces, and how an episode starts and moves."""
 
-import operator
-import os
 import reprlib
-from collections.abc import Iterable, Mapping
-from typing import Any, Literal, NamedTuple, SupportsIndex, TypeAlias
+from collections.abc import Mapping
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
 
-from puzzlewright.engine import Board, Game, Play, load
+from puzzlewright.engine import Board, Play
+from puzzlewright.env.loading import GameArgument, LevelArgument, load_levels
 from puzzlewright.errors import InputError, LimitError
 
-GameArgument: TypeAlias = Game | str | os.PathLike[str]
-LevelArgument: TypeAlias = SupportsIndex | Board | Iterable[SupportsIndex | Board] | Literal["all"]
 Observation: TypeAlias = NDArray[np.uint8]
 
 
@@ -30,8 +27,7 @@ class LevelSet:
     """A game, and the levels that episodes are drawn from. A list with boards in it numbers them itself."""
 
     def __init__(self, game: GameArgument, level: LevelArgument) -> None:
-        self.game = game if isinstance(game, Game) else load(game)
-        entries = _parse_levels(level, len(self.game.levels))
+        self.game, entries = load_levels(game, level)
         numbers = [entry for entry in entries if isinstance(entry, int)]
         self._has_boards = len(numbers) < len(entries)
         self._numbers = range(1, len(entries) + 1) if self._has_boards else numbers
@@ -39,8 +35,11 @@ class LevelSet:
         boards = self._boards.values()
         height, width = max(board.height for board in boards), max(board.width for board in boards)
         self.shape = len(self.game.definition.objects), height, width
-        self.moves = self.game.keys_for(Board(self.game.definition, width, height, (0,) * self.shape[0]))
+        largest = Board(self.game.definition, width, height, (0,) * self.shape[0])
+        self.moves = self.game.keys_for(largest)
         """One for each action. A click outside a smaller level does nothing."""
+        self.may_refuse = self.game.may_refuse(largest)
+        """A player lacks some of them at times, and they then do nothing."""
         self.object_names = tuple(thing.name for thing in self.game.definition.objects)
         self.is_random = len(entries) > 1 or self.game.uses_chance
         """Episodes differ."""
@@ -84,10 +83,14 @@ class LevelSet:
             return None
         return None if play.again or play.exit else play
 
+    def refuses(self, play: Play, action: int) -> bool:
+        return self.may_refuse and (action == len(self.moves) or bool(play.refusal(self.moves[action])))
+
     def press(self, play: Play, action: int) -> bool:
         """Plays an action, and says whether its move came to an end inside the level."""
         try:
-            play.press(self.moves[action])
+            if not self.refuses(play, action):
+                play.press(self.moves[action])
         except LimitError:
             return False
         return not play.again and not play.exit
@@ -96,18 +99,3 @@ class LevelSet:
         observation = np.zeros(self.shape, np.uint8)
         observation[:, : board.height, : board.width] = board.planes()
         return observation
-
-
-def _parse_levels(level: LevelArgument, count: int) -> list[int | Board]:
-    if isinstance(level, str) and level == "all":
-        level = range(1, count + 1)
-    try:
-        given = level if isinstance(level, Iterable) else [level]
-        entries = [entry if isinstance(entry, Board) else operator.index(entry) for entry in given]
-    except TypeError:
-        entries = []
-    if not entries:
-        raise InputError(
-            f"level must be a number, a board, a list of those or 'all', not {reprlib.repr(level)}"
-        )
-    return entries

@@ -7,7 +7,8 @@ import gymnasium
 import numpy as np
 
 from puzzlewright.engine import Board, Play
-from puzzlewright.env.levels import GameArgument, LevelArgument, LevelSet, Observation
+from puzzlewright.env.levels import LevelSet, Observation
+from puzzlewright.env.loading import GameArgument, LevelArgument
 from puzzlewright.env.rendering import METADATA, checked_mode, render
 from puzzlewright.env.shaping import Distances
 from puzzlewright.errors import InputError, check_argument

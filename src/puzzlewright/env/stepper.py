@@ -121,7 +121,10 @@ class _Batch:
 
 
 class Stepper:
-    """Set `actions`, call `step` or `reset`, and read the other arrays. Each has a row per copy."""
+    """Set `actions`, call `step` or `reset`, and read the other arrays. Each has a row per copy.
+
+    The action after the last of the moves does nothing, but counts as a step.
+    """
 
     def __init__(
         self, levels: LevelSet, size: int, threads: int, step_limit: int | None, is_shaped: bool
@@ -136,8 +139,9 @@ class Stepper:
         self.distances = np.zeros(size if is_shaped else 0, np.int64)
         self.episodes: dict[int, Episode] = {}
         """By copy."""
-        self._history: list[NDArray[np.uint8]] = []
+        self._history: list[NDArray[np.unsignedinteger]] = []
         """The actions of the latest steps. A copy's episode is the last `steps[copy]` of them."""
+        self._action_type = np.min_scalar_type(len(levels.moves))
         self.clock = 0
         """The steps so far."""
         self._prepare = lru_cache(REMEMBERED_LEVELS)(lambda board: _prepare(levels, board))
@@ -186,7 +190,7 @@ class Stepper:
         self.clock += 1
         if not self.clock % 256:
             del self._history[: max(0, len(self._history) - self.steps.max())]
-        self._history.append(self.actions.astype(np.uint8))
+        self._history.append(self.actions.astype(self._action_type))
         return self._advance(copy)
 
     def reset(self, resetting: NDArray[np.bool_], *, copy: bool) -> Observation:
@@ -224,7 +228,7 @@ class Stepper:
         """Structs hold addresses, so a twin builds its own and plays the episodes again."""
         return Stepper, self._arguments, (self.episodes, self.steps, self.clock, self._history)
 
-    def __setstate__(self, saved: tuple[dict[int, Episode], Int64s, int, list[NDArray[np.uint8]]]) -> None:
+    def __setstate__(self, saved: tuple[dict[int, Episode], Int64s, int, list[NDArray[Any]]]) -> None:
         episodes, steps, self.clock, self._history = saved
         for copy, episode in episodes.items():
             self.assign(copy, episode)

@@ -13,7 +13,8 @@ from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
 from puzzlewright.engine import Play
-from puzzlewright.env.levels import Episode, GameArgument, LevelArgument, LevelSet, Observation
+from puzzlewright.env.levels import Episode, LevelSet, Observation
+from puzzlewright.env.loading import GameArgument, LevelArgument
 from puzzlewright.env.rendering import METADATA, checked_mode, render
 from puzzlewright.env.stepper import Stepper
 from puzzlewright.errors import InputError, check_argument
@@ -107,6 +108,8 @@ class PuzzleScriptVectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
         ended = stepper.terminated | stepper.truncated
         if self.autoreset_mode is AutoresetMode.DISABLED and ended.any():
             raise ResetNeeded(f"copy {ended.argmax()} has ended, and autoreset is disabled")
+        if self._levels.may_refuse:
+            self._drop_refused(~ended)
         self._draw_episodes(ended, {})
         before = stepper.distances.copy()
         observations = stepper.step(ended, copy=self.copy)
@@ -138,6 +141,10 @@ class PuzzleScriptVectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
             raise InputError(f"copy must be from 0 to {self.num_envs - 1}, not {copy}")
         if not self._has_started:
             return None
+        play = self._play(copy)
+        return play and play.copy()
+
+    def _play(self, copy: int) -> Play | None:
         episode, steps = self._stepper.episodes[copy], int(self._stepper.steps[copy])
         identity = episode, self._stepper.clock - steps
         known, play, done = self._plays.get(copy, (None, None, 0))
@@ -147,7 +154,14 @@ class PuzzleScriptVectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
             for action in self._stepper.latest_actions(copy, steps - done):
                 self._levels.press(play, action)
         self._plays[copy] = identity, play, steps
-        return play and play.copy()
+        return play
+
+    def _drop_refused(self, stepping: Mask) -> None:
+        """Only a play knows its camera and its clock, so here each copy is followed by one."""
+        actions = self._stepper.actions
+        for copy in np.flatnonzero(stepping).tolist():
+            if (play := self._play(copy)) and self._levels.refuses(play, actions[copy]):
+                actions[copy] = len(self.moves)
 
     def call(self, name: str, *args: Any, **kwargs: Any) -> tuple[Any, ...]:
         """For each copy, what the single environment's attribute or method of this name would give."""

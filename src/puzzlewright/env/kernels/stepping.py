@@ -191,6 +191,7 @@ def _distribute(batch: CopyBatch) -> Lanes:
         elif (
             batch.operations[copy] == Operation.STEP.value
             and batch.statuses[copy] == EpisodeStatus.PLAYING.value
+            and batch.actions[copy] < len(batch.movements)
         ):
             group.stepping |= lane
             press_key(group.state, batch.movements[batch.actions[copy]], lane)
