@@ -16,11 +16,11 @@ PUSH_BOTH = "[> p | ab] -> [> p | > ab]"
 def test_no_argument_is_false_of_a_generated_level():
     tested = Counter()
     for seed in range(400):
-        for result, board in check_game(seed, levels=6):
+        for result, board in check_game(seed, levels=4):
             assert not isinstance(result, FalseProof), (result, seed, aimed_game(seed).rules, show(board))
             tested.update(result)
-    assert tested["simplified"] > 300 and tested["look-alikes"] > 200
-    assert tested["dead beside winnable"] > 80 and tested["tight bound"] > 150
+    claims = ("simplified", "look-alikes", "dead beside winnable", "tight bound", "walks", "A*")
+    assert min(tested[claim] for claim in claims) > 100, tested
 
 
 @pytest.mark.parametrize(

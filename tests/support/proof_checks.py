@@ -9,6 +9,7 @@ part of a position: each argument claims to hold whatever is drawn.
 import hashlib
 import sys
 from collections import Counter
+from dataclasses import replace
 from functools import cache, lru_cache
 from pathlib import Path
 from random import Random
@@ -17,15 +18,22 @@ import numpy as np
 from support import proof_kernels
 from support.proof_kernels import PLAYS_ON, UNKNOWN, WINS, Batch, OneBoard
 from support.pushing_games import aimed_game, shuffled_boards, sparkling_game, with_others_about
+from support.walk_model import predicted_walks
 
 import puzzlewright as pw
+from puzzlewright.analysis.walks import find_triggers
 from puzzlewright.engine import machine
 from puzzlewright.engine.chance import seeded_generator
-from puzzlewright.engine.moves import key_code
+from puzzlewright.engine.moves import key_code, parse_moves
 from puzzlewright.language.rules import members
 from puzzlewright.native.library import Library
+from puzzlewright.search.a_star import AStar
+from puzzlewright.search.budget import Budget
+from puzzlewright.search.graph import _bare_root
+from puzzlewright.search.problem import Problem
 from puzzlewright.search.pruning import find_bound, find_deadlocks, simplify
 from puzzlewright.search.pruning.memory import DEAD
+from puzzlewright.search.walking import find_walks
 
 MOST_STATES = 600
 FAR = 1 << 20
@@ -58,6 +66,7 @@ class Machine:
             keys=np.array([key_code(key) for key in keys], np.int32),
             after=np.zeros(0, np.int64),
             outcomes=np.zeros(0, np.int32),
+            draws=np.zeros(0, np.int32),
         )
 
     def begin(self, board):
@@ -69,6 +78,7 @@ class Machine:
         """The outcome of each key on each position, and the position that it leads to."""
         batch, moves = self.batch, len(positions) * len(self.batch.keys)
         batch.after, batch.first_number = np.zeros(moves * self.size, np.int64), first_number
+        batch.draws = np.zeros(moves, np.int32)
         outcomes = self._call("play_keys", positions, moves)
         return outcomes, batch.after.reshape(moves, self.size)
 
@@ -94,7 +104,7 @@ class Truth:
     def __init__(self, engine, roots, most=MOST_STATES):
         numbers = {root.tobytes(): None for root in roots}
         numbers = dict(zip(numbers, range(len(numbers)), strict=True))
-        layers, done = [], 0
+        self.root_count, layers, done = len(numbers), [], 0
         while done < len(numbers) and done < most:
             layer = np.frombuffer(b"".join(list(numbers)[done:]), np.int64).reshape(-1, engine.size)
             outcomes, after = engine.play(layer, done)
@@ -103,6 +113,7 @@ class Truth:
             edges[outcomes == PLAYS_ON] = [numbers.setdefault(row, len(numbers)) for row in rows]
             layers.append((layer, outcomes, after, edges))
         self.positions, self.outcomes, self.after, edges = map(np.concatenate, zip(*layers, strict=True))
+        self.is_whole = done == len(numbers) and not (self.outcomes == UNKNOWN).any()
         self.edges = np.where(edges < done, edges, -1).reshape(done, -1)
         self.distances = np.where((self.outcomes == WINS).reshape(done, -1).any(axis=1), 1, FAR)
         while True:
@@ -147,7 +158,37 @@ def same_moves(engine, positions, outcomes, after, argument):
     require((after == other_after)[known & (outcomes == PLAYS_ON)].all(), argument)
 
 
-def check_level(game, boards, keys=None, never=frozenset()):
+def check_walks(engine, positions, keys):
+    """Where no trigger holds, a key only moves the player. For positions that are not won."""
+    program = engine.program
+    found = find_triggers(program.facts, program.live, program.variants, [key.movement for key in keys])
+    if not found or not len(positions):
+        return set()
+    outcomes, after = engine.play(positions)
+    is_plain = ((outcomes == PLAYS_ON) & (engine.batch.draws == 0)).reshape(len(positions), -1)
+    after, tested = after.reshape(len(positions), len(keys), -1), set()
+    for index, (is_walk, expected) in enumerate(predicted_walks(program, found, positions, keys)):
+        require((is_plain[:, index] & (after[:, index] == expected).all(axis=1))[is_walk].all(), "walks")
+        tested |= {"walks"} if is_walk.any() and not is_walk.all() else set()
+    return tested
+
+
+def check_a_star(game, board, keys, never, fewest):
+    """The search that puts all the proofs together, from its first state on."""
+    play = game.play(board)
+    problem = replace(Problem.from_play(play), keys=keys, never=never).simplified()[0].with_deadlocks()
+    if not (walks := find_walks(problem)):
+        return set()
+    search = AStar(problem, Budget(pw.Limits(threads=1, memory_limit=64)), walks, _bare_root())
+    while not (found := search.step()).is_final:
+        pass
+    search.graph.close()
+    require(found.is_exhausted if fewest == FAR else len(found.solution or "") == fewest, "A*")
+    require(fewest == FAR or play.is_won_by(parse_moves(found.solution)), "A*")
+    return {"A*"}
+
+
+def check_level(game, boards, keys=None, never=frozenset(), *, searches=True):
     """Raises `FalseProof`. Returns the names of the claims that were made, and put to a real test.
 
     Several boards are the roots of one graph, in which a restart leads to the first.
@@ -166,6 +207,7 @@ def check_level(game, boards, keys=None, never=frozenset()):
     same_moves(engine, positions, truth.outcomes, after, "shortcuts")
 
     forms = [(engine, boards, positions)]
+    tested |= check_walks(engine, positions[truth.root_count :], keys)
     if plain := simplify(program, never):
         simpler, roots = machine_for(plain.program, keys, never), [plain.board(board) for board in boards]
         require(not plain.program.tables.uses_chance, "decoration")
@@ -175,6 +217,9 @@ def check_level(game, boards, keys=None, never=frozenset()):
             require((plain.bitboards(positions[-1]) == before[-1]).all(), "decoration")
             same_moves(simpler, before, truth.outcomes, after, "decoration")
             forms.append((simpler, roots, before))
+            tested |= check_walks(
+                simpler, before[~(before[:, None] == before[: truth.root_count]).all(2).any(1)], keys
+            )
             tested |= {"simplified"} | (
                 {"look-alikes"} if max(map(int.bit_count, plain.look_alikes)) > 1 else set()
             )
@@ -189,6 +234,9 @@ def check_level(game, boards, keys=None, never=frozenset()):
             require((least <= truth.distances)[can_win].all(), "bound")
             require((least[:, None] <= np.append(least, DEAD)[truth.edges] + 1).all(), "consistency")
             tested |= {"tight bound"} if ((least == truth.distances) & (least > 1)).any() else set()
+    is_exact = truth.is_whole and not program.tables.uses_chance and not program.has_exits
+    if searches and is_exact and len(boards) == 1:
+        tested |= check_a_star(game, boards[0], keys, never, truth.distances[0])
     return tested
 
 
@@ -205,7 +253,7 @@ def check_game(seed, levels):
         keys = random.sample(game.keys, len(game.keys) - 1) if seed % 11 == 0 else None
         never = frozenset(lines[seed % len(lines) :][:1]) if lines and seed % 7 == 0 else frozenset()
         try:
-            yield check_level(game, roots, keys and sorted(keys), never), board
+            yield check_level(game, roots, keys and sorted(keys), never, searches=number % 3 == 1), board
         except FalseProof as failure:
             yield failure, board
 

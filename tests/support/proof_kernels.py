@@ -25,6 +25,12 @@ class Batch(Struct):
     after: Int64s
     """By board, then by key."""
     outcomes: Int32s
+    draws: Int32s
+
+
+@kernel
+def _first_draw(batch: Batch, board: int) -> int:
+    return (batch.first_number + board) & 31
 
 
 @kernel
@@ -38,7 +44,7 @@ def _load(batch: Batch, first: int, count: int) -> Lanes:
             cells &= cells - 1
     for lane in range(count):
         lanes |= one_lane(lane)
-        state.draws[lane] = (batch.first_number + first + lane) & 31
+        state.draws[lane] = _first_draw(batch, first + lane)
         for word in range(batch.size):
             cells = batch.boards[(first + lane) * batch.size + word]
             while cells:
@@ -67,6 +73,9 @@ def play_keys(batch: Batch) -> int:
                 elif (state.fired | state.left | state.pending) & one_lane(lane):
                     outcome = ENDS
                 batch.outcomes[(first + lane) * keys + key] = outcome
+                batch.draws[(first + lane) * keys + key] = state.draws[lane] - _first_draw(
+                    batch, first + lane
+                )
             for word in range(batch.size):
                 cells = occupied_word(state, 0, word)
                 while cells:

@@ -121,6 +121,18 @@ ALIKE_WINS = [
     *["all t on ab", "all ab on t", "no ab", "some abc on t", "all t on abc", "some player on t"],
     *["no ab on u", "some xy on t", "all t on xy", "all t on ab; some xy", "no abc on tu"],
 ]
+WALKING_WINS = [
+    *[
+        "some p on t",
+        "all p on t",
+        "all t on pa",
+        "all pa on tu",
+        "all t on a; no p on u",
+        "some 1",
+        "some q",
+    ],
+    *["all t on a", "all t on px; no y", "some a on t; all u on player", "no pa on u; some y", "all x on p"],
+]
 _LAYER = {name: layer for layer, names in enumerate(LAYERS) for name in names}
 _LAYER |= {name: _LAYER[things[0]] for name, things in PROPERTIES.items() if name not in ("ax", "bt")}
 _LAYER["player"] = _LAYER["p"]
@@ -214,9 +226,54 @@ def _moving_rule(random):
     return f"[{' | '.join(before)}] -> [{' | '.join(after)}]"
 
 
+def _walking_rule(random):
+    """It may act where the player is, is not, or passes by. Much of the time it changes nothing."""
+    pick, is_late = random.choice, random.random() < 0.45
+    names = "p p player pa pa px a ab u u t x wall".split()  # noqa: SIM905
+
+    def cell():
+        terms = {_LAYER.get(name, 1): name for name in random.sample(names, pick([0, 1, 1, 1, 2]))}
+        left = [
+            f"{'' if is_late else pick(['', '', '', '>', '<', 'moving', 'stationary', 'action'])} {name}"
+            if layer == 1
+            else name
+            for layer, name in terms.items()
+        ]
+        right = [term if random.random() < 0.85 else pick(["", term.split()[-1], "q", "b"]) for term in left]
+        left += [f"no {pick(names)}"] * (random.random() < 0.35)
+        right += [pick(["x", "y", "u", "no x", "no u", "no p", "no a", "random xy"])] * (
+            random.random() < 0.3
+        )
+        return " ".join(left), " ".join(right)
+
+    shapes = [pick(["c", "c", "cc", "cc", "ccc", "c.c"]) for _ in range(pick([1, 1, 1, 2]))]
+    brackets = [[("...", "...") if kind == "." else cell() for kind in shape] for shape in shapes]
+    left, right = (
+        " ".join(f"[{' | '.join(cell[side] for cell in cells)}]" for cells in brackets) for side in (0, 1)
+    )
+    prefix = pick(["random", *[""] * 12]) + (" late" if is_late else pick([" rigid", *[""] * 12]))
+    command = pick(["cancel", "win", "restart", "checkpoint", "again", "sfx0", "message Hm", *[""] * 14])
+    return f"{prefix} {pick(['', '', 'up', 'right'])} {left} -> {right} {command}"
+
+
 def _candidate(random):
     pick = random.choice
-    kind = pick(["alike", "alike", "overlap", "moving", "moving", "pushing", "pushing", "any", "next"])
+    kind = pick(
+        [
+            "alike",
+            "alike",
+            "overlap",
+            "moving",
+            "moving",
+            "walking",
+            "walking",
+            "walking",
+            "pushing",
+            "pushing",
+            "any",
+            "next",
+        ]
+    )
     width, height = pick([(3, 3), (4, 3), (3, 4), (5, 2), (4, 4), (5, 3), (7, 2)])
     player = pick(["p", "p", "p", "p", "p or q", "p or q", "p or x", "p and x"])
     prelude = pick(["", "", "", "", "require_player_movement", "realtime_interval 1"])
@@ -231,6 +288,9 @@ def _candidate(random):
             rules += [_aimed_rule(random) for _ in range(pick([1, 1, 2, 3]))]
         things = pick(["abtu", "abtux", "aabtu", "abttuuy", "abctux", "atuu", "2btuy"])
         wins = pick(ALIKE_WINS)
+    elif kind == "walking":
+        rules = [_walking_rule(random) for _ in range(pick([1, 1, 2, 3]))] + [PUSH] * pick([0, 1, 1])
+        things, wins = pick(["atu", "atux", "abtuu", "aattx", "tuuxx"]), pick(WALKING_WINS)
     else:
         extras = MECHANICS * 2 + CHANCES + DECORATIONS
         if kind == "any":
@@ -251,7 +311,8 @@ def _candidate(random):
     board = "/".join("".join(cells[row * width :][:width]) for row in range(height))
     text = "; ".join(rules)
     text = text.replace("> p |", "> player |") if player == "p or q" else text
-    return tiny(text, board, wins=wins, prelude=prelude, player=player)
+    # The legend's line for the player brings two more properties along.
+    return tiny(text, board, wins=wins, prelude=prelude, player=f"{player}\npa = p or a\npx = p or x")
 
 
 def aimed_game(seed):

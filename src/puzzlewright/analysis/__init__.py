@@ -14,6 +14,7 @@ They take a compiled game, a size and bitboards, and return plain data. Each mod
 | `demands` | What a win asks of the objects that move | `regions` | The next two |
 | `deadlocks` | That a board cannot be won | `demands` | Fewer states |
 | `bounds` | That a win takes at least so many moves | `demands` | A* |
+| `walks` | Where a key only moves the player | `facts` | Search in actions |
 | `rewinding` | That undo and restart win no more than the other keys | `facts` | `unsolvable` |
 
 An argument lists in `COVERS` the constructs that it holds for, and claims nothing of a level that uses any
