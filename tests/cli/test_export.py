@@ -1,7 +1,9 @@
+import re
 import zipfile
 
 import pytest
 from support.crates import crates, run
+from support.web import game_text
 
 import puzzlewright as pw
 from puzzlewright.authoring import parse_solutions
@@ -93,3 +95,30 @@ def test_a_call_that_cannot_be_used(arguments, message):
 def test_swap_box_is_under_500_kb(tmp_path):
     assert run("export", "swap-box", "-o", tmp_path / "swap-box.html").stderr == ""
     assert (tmp_path / "swap-box.html").stat().st_size < 500_000
+
+
+@pytest.mark.parametrize(
+    ("prelude", "note"),
+    [("", "(3 moves,\n\n effort 3: LRLRR)"), ("sprite_size 5 // LRLRR", "input left,LRLRR")],
+)
+def test_without_hints_no_comment_is_shipped_and_the_page_is_still_the_game(export, tmp_path, prelude, note):
+    source = game_text("message A (real) message", f"{note}\n.p*o", prelude=prelude)
+    assert "LRLRR" in source
+    export(source, "game.html", "--no-hints")
+    assert "LRLRR" not in (tmp_path / "game.html").read_text(encoding="utf-8")
+    game = pw.load(tmp_path / "game.html")
+    assert game.definition.screens[0].text == "A (real) message"
+    assert pw.solve(game, 1, threads=1).moves == "R"
+
+
+def test_a_record_that_is_too_quick_for_throttle_movement_is_not_shipped():
+    prelude = "throttle_movement\nrealtime_interval 0.6\nkey_repeat_interval 0.8"
+    (found,) = shipped(crates("p*.o", prelude=prelude), "level 1: RR")
+    assert "its record does not win" in found.remark
+
+
+def test_it_says_for_which_seeds_a_solution_holds(export):
+    source = game_text("P*O/...", rules="[ > Player | Crate ] -> [ > Player | randomdir Crate ]")
+    assert re.search(
+        r"level 1: .*(seed 1, and wins with \d+ of the seeds 1 to 20|with seed 1)", export(source).stderr
+    )

@@ -60,3 +60,9 @@ def expect_cards(page, captions):
     expect(page.locator(".level-card")).to_have_text(captions)
     page.keyboard.press("Escape")
     expect(page.locator("#levels")).to_be_hidden()
+
+
+def point(page, x, width, y=0, height=1):
+    """The middle of a cell of a board of that size, in the window."""
+    box = page.locator("#board").bounding_box()
+    return box["x"] + (x + 0.5) * box["width"] / width, box["y"] + (y + 0.5) * box["height"] / height

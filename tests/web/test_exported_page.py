@@ -37,7 +37,7 @@ def test_a_game_is_known_by_two_of_its_name_its_address_and_its_levels(publish, 
         ("three.html", ["P*O", ROOM], "Another", ["1", "2"]),
         ("one.html", ["P*O", ROOM], "Crates 2", ["11 move", "2"]),
         ("moved.html", ["P*..O", "P*O", "P.*O"], "Crates 2", ["1", "21 move", "3"]),
-        ("moved.html", ["P*...O", "P*O."], "Crates 2", ["1won before an edit", "2"]),
+        ("moved.html", ["P*...O", "P*O."], "Crates 2", ["1", "21 move"]),
     ]:
         page.goto(move(name, *levels, title=title).as_uri())
         expect_cards(page, cards)
@@ -111,6 +111,7 @@ def test_a_sandboxed_frame_plays_without_storage(publish, visit, tmp_path):
     press(page, "R")
     expect_board(frame, ROOM)
     frame.get_by_role("button", name="Hint").click()
+    frame.get_by_role("button", name="Show the move").click()
     expect(frame.locator("#advice")).to_have_text("Go right.")
     frame.get_by_role("button", name="Levels").click()
     expect(frame.locator(".level-card")).to_have_text(["11 move", "2"])
@@ -132,4 +133,18 @@ def test_the_worker_answers_from_disk_and_in_a_sandboxed_frame(publish, visit, t
     expect(frame.locator("#advice")).to_contain_text("You are stuck. Undo once")
     press(page, "Z")
     frame.get_by_role("button", name="Hint").click()
+    frame.get_by_role("button", name="Show the move").click()
     expect(frame.locator("#advice")).to_contain_text("Go up.")
+
+
+def test_hints_point_at_the_piece_of_a_key_move_once_and_then_give_moves(publish, visit):
+    known = ("RDRRD", False, [{"index": 4, "start": 1, "cell": (3, 2)}])
+    page = start(visit(publish(game_text("P*O./..../...*/...O"), solutions={1: known})))
+    advice = page.locator("#advice")
+    page.keyboard.press("h")
+    expect(advice).to_contain_text("The marked piece is the key.")
+    expect(page.locator("#mark rect")).to_have_attribute("x", "3")
+    for move, name in [("R", "right"), ("D", "down"), ("R", "right")]:
+        page.keyboard.press("h")
+        expect(advice).to_have_text(f"Go {name}.")
+        press(page, move)

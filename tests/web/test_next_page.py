@@ -2,7 +2,7 @@
 
 import pytest
 from playwright.sync_api import expect
-from support.page import expect_board, expect_screen, press, start
+from support.page import expect_board, expect_cards, expect_screen, point, press, start
 from support.web import PUSH, game_text
 
 pytestmark = pytest.mark.slow
@@ -15,11 +15,6 @@ PIXEL = """([across, down]) => {
 
 def next_text(*levels, prelude="", **parts):
     return game_text(*levels, prelude=f"// Next\n{prelude}", **parts)
-
-
-def point(page, x, width):
-    box = page.locator("#board").bounding_box()
-    return box["x"] + (x + 0.5) * box["width"] / width, box["y"] + box["height"] / 2
 
 
 def test_a_sprite_spills_and_blends_in_the_order_of_its_group(publish, visit):
@@ -132,3 +127,91 @@ def test_a_text_sprite_is_drawn_in_its_cell(publish, visit):
     text = next_text("P#*O").replace("Wall\n#808080", "Wall\n#808080\ntext:H")
     page = start(visit(publish(text)))
     assert [128, 128, 128, 255] in [page.evaluate(PIXEL, [x / 200, 0.4]) for x in range(60, 90)]
+
+
+def test_a_drag_takes_only_cells_that_the_pointer_crossed(publish, visit):
+    page = start(visit(publish(next_text("......../......../P.....*O", prelude="mouse_drag Flag"))))
+    page.mouse.move(*point(page, 0, 8, 0, 3))
+    page.mouse.down()
+    for x, y in [(4, 1), (4, -0.6), (7, -0.6), (7, 0)]:
+        page.mouse.move(*point(page, x, 8, y, 3))
+    expect_board(page, ".FF....F/..FFF.../P.....*O")
+
+
+def test_a_link_is_followed_and_a_win_comes_back_even_after_a_reload(publish, visit):
+    rules = f"{PUSH}\n[ action Player ] -> link"
+    page = start(visit(publish(next_text("link Flag Cave", "PF.*.O", "level Cave", "P*.O", rules=rules))))
+    press(page, "RX")
+    expect_board(page, "P*.O")
+    press(page, "R")
+    page.reload()
+    expect_board(page, ".P*O")
+    press(page, "R")
+    expect_board(page, ".P.*.O")
+    press(page, "R")
+    page.reload()
+    expect_board(page, ".FP*.O")
+
+
+def test_undo_may_lead_back_into_the_level_before(publish, visit):
+    page = start(visit(publish(next_text("P*.O", "P*..O", prelude="allow_undo_level"))))
+    press(page, "RR")
+    expect_board(page, "P*..O")
+    press(page, "Z")
+    expect_board(page, ".P*O")
+    press(page, "Z")
+    expect_board(page, "P*.O")
+
+
+def test_locked_sections_and_the_pause_menu(publish, visit):
+    screens = ["section A", "P*O", "section B", "P*.O", "section C", "P*..O"]
+    page = start(visit(publish(next_text(*screens, prelude="level_select\nlevel_select_lock\nenable_pause"))))
+    expect_cards(page, ["1", "2locked", "3locked"])
+    press(page, "R")
+    expect_board(page, "P*.O")
+    press(page, "R")
+    page.keyboard.press("Escape")
+    expect(page.locator(".menu button")).to_have_text(
+        ["Resume", "Restart level", "Level select", "Title screen"]
+    )
+    press(page, "DX")
+    expect_board(page, "P*.O")
+    page.keyboard.press("Escape")
+    press(page, "DDX")
+    expect(page.locator(".level-card")).to_have_text(["11 move", "2", "3locked"])
+    page.locator(".level-card").last.click(force=True)
+    page.locator(".level-card").nth(1).click()
+    expect_board(page, "P*.O")
+
+
+def test_a_tween_starts_from_the_old_cell_and_an_effect_draws_what_was_destroyed(publish, visit):
+    parts = {"rules": "late [ Player Flag ] -> [ Player ]", "sounds": "Flag destroy afx:slide=1,1"}
+    prelude = "tween_length 6000\ntween_snap 2\nanimate_interval 6000"
+    page = start(visit(publish(next_text("..../PF*O", prelude=prelude, **parts))))
+    press(page, "R")
+    page.wait_for_function(f"() => ({PIXEL})([0.3, 0.75])[0] === 255 && ({PIXEL})([0.05, 0.75])[0] === 0")
+    assert page.evaluate(PIXEL, [0.45, 0.75])[:3] == [0, 0, 128]
+    assert page.evaluate(PIXEL, [0.4, 0.25])[:3] == [255, 255, 0]
+
+
+def test_a_tween_comes_to_rest(publish, visit):
+    page = start(visit(publish(next_text("P*..O", prelude="tween_length 0.05"))))
+    press(page, "RR")
+    expect_board(page, "..P*O")
+
+
+def test_a_rule_changes_the_palette_until_it_is_undone(publish, visit):
+    rules = "[ right Player ] -> color_palette gameboycolour"
+    text = next_text("P.#O", rules=rules, prelude="runtime_metadata_twiddling").replace("#808080", "blue")
+    page = start(visit(publish(text)))
+    before = page.evaluate(PIXEL, [0.6, 0.5])
+    press(page, "R")
+    assert page.evaluate(PIXEL, [0.6, 0.5]) != before
+    press(page, "Z")
+    assert page.evaluate(PIXEL, [0.6, 0.5]) == before
+
+
+def test_a_font_that_cannot_be_read_leaves_the_game_playable(publish, visit):
+    page = start(visit(publish(next_text("P*.O", prelude="custom_font data:font/ttf;base64,AAAA"))))
+    press(page, "R")
+    expect_board(page, ".P*O")

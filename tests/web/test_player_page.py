@@ -4,8 +4,8 @@ import re
 
 import pytest
 from playwright.sync_api import expect
-from support.page import expect_board, expect_screen, press, start
-from support.web import PUSH, game_text, open_room
+from support.page import expect_board, expect_screen, point, press, start
+from support.web import PUSH, Server, game_text, open_room
 
 from puzzlewright import load, solve
 
@@ -19,6 +19,10 @@ SLIDE = """right [ Flag Crate | no Wall ] -> [ > Flag > Crate | ] again
 RELEASE_AT_ONCE = """addEventListener("keydown", ({ code }) => {
   setTimeout(() => dispatchEvent(new KeyboardEvent("keyup", { code })));
 });"""
+
+SMALL_TARGETS = """() => [...document.querySelectorAll(":is(.bar, main) :is(button, a)")]
+  .filter((node) => node.offsetParent && Math.min(node.offsetWidth, node.offsetHeight) < 44)
+  .map((node) => node.outerHTML)"""
 
 
 def test_a_level_of_each_bundled_game_is_won_by_keyboard_and_remembered(serve, visit):
@@ -197,6 +201,9 @@ def test_hint_stuck_and_solution(serve, visit):
     advice = page.locator("#advice")
     press(page, "RR")
     page.keyboard.press("h")
+    expect(advice).to_contain_text("marked piece")
+    expect(page.locator("#mark rect")).to_have_attribute("x", "3")
+    page.get_by_role("button", name="Show the move").click()
     expect(advice).to_have_text("Go up.")
     press(page, "RL")
     expect(advice).to_be_empty()
@@ -228,6 +235,7 @@ def test_a_hint_to_wait_comes_with_a_tick(serve, visit):
     rules = "[ moving Player ] -> cancel\n[ stationary Crate ] -> [ right Crate ]"
     page = start(visit(serve(game_text("P*..O", rules=rules, prelude="realtime_interval 600"))))
     page.keyboard.press("h")
+    page.get_by_role("button", name="Show the move").click()
     page.get_by_role("button", name="Tick").press("Enter")
     expect_board(page, "P.*.O")
     expect(page.locator("#advice")).to_contain_text("Wait for one tick.")
@@ -260,6 +268,7 @@ def test_a_lost_connection_shows_and_recovers_with_the_position(serve, visit):
     page = start(visit(server))
     press(page, "RU")
     expect_board(page, ".P.../..*../...O.")
+    page.wait_for_function("() => performance.getEntries().some(({ name }) => name.endsWith('solver.wasm'))")
     server.stop()
     expect(page.locator("#offline")).to_be_visible()
     page.evaluate("""() => {
@@ -270,6 +279,8 @@ def test_a_lost_connection_shows_and_recovers_with_the_position(serve, visit):
     assert not page.evaluate("window.tried")
     press(page, "R")
     expect_board(page, "..P../..*../...O.")
+    page.keyboard.press("k")
+    expect(page.locator("#advice")).to_contain_text("Not stuck.")
     server.start()
     expect(page.locator("#offline")).to_be_hidden()
     page.reload()
@@ -299,8 +310,11 @@ def test_a_phone_plays_by_swipe_and_buttons(serve, visit, browser):
         expect(page.locator(":is(.bar, #pad) button", has_text=label)).to_have_text(
             label, use_inner_text=True
         )
+    page.get_by_role("button", name="Workbench").tap()
+    assert page.evaluate(SMALL_TARGETS) == []
     page.get_by_role("button", name="Title").tap()
     expect_screen(page, "title")
+    assert page.evaluate(SMALL_TARGETS) == []
     for width in [360, 621, 700, 760, 761]:
         page.set_viewport_size({"width": width, "height": 700})
         assert "olution" in page.get_by_role("button", name="Show solution").inner_text()
@@ -341,3 +355,46 @@ def test_each_seed_has_a_steady_sound_of_its_own(serve, visit):
     assert all(0.02 < peak <= 0.25 for peak, _ in sounds)
     assert len({tuple(sound) for sound in sounds}) == len(seeds)
     assert page.evaluate(measure, [seed[:-2] + "7" + seed[-1] for seed in seeds]) == sounds
+
+
+def test_a_game_with_no_way_to_win_says_so(publish, visit):
+    page = start(visit(publish(game_text("P*O", win=""), solutions={})))
+    page.keyboard.press("h")
+    expect(page.locator("#advice")).to_contain_text("no way to win")
+
+
+def test_a_stuck_player_paints_a_position_on_a_saved_page_and_follows_hints(
+    publish, visit, tmp_path, cleanup
+):
+    # If the rules of the level's start ran again, they would wall the crate in.
+    parts = {
+        "rules": f"{PUSH}\n[ stationary Player Flag ] -> [ Wall ]",
+        "prelude": "run_rules_on_level_start",
+    }
+    path = publish(game_text("F.....#/P*....O", **parts))
+    saved = path.read_bytes()
+    server = Server(path, tmp_path / "progress")
+    cleanup.callback(server.stop)
+    page = start(visit(server))
+
+    def paint(*cells):
+        page.get_by_role("button", name="My position").click()
+        for x, y in cells:
+            page.mouse.click(*point(page, x, 7, y, 2))
+        page.get_by_role("button", name="Hint from here").click()
+
+    paint((1, 1), (4, 0))
+    expect(page.locator("#advice")).to_contain_text("You are stuck. No moves win from here.")
+    paint((4, 0), (4, 1), (0, 1), (0, 0))
+    expect_board(page, "P.....#/....*.O")
+    expect(page.locator("#level-name")).to_contain_text("your position")
+    expect(page.locator("#mark rect")).to_have_attribute("x", "4")
+    for _ in range(6):
+        page.keyboard.press("h")
+        expect(page.locator("#advice")).to_contain_text(re.compile("Go |marked"))
+        if "marked" in page.locator("#advice").inner_text():
+            page.keyboard.press("h")
+            expect(page.locator("#advice")).to_contain_text("Go ")
+        press(page, page.locator("#advice").inner_text().split()[1][0].upper())
+    expect(page.locator("#outcome")).to_have_text("Solved!")
+    assert path.read_bytes() == saved

@@ -110,10 +110,34 @@ def test_progress_outlasts_the_port_and_the_browser(serve, visit):
     expect_cards(other, ["13 moves", "2begun"])
 
 
-def test_format_1_opens_whole(serve, visit):
-    server = serve(game_text(FIRST, "P.F..*O", rules=CHECKPOINT))
+def with_progress(server, name):
     server.progress_folder.mkdir(exist_ok=True)
-    stored(server).path.write_bytes(Path(__file__).with_name("progress-1.json").read_bytes())
+    stored(server).path.write_bytes(Path(__file__).with_name(name).read_bytes())
+    return server
+
+
+def test_format_2_opens_whole(serve, visit):
+    server = serve(game_text(FIRST, "P.F..*O", SECOND, rules=CHECKPOINT))
+    page = start(visit(with_progress(server, "progress-2.json")))
+    expect_board(page, ".P*..O")
+    expect_cards(page, ["13 moves", "2", "2past a checkpoint", "3begun"])
+    pick(page, 2)
+    expect_board(page, "...P.*O")
+    press(page, "S")
+    expect_board(page, "..P..*O")
+
+
+def test_old_progress_finds_levels_that_were_edited_moved_and_added_to(serve, visit):
+    server = serve(game_text("P*O", SECOND, "P.F..*O", "P.*.O/....#", rules=CHECKPOINT))
+    page = start(visit(with_progress(server, "progress-2.json")))
+    expect_board(page, ".P*..O")
+    expect_cards(page, ["1", "2begun", "3", "3past a checkpoint", "43 moves"])
+    page.goto(f"{server.url}home")
+    expect(page.locator(".tally")).to_have_text("1 of 4 solved")
+
+
+def test_format_1_opens_whole(serve, visit):
+    server = with_progress(serve(game_text(FIRST, "P.F..*O", rules=CHECKPOINT)), "progress-1.json")
     page = start(visit(server))
     expect_board(page, "..P..*O")
     expect(page.locator("#move-count")).to_have_text("2 moves")
@@ -194,9 +218,69 @@ def test_a_position_with_too_many_turns_to_replay_keeps_the_moves_that_stand(ser
       const { Progress } = await import("/static/game/progress.js");
       const { MOST_STEPS, isCurrent } = await import("/static/game/position.js");
       const game = { revision: "r", levels: [{ layout: "l", puzzle: "p" }] };
-      const progress = new Progress(null, game, new Map());
+      const { Store } = await import("/static/game/store.js");
+      const progress = new Progress(null, game, new Store("long"));
       progress.keep({ level: 1, revision: "r", puzzle: "p", steps: "R" + "T".repeat(MOST_STEPS), line: "R" });
       const position = progress.fromStart(1);
       return [position.steps, position.line, isCurrent(game, position)];
     }""")
     assert kept == ["", "R", False]
+
+
+def test_home_counts_a_win_after_going_back(serve, visit):
+    page = visit(serve(game_text("P*O", SECOND)), "home")
+    expect(page.locator(".tally")).to_have_text("2 levels")
+    page.locator(".card").first.click()
+    press(start(page), "R")
+    expect_board(page, SECOND)
+    page.go_back()
+    expect(page.locator(".tally")).to_have_text("1 of 2 solved")
+
+
+def test_a_worse_win_after_an_edit_leaves_the_best_and_a_deleted_level_takes_it_away(publish, visit):
+    page = start(visit(publish(game_text("P.*O/....", SECOND))))
+    press(page, "RR")
+    expect_board(page, SECOND)
+    publish(game_text("P.*O/...#", SECOND))
+    page.reload()
+    expect_board(page, SECOND)
+    pick(page, 0)
+    expect_board(page, "P.*O/...#")
+    press(page, "DURR")
+    expect_board(page, SECOND)
+    expect_cards(page, ["12 moves", "2"])
+    pick(page, 0)
+    expect_board(page, "P.*O/...#")
+    press(page, "R")
+    publish(game_text(SECOND))
+    page.reload()
+    expect_board(page, SECOND)
+    expect_cards(page, ["1"])
+
+
+def test_a_second_run_keeps_the_checkpoint_of_the_first(publish, visit):
+    page = start(visit(publish(game_text("PF.F.*O", rules=CHECKPOINT))))
+    press(page, "RRR")
+    pick(page, 0)
+    expect_board(page, "PF.F.*O")
+    press(page, "R")
+    expect_cards(page, ["1", "1past a checkpoint", "1past a checkpoint"])
+    pick(page, 1)
+    expect_board(page, "...P.*O")
+
+
+def test_continue_leads_to_a_level_that_was_skipped_and_a_new_game_starts_it_over(publish, visit):
+    page = start(visit(publish(game_text("P*O", SECOND, "P*O."))))
+    press(page, "R")
+    expect_board(page, SECOND)
+    press(page, "R")
+    pick(page, 2)
+    expect_board(page, "P*O.")
+    press(page, "R")
+    expect(page.locator(".menu [aria-current=true]")).to_have_text("Continue")
+    expect_board(start(page), ".P*..O")
+    page.keyboard.press("Escape")
+    page.get_by_role("button", name="New game").click()
+    expect_board(page, "P*O")
+    press(page, "R")
+    expect_board(page, SECOND)

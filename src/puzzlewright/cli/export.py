@@ -23,7 +23,9 @@ if TYPE_CHECKING:
 @click.command("export", context_settings={"default_map": {"time_limit": 10}})
 @click.argument("source", metavar="GAME", is_eager=True)
 @output_option(".html", ".htm", ".zip", help="The page to write, or a zip archive with it.  [required]")
-@click.option("--no-hints", is_flag=True, help="Leave out hints, solutions and the solver.")
+@click.option(
+    "--no-hints", is_flag=True, help="Leave out hints, solutions, the solver and the game's comments."
+)
 @click.option(
     "--solutions",
     "path",

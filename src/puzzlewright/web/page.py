@@ -5,11 +5,13 @@ import json
 import re
 import zlib
 from base64 import b64encode
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
 
 from pydantic_core import to_json
 
 from puzzlewright.engine import Game
+from puzzlewright.language.definition import Level
 from puzzlewright.wasm import engine_module, pack_levels, solver_module
 from puzzlewright.web.bundle import STATIC, script
 from puzzlewright.web.edition import Edition, digest
@@ -26,16 +28,18 @@ _SERVED_ONLY = re.compile(r"<!-- served -->.*?<!-- /served -->", re.DOTALL)
 _START = 'import { startExported } from "./game/exported.js";\n'
 
 
-def standalone(game: Game, *, solutions: Mapping[int, tuple[str, bool]] | None) -> str:
-    """`solutions` has, for some levels, moves and whether they are shortest. With None there are no hints."""
-    edition = Edition(game)
-    view = game_view(edition, digest((game.title, edition.revision)))
-    numbers = range(1, len(game.levels) + 1)
-    known = {
-        level: {"moves": moves, "shortest": is_shortest}
-        for level, (moves, is_shortest) in (solutions or {}).items()
-    }
-    content = {"game": view, "identity": _identity(edition), "solutions": [known.get(n) for n in numbers]}
+class Known(NamedTuple):
+    """A level's solution, as a page is told it."""
+
+    moves: str
+    shortest: bool
+    key_moves: Sequence[Mapping[str, object]] = ()
+
+
+def standalone(game: Game, *, solutions: Mapping[int, Known] | None, source: str | None = None) -> str:
+    """With None for `solutions` the page gives no hints. `source` replaces the text that it carries."""
+    source = game.definition.source if source is None else source
+    content = page_data(game, solutions or {})
     parts = {"game": to_json(content, inf_nan_mode="null"), "engine": engine_module()}
     if solutions is None:
         player = script(_START + "startExported();")
@@ -45,14 +49,14 @@ def standalone(game: Game, *, solutions: Mapping[int, tuple[str, bool]] | None) 
         parts |= {"solver": solver_module(), "worker": worker.encode()}
     parts["player"] = player.encode()
     packed = {name: zlib.compress(part, 9) for name, part in parts.items()}
-    packed["levels"] = pack_levels(game, numbers, hints=solutions is not None)
+    packed["levels"] = pack_levels(game, range(1, len(game.levels) + 1), hints=solutions is not None)
 
     shell = _SERVED_ONLY.sub("", _static("game/index.html")).replace(_ICONS, "")
     head, body = shell.removesuffix("</body>\n</html>\n").split("</head>")
     lines = [
         head.rstrip(),
         f'<meta http-equiv="Content-Security-Policy" content="{POLICY}">',
-        f"<title>{html.escape(view['title'])}</title>",
+        f"<title>{html.escape(content['game']['title'])}</title>",
         f"<style>\n{''.join(map(_static, _STYLES))}</style>",
         f"</head>{body}",
         f'<div id="icons" hidden>{_static("common/icons.svg")}</div>',
@@ -61,20 +65,31 @@ def standalone(game: Game, *, solutions: Mapping[int, tuple[str, bool]] | None) 
             for name, part in packed.items()
         ),
         f"<script>\n{_static('game/unpack.js')}</script>",
-        f"<script>var sourceCode = {_script_string(game.definition.source)};</script>",
+        f"<script>var sourceCode = {_script_string(source)};</script>",
         "</body>\n</html>\n",
     ]
     return "\n".join(lines)
 
 
-def _identity(edition: Edition) -> Mapping[str, object]:
-    """What `static/game/identity.js` knows a game by. Levels go by their text, which outlasts a renaming."""
-    rows = (
-        [edition.lines[span.line - 1].strip().lower() for span in level.row_spans]
-        for level in edition.game.levels
-    )
-    name = digest((edition.game.title, edition.definition.prelude.author))
-    return {"name": name, "levels": [digest(level)[:8] for level in rows]}
+def page_data(game: Game, solutions: Mapping[int, Known]) -> dict[str, Any]:
+    """What `static/game/exported.js` starts from."""
+    edition = Edition(game)
+    known = {level: Known(*own)._asdict() for level, own in solutions.items()}
+    rows = [_rows(edition, level) for level in game.levels]
+    return {
+        "game": game_view(edition, digest((game.title, edition.revision))),
+        # What `static/game/identity.js` knows a game by. Levels go by their text, which outlasts a renaming.
+        "identity": {
+            "name": digest((game.title, game.definition.prelude.author)),
+            "levels": [digest(own)[:8] for own in rows],
+        },
+        "rows": rows,
+        "solutions": [known.get(number) for number in range(1, len(rows) + 1)],
+    }
+
+
+def _rows(edition: Edition, level: Level) -> list[str]:
+    return [edition.lines[span.line - 1].strip().lower() for span in level.row_spans]
 
 
 def _static(name: str) -> str:

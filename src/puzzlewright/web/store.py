@@ -3,11 +3,13 @@
 Progress is a set of named entries, each with the time of its change. The page (`static/game/progress.js`)
 gives them their meaning, and keeps them in the browser in the same format:
 
-    bookmark             where Continue leads: a level, its layout, and an offset for the messages around it
-    position LAYOUT      where play stands on the way from a level's start
-    checkpoint LAYOUT    a level's latest checkpoint, with its objects and its twiddled settings by name
-    beyond LAYOUT        where play stands past that checkpoint
-    win PUZZLE COUNT     a best win, with its steps, so that they can be tried again after an edit
+    bookmark               where Continue leads: a level, its layout, and an offset for the messages around it
+    position LAYOUT        where play stands on the way from a level's start
+    checkpoint LAYOUT RUN  the latest checkpoint of one run through a level: its objects and its twiddled
+                           settings by name, and its moves. The run and the moves may be missing.
+    beyond LAYOUT RUN      where play stands past that checkpoint
+    win PUZZLE COUNT       a best win, with its steps, so that they can be tried again after an edit
+    became LAYOUT          the layout that an edit gave to a level, or null for one that was deleted
 
 Of two entries with one name the later stands, and one that is taken away stays with a null value. So copies
 can be merged in any order.

@@ -3,6 +3,7 @@
 import { byId, element, fill, icon, plural } from "../common/dom.js";
 import { Emitter } from "../common/emitter.js";
 import { MOVE_NAMES, TICK, UNDO, clickOf } from "./moves.js";
+import { Pointing } from "./pointing.js";
 
 const INSTRUCTIONS = { X: "Press the action key.", T: "Wait for one tick.", Z: "Undo.", S: "Restart." };
 
@@ -15,6 +16,7 @@ function wayBack({ kind, undos, is_nearest: isNearest }) {
   }
   if (kind === "restart") return "Restart to reach a position that can be won.";
   if (kind === "reopen") return "The level can be won from its start.";
+  if (kind === "painted") return "No moves win from here. Undo or restart in your own game, and paint that.";
   if (kind === "none") return "No moves win this level from its start either.";
   return "The search could not tell how far to go back.";
 }
@@ -34,7 +36,7 @@ function wording(question, answer) {
 
 /**
  * Emits `change` when it starts or stops being active and `solution` with one to show. Its buttons emit
- * `undo` with a count, `reopen` and `tick`.
+ * `undo` with a count, `reopen`, `tick` and `again`.
  */
 export class Advice extends Emitter {
   /** Whether a search or its answer is showing. Either is about the present position only. */
@@ -42,6 +44,7 @@ export class Advice extends Emitter {
   #host;
   #view;
   #hints = null;
+  #pointing;
   #line = byId("advice");
   #search = null;
   #wayBack = null;
@@ -50,29 +53,38 @@ export class Advice extends Emitter {
     super();
     this.#view = view;
     this.#host = host;
+    this.#pointing = new Pointing(host);
   }
 
-  async ask(question, { play, origin }) {
+  async ask(question, attempt) {
+    const { game, play, origin } = attempt;
+    // A painted position has no start that the search could open.
+    const isPainted = Boolean(origin.draft && origin.checkpoint);
+    const asked = isPainted && question === "solution" ? "hint" : question;
     this.dismiss();
+    if (!game.can_be_won) return this.#show(true, say("", "Nothing to solve.", "This game has no way to win a level."));
     const search = (this.#search = element("span", { class: "quiet", "aria-hidden": "true" }));
     const cancel = element("button", { onclick: () => this.dismiss() }, "Cancel", element("kbd", {}, "Esc"));
     this.#show(true, element("span", { class: "spinner" }), "Searching…", search, cancel);
-    const known = this.#host.solutions?.[origin.level - 1] ?? undefined;
+    const known = (origin.draft ? null : this.#host.solutions?.[origin.level - 1]) ?? undefined;
     const onProgress = ({ states }) => (search.textContent = `${plural(states, "position")} so far`);
-    let answer;
+    let answer, piece;
     try {
       this.#hints = await this.#host.hints();
-      if (this.#search === search) answer = await this.#hints.ask(question, play, { known, onProgress });
+      if (this.#search === search) answer = await this.#hints.ask(asked, play, { known, onProgress });
+      if (this.#search === search && question === "hint" && answer.moves) piece = await this.#pointing.piece(attempt, answer.moves);
     } catch (error) {
       console.error(error);
       answer = { verdict: "unknown", reason: "it could not run" };
     }
     if (this.#search !== search) return;
     this.#search = null;
-    if (question === "solution" && answer.verdict === "solved") this.emit("solution", answer);
-    else if (answer.way_back) this.#showStuck(answer.way_back);
+    if (piece) return this.#point(piece);
+    const way = answer.way_back;
+    if (question === "solution" && answer.verdict === "solved") this.emit("solution", isPainted ? { moves: play.line + answer.moves } : answer);
+    else if (way) this.#showStuck(isPainted && way.kind !== "undo" && way.kind !== "restart" ? { kind: "painted" } : way);
     else this.#show(true, wording(question, answer), answer.move === TICK && this.#tickButton());
-    if (answer.move) this.#view.mark(clickOf(answer.move));
+    if (answer.move && asked === question) this.#view.mark(clickOf(answer.move));
   }
 
   /** Advice is about one position, so a move ends it; but undos that it asked for are counted down. */
@@ -94,6 +106,12 @@ export class Advice extends Emitter {
     if (this.#search) this.#hints?.cancel();
     this.#search = this.#wayBack = null;
     if (this.#line.hasChildNodes()) this.#show(false);
+  }
+
+  #point(piece) {
+    const more = element("button", { onclick: () => this.emit("again") }, "Show the move", element("kbd", {}, "H"));
+    this.#show(true, say("", "", piece.isKey ? "The marked piece is the key." : "Start with the marked piece."), more);
+    this.#view.mark(piece);
   }
 
   /** The clock waits while a hint is showing, so a tick has to be asked for. */

@@ -5,7 +5,9 @@
 
 import { Emitter } from "../common/emitter.js";
 import { LimitError } from "../engine/play.js";
+import { Animation } from "./animation.js";
 import { ACTION, AGAIN, TICK, goesBack } from "./moves.js";
+import { lineFromStart } from "./position.js";
 
 /** Waiting keys give up on a chain that goes on for more turns than this. */
 const MOST_HURRIED_TURNS = 300;
@@ -21,6 +23,8 @@ export class Attempt extends Emitter {
   origin;
   play;
   #camera;
+  /** That of the last turn, if it has one. The next turn of a chain waits for it. */
+  #animation = null;
   #keys = [];
   #afterKeys = [];
   #isPaused = true;
@@ -43,8 +47,14 @@ export class Attempt extends Emitter {
     return { ...this.origin, steps: this.play.steps, line: this.play.line };
   }
 
+  /** The latest, if any, with the moves that lead to it from the level's start. */
+  get checkpoint() {
+    const { checkpoint } = this.play;
+    return checkpoint && { ...checkpoint, line: lineFromStart({ ...this.origin, line: this.play.save().restartPoint.line }) };
+  }
+
   get scene() {
-    return { ...this.#camera.sceneOf(this.play), count: this.play.count, won: this.play.won };
+    return { ...this.#camera.sceneOf(this.play), count: this.play.count, won: this.play.won, animation: this.#animation };
   }
 
   /** The game's settings, as its rules have changed them. */
@@ -118,7 +128,7 @@ export class Attempt extends Emitter {
       } else if (this.#keys.length > 0) {
         this.#hurriedTurns++;
         this.#take(AGAIN);
-      } else if ((this.#sinceTurn += seconds) >= againInterval) {
+      } else if ((this.#sinceTurn += seconds) >= Math.max(againInterval, this.#animation?.seconds ?? 0)) {
         this.#take(AGAIN);
       }
       this.#proceed();
@@ -138,6 +148,8 @@ export class Attempt extends Emitter {
       return this.emit("trouble", error.message);
     }
     if (!turn) return;
+    if (turn.motions.length > 0) this.#animation = new Animation(this.game, this.play.board, turn.motions);
+    else if (turn.changed) this.#animation = null;
     this.#isStalled = false;
     this.#sinceTurn = 0;
     if (step === TICK || (step === AGAIN && turn.changed)) this.#sinceTick = 0;

@@ -1,8 +1,7 @@
 // Drawing boards. A board is `{ width, height, cells }`: in column order, a stack of objects for each cell.
 
+const NO_POSES = new Map();
 const EMPTY = { objects: [], key: "" };
-/** Below this many screen pixels to a sprite's pixel, whole numbers would leave much of the room unused. */
-const FINEST_WHOLE_SCALE = 3;
 
 /** A cell that holds the objects with these ids, bottom first. */
 export const stackOf = (objects) => ({ objects, key: objects.join() });
@@ -11,12 +10,6 @@ export const whole = ({ width, height }) => ({ x: 0, y: 0, width, height });
 
 const newCanvas = (width, height) => Object.assign(document.createElement("canvas"), { width, height });
 const range = (from, to) => Array.from({ length: Math.max(0, to - from) }, (_, index) => from + index);
-
-/** The screen pixels to one of a sprite's, when `room` would just fit. The canvas is shrunk if that is more. */
-export function scaleFor(game, room) {
-  const isFine = game.layer_groups.length > 0 && room < FINEST_WHOLE_SCALE;
-  return Math.max(1, isFine ? Math.ceil(room) : Math.floor(room));
-}
 
 /** Draws one game's cells at one scale. */
 export class Renderer {
@@ -53,14 +46,20 @@ export class Renderer {
     return this.#tiles.get(key);
   }
 
-  /** Fills a canvas with the camera's part of a board. `shown` is what it holds through the same camera. */
-  draw(context, board, camera, shown = null) {
-    const columns = range(Math.floor(camera.x), Math.min(board.width, Math.ceil(camera.x + camera.width)));
-    const rows = range(Math.floor(camera.y), Math.min(board.height, Math.ceil(camera.y + camera.height)));
+  /**
+   * Fills a canvas with the camera's part of a board. `shown` is what it holds through the same camera, and
+   * `poses` are those of an `Animation`.
+   */
+  draw(context, board, camera, shown = null, poses = NO_POSES) {
+    const isTiled = !this.spills && poses.size === 0;
+    // A gliding camera shows what spills over from just outside it, too.
+    const rim = camera.speed && !isTiled ? 1 : 0;
+    const columns = range(Math.floor(camera.x) - rim, Math.min(board.width, Math.ceil(camera.x + camera.width) + rim));
+    const rows = range(Math.floor(camera.y) - rim, Math.min(board.height, Math.ceil(camera.y + camera.height) + rim));
     const [left, top] = [Math.round(camera.x * this.cellWidth), Math.round(camera.y * this.cellHeight)];
     const stackAt = (cells, x, y) => (x >= 0 && y >= 0 && cells[x * board.height + y]) || EMPTY;
-    if (this.spills || !shown) this.#clear(context);
-    if (!this.spills) {
+    if (!isTiled || !shown) this.#clear(context);
+    if (isTiled) {
       for (const x of columns) {
         for (const y of rows) {
           const stack = stackAt(board.cells, x, y);
@@ -73,8 +72,10 @@ export class Renderer {
     for (const group of this.#game.layer_groups) {
       const members = new Set(group.objects);
       const drawCell = (x, y) => {
-        for (const id of stackAt(board.cells, x, y).objects) {
-          if (members.has(id)) this.#drawObject(context, id, x * this.cellWidth - left, y * this.cellHeight - top);
+        const [{ objects }, posed] = [stackAt(board.cells, x, y), y >= 0 && poses.get(x * board.height + y)];
+        // An object that was destroyed is still drawn while it has a pose.
+        for (const id of posed ? [...new Set([...objects, ...posed.keys()])].sort((a, b) => a - b) : objects) {
+          if (members.has(id)) this.#drawObject(context, id, x * this.cellWidth - left, y * this.cellHeight - top, posed && posed.get(id));
         }
       };
       const xs = group.right_to_left ? [...columns].reverse() : columns;
@@ -89,17 +90,28 @@ export class Renderer {
     context.fillRect(0, 0, context.canvas.width, context.canvas.height);
   }
 
-  #drawObject(context, id, left, top) {
+  #drawObject(context, id, left, top, pose) {
     const { offsets, sprites, texts } = this.#game;
     const [across, down] = texts[id] ? [0, 0] : offsets[id];
     const [x, y] = [left + across * this.#scale, top + down * this.#scale];
     if (!this.#images.has(id)) this.#images.set(id, texts[id] ? this.#textImage(texts[id]) : this.#image(sprites[id]));
-    if (this.#images.get(id)) context.drawImage(this.#images.get(id), Math.round(x), Math.round(y));
+    const image = this.#images.get(id);
+    if (!image) return;
+    if (!pose) return context.drawImage(image, Math.round(x), Math.round(y));
+    const [width, height] = [image.width * pose.zoom, image.height * pose.zoom];
+    const inset = (1 - pose.zoom) / 2;
+    const corner = [x + (pose.x + inset) * this.cellWidth, y + (pose.y + inset) * this.cellHeight].map(Math.floor);
+    context.save();
+    context.globalAlpha = Math.max(0, Math.min(1, pose.fade));
+    context.translate(corner[0] + width / 2, corner[1] + height / 2);
+    context.rotate(2 * Math.PI * pose.turn);
+    context.drawImage(image, -width / 2, -height / 2, width, height);
+    context.restore();
   }
 
   #textImage({ text, color, height }) {
     const image = newCanvas(this.cellWidth, this.cellHeight);
-    const style = { font: `${height * this.cellHeight}px monospace`, fillStyle: color, textAlign: "center", textBaseline: "middle" };
+    const style = { font: `${height * this.cellHeight * this.#game.prelude.font_size}px Game, monospace`, fillStyle: color, textAlign: "center", textBaseline: "middle" };
     Object.assign(image.getContext("2d"), style).fillText(text, this.cellWidth / 2, this.cellHeight / 2);
     return image;
   }

@@ -53,7 +53,8 @@ export class Camera {
     const { board, settings = {}, status = "" } = play;
     if (JSON.stringify(settings) !== this.#settings) {
       this.#settings = JSON.stringify(settings);
-      this.#game = { ...this.#written, prelude: { ...this.#written.prelude, ...settings } };
+      const recoloured = this.#written.recolorings[settings.color_palette];
+      this.#game = { ...this.#written, ...recoloured, prelude: { ...this.#written.prelude, ...recoloured?.prelude, ...settings } };
       this.#byBoard = new WeakMap();
     }
     if (!this.#byBoard.has(board)) this.#byBoard.set(board, follow(this.#game, board, this.#latest));

@@ -1,13 +1,16 @@
 // The game page as one file, which `web/page.py` fills with all that it needs.
 
 import { byId, element } from "../common/dom.js";
-import { inflate, unpackLevels } from "../engine/levels.js";
+import { hasSameBits, inflate, unpackLevels } from "../engine/levels.js";
+import { splitSteps } from "../engine/play.js";
 import { drawTile } from "./board.js";
 import { claimKey } from "./identity.js";
 import { startPage } from "./page.js";
-import { findLevel } from "./position.js";
+import { boardsAlong } from "./pointing.js";
+import { openPlay } from "./position.js";
 import { showFault } from "./status.js";
 import { Store } from "./store.js";
+import { takeOver } from "./succession.js";
 import { showNotice } from "./text-screens.js";
 
 const ICON_SIDE = 60;
@@ -35,11 +38,23 @@ function dress(game) {
   document.head.append(element("link", { rel: "icon", href: drawTile(game, game.mascot, ICON_SIDE).toDataURL() }));
 }
 
+/** The key moves that are still to come, if `moves` are the rest of the level's shipped solution. */
+async function shippedKeyMoves(host, { game, play, origin: { level, seed } }, moves) {
+  const known = host.solutions[level - 1];
+  if (!known?.moves.endsWith(moves)) return [];
+  const played = splitSteps(known.moves.slice(0, -moves.length));
+  const there = boardsAlong(await openPlay(host, game, { level, seed }), played).at(-1);
+  if (!hasSameBits(there.bits, boardsAlong(play, [])[0].bits)) return [];
+  const shifted = known.key_moves.map(({ index, start, cell }) => ({ index: index - played.length, start: start - played.length, cell }));
+  return shifted.filter(({ index }) => index >= 0);
+}
+
 async function start(Hints) {
-  const { game, identity, solutions } = JSON.parse(await embeddedText("game"));
+  const { game, identity, rows, solutions } = JSON.parse(await embeddedText("game"));
   const [engine, levels] = await Promise.all([compile("engine"), unpackLevels(embedded("levels"))]);
-  const host = { engine, solutions, level: (_, level) => levels[level - 1], follow: findLevel };
+  const host = { engine, solutions, level: (_, level) => levels[level - 1] };
   if (Hints) {
+    host.keyMoves = (attempt, moves) => shippedKeyMoves(host, attempt, moves);
     const makeHints = async () => {
       const worker = URL.createObjectURL(new Blob([await embeddedText("worker")], { type: "text/javascript" }));
       return new Hints({ engine, solver: await compile("solver"), startWorker: () => new Worker(worker) });
@@ -49,6 +64,7 @@ async function start(Hints) {
   }
   game.key = claimKey(identity, game.key);
   const store = new Store(game.key);
+  takeOver(store, game, rows);
   store.on("change", () => showFault(store.fault));
   showFault(store.fault);
   dress(game);

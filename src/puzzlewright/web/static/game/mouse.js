@@ -9,13 +9,17 @@ const BUTTONS = { 0: LEFT, 2: RIGHT };
 
 export const isUsed = ({ down, drag, up }) => down || drag || up;
 
-/** The cells after `from` on the way to `to`, each beside the last. A quick pointer skips some. */
-function path([x, y], [toX, toY]) {
+/** The cells after `from` that the straight line to `to` passes through, each beside the last. A quick pointer skips some. */
+function path(from, to) {
+  const cell = from.map(Math.floor);
+  const end = to.map(Math.floor);
+  // How far along the line it leaves the cell on an axis.
+  const leaves = (axis) => (cell[axis] === end[axis] ? Infinity : (cell[axis] + (to[axis] > from[axis]) - from[axis]) / (to[axis] - from[axis]));
   const cells = [];
-  while (x !== toX || y !== toY) {
-    if (Math.abs(toX - x) >= Math.abs(toY - y)) x += Math.sign(toX - x);
-    else y += Math.sign(toY - y);
-    cells.push([x, y]);
+  while (cell[0] !== end[0] || cell[1] !== end[1]) {
+    const axis = leaves(0) <= leaves(1) ? 0 : 1;
+    cell[axis] += Math.sign(end[axis] - cell[axis]);
+    cells.push([...cell]);
   }
   return cells;
 }
@@ -35,14 +39,20 @@ export function listenToMouse(view, uses, press) {
     // Otherwise a touch would also be a swipe or the action key.
     event.stopPropagation();
     area.setPointerCapture(event.pointerId);
-    held = { button, cell, use };
+    held = { button, cell, use, last: event };
     if (use.down) press(mouseMove(cell, button, use.up && "down"));
   });
   area.addEventListener("pointermove", (event) => {
-    const cell = held && view.cellAt(event);
-    if (!cell) return;
-    if (held.use.drag && uses()) for (const entered of path(held.cell, cell)) press(mouseMove(entered, held.button, "drag"));
-    held.cell = cell;
+    if (!held) return;
+    // Both ends are placed through the camera as it is now, since it may have moved under the pointer.
+    const [from, to] = [view.pointAt(held.last), view.pointAt(event)];
+    held.last = event;
+    if (!to) return;
+    const cells = [...(from ? path(from, to) : []), to.map(Math.floor)];
+    for (const cell of cells) {
+      if (held.use.drag && uses() && cell.join() !== held.cell.join()) press(mouseMove(cell, held.button, "drag"));
+      held.cell = cell;
+    }
   });
   area.addEventListener("lostpointercapture", () => {
     if (held?.use.up && uses()) press(mouseMove(held.cell, held.button, held.use.down && "up"));

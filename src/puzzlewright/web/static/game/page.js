@@ -2,13 +2,15 @@
 //
 //   engine                      a promise of the engine's WebAssembly module
 //   level(game, level, draft)   resolves to the tables of a level, or of a board that is not saved
-//   follow(game, position)      resolves to the number that the position's level has in this version
 //   hints()                     resolves to the `Hints`; a page without them has no such member
+//   keyMoves(attempt, moves)    resolves to those that are known of a solution from where play stands
 //   solutions                   what is known for each level, if anything
+//   opensLockedLevels           whether the picker lets a locked level be chosen
 
 import { byId } from "../common/dom.js";
 import { forThisTab } from "../common/storage.js";
 import { Advice } from "./advice.js";
+import { loadFont } from "./font.js";
 import { listenToGamepads } from "./gamepad.js";
 import { listenToKeyboard } from "./keyboard.js";
 import { listenToMouse } from "./mouse.js";
@@ -22,7 +24,7 @@ import { Speaker } from "./speaker.js";
 import { showGame, showSettings, showStatus } from "./status.js";
 import { BoardView } from "./view.js";
 
-/** Returns the `player`, the `view`, and `setGame(game, store)`, to be called with each version of the game. */
+/** Returns the `player`, the `view`, the `speaker`, `ask(question)`, and `setGame(game, store)`, to be called with each version of the game. */
 export function startPage(host) {
   const stage = byId("stage");
   const speaker = new Speaker();
@@ -62,8 +64,7 @@ export function startPage(host) {
     if (openDialog()) openDialog().close();
     else if (viewer.solution) viewer.close();
     else if (advice.isActive) advice.dismiss();
-    else if (player.isInterrupted) player.closeMessage();
-    else if (player.game && !player.isSuspended && !player.isDraft) player.showTitle();
+    else if (player.game && !player.isSuspended) player.escape();
   }
 
   const withRefresh = (action) => () => (action(), refresh());
@@ -107,6 +108,10 @@ export function startPage(host) {
   advice.on("tick", () => {
     stage.focus();
     player.press(TICK);
+    ask("hint");
+  });
+  advice.on("again", () => {
+    stage.focus();
     ask("hint");
   });
   advice.on("reopen", () => {
@@ -158,6 +163,7 @@ export function startPage(host) {
     viewer.close();
     showGame(game);
     player.setGame(game, store);
+    loadFont(game).then(() => game.prelude.custom_font && view.redraw());
     picker.rebuild();
     if (!isFirst) return;
     store.on("change", () => {
@@ -170,5 +176,5 @@ export function startPage(host) {
 
   stage.focus({ preventScroll: true });
   refresh();
-  return { player, view, setGame };
+  return { player, view, speaker, setGame, ask };
 }

@@ -3,7 +3,7 @@
 import { byId, element, fill, icon, plural } from "../common/dom.js";
 import { drawBoard } from "./board.js";
 import { newPosition, resume } from "./position.js";
-import { isHidden, sectionOf } from "./route.js";
+import { isHidden, lockedSections, sectionOf } from "./route.js";
 
 const PICTURE_SIDE = 260;
 /** How many turns of a level's opening chain its picture waits for. */
@@ -60,16 +60,17 @@ export class Picker {
     const sections = game.levels.map(({ screen }) => sectionOf(game, screen));
     // Many games give each level a section of its own, only to name it.
     const areNames = new Set(sections).size > 0.75 * sections.length && sections.length > 3;
+    const locked = lockedSections(game, (level) => progress.isWon(level), progress.bookmark);
     const entries = sections.flatMap((section, index) => {
       const level = index + 1;
       if (isHidden(section) && !progress.isWon(level)) return [];
       const heading = isHidden(section) ? "The end" : section?.name;
       const name = game.levels[index].name ?? (areNames && heading);
-      const beyond = progress.fromCheckpoint(level);
+      const isLocked = locked.has(section) && !progress.latest(level) && !progress.isWon(level) && level !== attempt?.origin.level;
       return [
         !areNames && section !== sections[index - 1] && element("h4", {}, heading),
-        this.#card({ level, name, position: progress.fromStart(level) }),
-        beyond && this.#card({ level, name, position: beyond, isBeyond: true }),
+        this.#card({ level, name, isLocked, position: progress.fromStart(level) }),
+        ...progress.fromCheckpoints(level).map((position) => this.#card({ level, name, position, isBeyond: true })),
       ];
     });
     fill(this.#cards, entries);
@@ -85,8 +86,7 @@ export class Picker {
     if (!this.isOpen) return;
     const { game, progress } = this.#player;
     for (const [card, place] of this.#places) fill(card.lastChild, element("strong", {}, place.level), this.#standing(place));
-    const solved = game.levels.filter((_, index) => Number.isInteger(progress.best(index + 1))).length;
-    byId("levels-summary").textContent = `${solved} of ${game.levels.length} solved`;
+    byId("levels-summary").textContent = `${progress.solved} of ${game.levels.length} solved`;
   }
 
   /** Moves to the nearest card in the direction of a move. */
@@ -100,11 +100,12 @@ export class Picker {
     ahead.sort((one, other) => down(one) - down(other) || across(one) - across(other))[0]?.focus();
   }
 
-  #standing({ level, position, isBeyond }) {
-    const { progress } = this.#player;
+  #standing({ level, position, isBeyond, isLocked }) {
+    const { game, progress } = this.#player;
+    if (isLocked) return [remark("locked"), icon("lock")];
     if (isBeyond) return remark("past a checkpoint");
-    const best = progress.best(level);
-    if (Number.isInteger(best)) return [remark(plural(best, "move")), icon("check")];
+    const [best, symbol] = [progress.best(level), game.prelude.level_select_solve_symbol];
+    if (Number.isInteger(best)) return [remark(plural(best, "move")), symbol === "X" ? icon("check") : symbol];
     if (position?.line) return remark("begun");
     return best === null && progress.isWon(level) ? remark("won before an edit") : [];
   }
@@ -114,24 +115,26 @@ export class Picker {
     const { game, attempt, lastPosition, progress, isDraft } = this.#player;
     if (isDraft) return null;
     const next = game.screens.slice(progress.bookmark ?? Infinity).find((screen) => screen.level);
-    const { level, seed, checkpoint } = attempt?.origin ?? lastPosition ?? next ?? {};
+    const { level, run, checkpoint } = attempt?.origin ?? lastPosition ?? next ?? {};
     const cards = [...this.#places].filter(([, place]) => place.level === level);
-    return (cards.findLast(([, { position }]) => position?.seed === seed) ?? cards.at(checkpoint ? -1 : 0))?.[0];
+    return (cards.findLast(([, { position }]) => position && position.run === run) ?? cards.at(checkpoint ? -1 : 0))?.[0];
   }
 
   #card(place) {
-    const { level, name, position } = place;
+    const { level, name, position, isLocked } = place;
+    const isShut = isLocked && !this.#host.opensLockedLevels;
     const choose = () => {
+      if (isShut) return;
       this.#dialog.close();
       const { attempt } = this.#player;
-      if (attempt && card.hasAttribute("aria-current") && (!position || position.seed === attempt.origin.seed)) return;
+      if (attempt && card.hasAttribute("aria-current") && (!position || position.run === attempt.origin.run)) return this.#player.unpause();
       if (position) this.#player.open(position);
       else this.#player.introduce(level);
     };
     const picture = element("span", { class: "picture" });
-    const card = element("button", { class: "level-card", onclick: choose }, picture, name && element("em", {}, name), element("span"));
+    const card = element("button", { class: "level-card", "aria-disabled": isShut && "true", onclick: choose }, picture, name && element("em", {}, name), element("span"));
     this.#places.set(card, place);
-    this.#watcher.observe(card);
+    if (!isShut) this.#watcher.observe(card);
     return card;
   }
 

@@ -2,18 +2,19 @@
 
 import { byId } from "../common/dom.js";
 import { Emitter } from "../common/emitter.js";
+import { RETURN } from "../engine/play.js";
 import { Attempt } from "./attempt.js";
-import { ACTION, AGAIN, TICK, goesBack, isDirection } from "./moves.js";
+import { Autosave } from "./autosave.js";
+import { Cover } from "./cover.js";
+import { ACTION, AGAIN, RESTART, TICK, UNDO } from "./moves.js";
 import { film, newPosition, openPlay, resume } from "./position.js";
 import { Progress } from "./progress.js";
 import { following, introduction, landing } from "./route.js";
-import { TitleMenu, showMessage, showNotice } from "./text-screens.js";
+import { showMessage, showNotice, showPauseMenu, showTitleMenu } from "./text-screens.js";
 
 const LEAVE_TITLE_MS = 300;
 const CLOSE_MESSAGE_MS = 150;
 const AFTER_WIN_MS = 500;
-/** A position is stored this long after a move at the latest, and at once on leaving it. */
-const KEEP_MS = 500;
 const TITLE = -1;
 
 /**
@@ -32,22 +33,15 @@ export class Player extends Emitter {
   isSuspended = false;
   #host;
   #speaker;
+  #autosave = new Autosave(this);
+  #cover = new Cover();
   #screen = TITLE;
-  #menu = null;
-  /** What closing the message that is showing leads to. */
-  #afterMessage = null;
-  #transition = null;
   /** The position that is being opened. */
   #opening = null;
-  /** Keys typed while a text screen fades or a level opens, for that level. */
-  #typedAhead = [];
-  /** Whether Continue follows the player. It does not on a look at a level, or a replay. */
-  #movesBookmark = false;
-  /** Whether the attempt has had a key. Until then it must not replace what is stored of its level. */
-  #isTouched = false;
-  /** Whether it has had a turn since it was stored. Without one it must not replace what another tab has stored. */
-  #isUnsaved = false;
-  #keepTimer = null;
+  /** After "New game" each level opens at its start, and not where it was left. */
+  #isNewGame = false;
+  /** Under `allow_undo_level`, the positions in which levels were left, for Undo to go back to. */
+  #levelsLeft = [];
 
   constructor(host, speaker) {
     super();
@@ -76,21 +70,26 @@ export class Player extends Emitter {
     return Boolean((this.#opening ?? this.attempt?.origin)?.draft);
   }
 
-  /** Whether a board is showing and takes moves. */
-  get isPlaying() {
-    return Boolean(this.attempt) && !this.attempt.play.won && !this.#afterMessage && !this.isSuspended;
+  /** Whether it is a position that the player painted. */
+  get isPainted() {
+    return this.isDraft && Boolean((this.#opening ?? this.attempt.origin).checkpoint);
   }
 
-  /** Whether a message from a rule is covering the board. */
+  /** Whether a board is showing and takes moves. */
+  get isPlaying() {
+    return Boolean(this.attempt) && !this.attempt.play.won && !this.isInterrupted && !this.isSuspended;
+  }
+
+  /** Whether a message from a rule, or the pause menu, is covering the board. */
   get isInterrupted() {
-    return Boolean(this.attempt && this.#afterMessage);
+    return Boolean(this.attempt && (this.#cover.afterMessage || this.#cover.menu));
   }
 
   /** All that `start` needs to come back here after a reload of the page. */
   get place() {
-    const movesBookmark = this.#movesBookmark;
-    if (this.attempt?.play.won && !this.isDraft) return { screen: this.#following() ?? TITLE, movesBookmark };
-    return { screen: this.#screen, position: this.#opening ?? this.position, movesBookmark };
+    const ways = { movesBookmark: this.#autosave.movesBookmark, isNewGame: this.#isNewGame };
+    if (this.attempt?.play.won && !this.isDraft) return { screen: this.#following() ?? TITLE, position: this.#wayBack(), ...ways };
+    return { screen: this.#screen, position: this.#opening ?? this.position, ...ways };
   }
 
   /** Takes up the game, or a new version of it. */
@@ -100,15 +99,15 @@ export class Player extends Emitter {
     this.progress = new Progress(this.#host, game, store);
     this.emit("game", game);
     const position = this.#opening ?? this.position;
-    if (this.attempt?.play.won && !this.isDraft) this.#goOnAfterEdit(position);
-    else if (position) this.#play(position, { isReopened: true });
-    else if (this.#menu) this.#drawTitle();
+    if (this.attempt?.play.won && !this.isDraft) this.#screen = game.levels[this.progress.nearest(position) - 1].screen;
+    else if (position) this.#reopen(position);
+    else if (this.#cover.menu) this.#drawTitle();
     else if (this.#screen !== TITLE) this.#enter(Math.min(this.#screen, game.screens.length - 1));
   }
 
-  start({ screen = TITLE, position = null, movesBookmark = false } = {}) {
-    this.#movesBookmark = movesBookmark;
-    if (position) this.#play(position, { isReopened: true });
+  start({ screen = TITLE, position = null, movesBookmark = false, isNewGame = false } = {}) {
+    [this.#autosave.movesBookmark, this.#isNewGame] = [movesBookmark, isNewGame];
+    if (position) this.#reopen(position);
     // The bookmark follows a screen through an edit, which its index does not.
     else if (screen !== TITLE) this.#enter((movesBookmark && this.progress.bookmark) || screen);
     else if (this.game.prelude.skip_title_screen) this.#continue();
@@ -117,33 +116,46 @@ export class Player extends Emitter {
 
   /** Shows on the title screen what has changed in the stored progress. */
   onProgress() {
-    if (this.#menu && this.#menu.canContinue !== (this.progress.bookmark !== null)) this.#drawTitle();
+    if (!this.attempt && this.#cover.menu && this.#cover.menu.canContinue !== (this.progress.bookmark !== null)) this.#drawTitle();
   }
 
   press(move, isRepeat = false) {
+    const cover = this.#cover;
     if (this.isSuspended) return;
-    if (this.#opening) {
-      if (!isRepeat) this.#typedAhead.push(move);
-    } else if (this.#transition) {
-      if (!isRepeat && (isDirection(move) || goesBack(move)) && !this.attempt?.play.won) this.#typedAhead.push(move);
-    } else if (this.#menu) {
-      if (!isRepeat) this.#menu.press(move);
-    } else if (!this.#afterMessage) {
-      this.attempt?.press(move, isRepeat);
-    } else if (!isRepeat && (move === ACTION || (goesBack(move) && this.isInterrupted))) {
+    if (!this.#opening && !cover.isShowing) return this.attempt?.press(move, isRepeat);
+    if (isRepeat) return;
+    if (this.#opening) cover.typedAhead.push(move);
+    else if (cover.isLeaving) this.attempt?.play.won || cover.typeAhead(move);
+    else if (cover.menu) cover.menu.press(move);
+    else if (cover.closesOn(move, this.isInterrupted)) {
       this.closeMessage();
-      if (move !== ACTION) this.#typedAhead.push(move);
+      if (move !== ACTION) cover.typeAhead(move);
     }
   }
 
   closeMessage() {
-    if (this.#transition) return;
+    if (this.#cover.isLeaving) return;
     this.#speaker.play(this.game.sounds.closemessage);
-    this.#after(CLOSE_MESSAGE_MS, this.#afterMessage);
+    this.#fade(CLOSE_MESSAGE_MS, this.#cover.afterMessage);
+  }
+
+  /** Closes what covers the board; or else leaves for the pause menu, the level select or the title. */
+  escape() {
+    const { enable_pause: canPause, level_select: hasLevelSelect } = this.game.prelude;
+    if (this.isInterrupted) return this.#cover.menu ? this.unpause() : this.closeMessage();
+    if (this.isDraft) return;
+    if (canPause && this.isPlaying) this.#pause();
+    else if (hasLevelSelect && this.#screen !== TITLE) this.emit("choose");
+    else this.showTitle();
+  }
+
+  unpause() {
+    if (this.attempt && this.#cover.menu) this.#showBoard();
   }
 
   showTitle(sound = "titlescreen") {
     this.#leave(TITLE);
+    this.#levelsLeft = [];
     this.#speaker.play(this.game.sounds[sound]);
     this.#drawTitle();
   }
@@ -162,13 +174,15 @@ export class Player extends Emitter {
 
   /** Opens a position that the player chose. */
   open(position) {
-    this.#movesBookmark = false;
+    this.#autosave.movesBookmark = this.#isNewGame = false;
+    this.#levelsLeft = [];
     return this.#play(position);
   }
 
   /** Shows the messages before a level, and then the level. */
   introduce(level) {
-    this.#movesBookmark = false;
+    this.#autosave.movesBookmark = this.#isNewGame = false;
+    this.#levelsLeft = [];
     this.#enter(introduction(this.game, level), { isAfresh: true });
   }
 
@@ -180,7 +194,7 @@ export class Player extends Emitter {
   /** Shows moves being played from the start of the present board. */
   async watch(moves, { seed = this.attempt.origin.seed, shortest = false } = {}) {
     const { game, origin } = this.attempt;
-    const play = await openPlay(this.#host, game, { ...origin, seed, checkpoint: null });
+    const play = await openPlay(this.#host, game, { ...origin, seed, checkpoint: origin.draft ? origin.checkpoint : null });
     if (origin === this.attempt?.origin) this.emit("solution", { moves, shortest, scenes: film(game, play, moves) });
   }
 
@@ -193,40 +207,50 @@ export class Player extends Emitter {
 
   /** Stores the position now. */
   keep() {
-    clearTimeout(this.#keepTimer);
-    this.#keepTimer = null;
-    const { attempt } = this;
-    if (attempt?.game !== this.game || !this.#isTouched || !this.#isUnsaved || attempt.origin.draft || attempt.play.won) return;
-    this.#isUnsaved = false;
-    this.progress.keep(attempt.position, attempt.play.checkpoint);
+    this.#autosave.keep();
   }
 
   #drawTitle() {
     const choice = (go) => () => {
-      if (this.#transition) return;
+      if (this.#cover.isLeaving) return;
       this.#speaker.play(this.game.sounds.startgame);
-      this.#menu = null;
-      this.#after(LEAVE_TITLE_MS, go);
+      this.#cover.menu = null;
+      this.#fade(LEAVE_TITLE_MS, go);
     };
-    const [goOn, startOver] = [choice(() => this.#continue()), choice(() => this.#newGame())];
-    this.#menu = new TitleMenu(this.game, this.progress.bookmark !== null && goOn, startOver);
+    this.#cover.menu = showTitleMenu(this.game, {
+      goOn: this.progress.bookmark !== null && choice(() => this.#continue()),
+      startOver: choice(() => this.#newGame()),
+      choose: () => this.emit("choose"),
+    });
     this.#show("title");
+  }
+
+  #pause() {
+    this.attempt.setPaused(true);
+    this.#speaker.play(this.game.sounds.pausescreen);
+    this.#cover.menu = showPauseMenu(this.attempt.scene.game, this.level, {
+      resume: () => this.#showBoard(),
+      restart: () => (this.#showBoard(), this.press(RESTART)),
+      choose: () => this.emit("choose"),
+      leave: () => this.showTitle(),
+    });
+    this.#show("pause");
   }
 
   #continue() {
     const { bookmark } = this.progress;
     if (bookmark === null) return this.#newGame();
-    this.#movesBookmark = true;
-    this.#enter(bookmark);
+    [this.#autosave.movesBookmark, this.#isNewGame] = [true, false];
+    this.#enter(this.game.prelude.continue_is_level_select ? null : bookmark);
   }
 
   #newGame() {
-    this.#movesBookmark = this.progress.bookmark === null;
-    this.#enter(0, { isAfresh: true });
+    [this.#autosave.movesBookmark, this.#isNewGame] = [this.progress.bookmark === null, true];
+    this.#enter(0);
   }
 
-  /** Goes to a screen. A level opens where it was left, unless play is to begin afresh. */
-  #enter(target, { isAfresh = false } = {}) {
+  /** Goes to a screen, or with null to the picker. A level opens where it was left, unless `isAfresh`. */
+  #enter(target, { isAfresh = this.#isNewGame } = {}) {
     if (target === null) {
       this.showTitle();
       return this.emit("choose");
@@ -234,7 +258,7 @@ export class Player extends Emitter {
     const index = landing(this.game, target);
     const { level, message } = this.game.screens[index] ?? {};
     this.keep();
-    if (this.#movesBookmark && index > 0) this.progress.setBookmark(index);
+    if (index > 0) this.#autosave.onScreen(index);
     if (level) return this.#play((isAfresh ? null : this.progress.latest(level)) ?? newPosition(level));
     if (message === undefined) return this.showTitle("endgame");
     this.#leave(index);
@@ -245,15 +269,22 @@ export class Player extends Emitter {
     return following(this.game, this.#screen, (level) => this.progress.isWon(level));
   }
 
-  /** The level that was just won may have moved. */
-  async #goOnAfterEdit(position) {
-    const { attempt } = this;
-    const level = await this.#host.follow(this.game, position);
-    if (attempt === this.attempt) this.#screen = this.game.levels[level - 1].screen;
+  /** In a level that a link led to, the position that a win returns to. */
+  #wayBack() {
+    const { from } = this.attempt.origin;
+    const level = from && this.progress.find(from);
+    return level ? { ...from, level, steps: from.steps + RETURN } : null;
+  }
+
+  /** Comes back to a position after an edit or a reload. The moves of a level that is gone go nowhere. */
+  #reopen(position) {
+    const level = this.progress.nearest(position);
+    if (position.draft || this.progress.find(position)) this.#play({ ...position, level }, { isReopened: true });
+    else this.#play(this.progress.latest(level) ?? newPosition(level));
   }
 
   /** A position that `isReopened` was in play a moment ago: it makes no sound, and its board stays meanwhile. */
-  async #play(position, { isReopened = false } = {}) {
+  async #play(position, { isReopened = false, isReturn = false } = {}) {
     const { game } = this;
     if (!isReopened) this.#leave(game.levels[position.level - 1].screen);
     if (!this.attempt) this.#show("loading");
@@ -261,8 +292,7 @@ export class Player extends Emitter {
     const opening = (this.#opening = { ...position });
     let arrived;
     try {
-      const level = isReopened ? await this.#host.follow(game, position) : position.level;
-      arrived = await resume(this.#host, game, { ...position, level });
+      arrived = await resume(this.#host, game, position);
     } catch (error) {
       if (opening !== this.#opening) return;
       this.attempt = null;
@@ -272,13 +302,13 @@ export class Player extends Emitter {
     if (opening !== this.#opening) return;
 
     this.#opening = null;
-    this.#screen = game.levels[arrived.origin.level - 1].screen;
+    this.#screen = game.levels[position.level - 1].screen;
     this.attempt = new Attempt(game, arrived);
     this.attempt.on("turn", ({ turn, step }) => this.#onTurn(turn, step));
     this.attempt.on("trouble", (text) => this.emit("trouble", text));
-    if (isReopened && this.#isTouched) this.#onKey();
+    if (isReturn || (isReopened && this.#autosave.isTouched)) this.#autosave.onKey();
     const isNew = !isReopened && !position.steps && !position.line;
-    this.#onTurn(isNew ? arrived.play.opening : { sounds: [], messages: [] });
+    this.#onTurn((isNew && arrived.play.opening) || (isReturn && arrived.turn) || { sounds: [], messages: [] });
     if (arrived.notice) this.emit("trouble", arrived.notice);
     this.#pressTypedAhead();
   }
@@ -287,35 +317,52 @@ export class Player extends Emitter {
   #onTurn(turn, step) {
     const { won, again, exit } = this.attempt.play;
     for (const { seed } of turn.sounds) this.#speaker.play(seed);
-    this.#isUnsaved = true;
-    if (step && step !== AGAIN && step !== TICK) this.#onKey();
+    this.#autosave.onTurn();
+    if (step && step !== AGAIN && step !== TICK) this.#autosave.onKey();
     if (won && !this.isDraft) this.#onWin();
     else if (turn.checkpoint) this.keep();
     this.emit("turn", { step, won, again, changed: turn.changed });
+    if ((won || exit) && this.game.prelude.allow_undo_level && !this.isDraft) this.#levelsLeft.push(this.position);
     if (exit) this.#onExit(exit);
+    else if (step === UNDO && !turn.changed && this.#levelsLeft.length > 0) this.#undoLevel();
     else if (turn.messages.length > 0) this.#showRuleMessages(turn.messages);
-    else if (!step && this.#afterMessage) this.emit("screen");
+    else if (!step && this.isInterrupted) this.emit("screen");
     else if (!step || won) this.#showBoard();
-  }
-
-  #onKey() {
-    if (this.isDraft) return;
-    this.#movesBookmark ||= this.progress.isAhead(this.level);
-    if (this.#movesBookmark && this.progress.bookmark !== this.#screen) this.progress.setBookmark(this.#screen);
-    this.#isTouched = true;
-    this.#keepTimer ??= setTimeout(() => this.keep(), KEEP_MS);
   }
 
   #onWin() {
     this.progress.addWin(this.position, this.attempt.play.count);
-    if (this.#movesBookmark) this.progress.setBookmark(this.#following() ?? this.#screen);
+    if (!this.#wayBack()) this.#autosave.onScreen(this.#following() ?? this.#screen);
   }
 
-  /** A rule has said `goto` or `quit`. */
-  #onExit({ by, screen }) {
+  #goOnAfterWin() {
+    const wayBack = this.#wayBack();
+    if (wayBack) this.#play(wayBack, { isReturn: true });
+    else this.#enter(this.#following());
+  }
+
+  /** A position is resumed short of the move that ended it. */
+  #undoLevel() {
+    const position = this.#levelsLeft.pop();
+    const level = this.progress.find(position);
+    if (level) this.#play({ ...position, level });
+  }
+
+  #followLink(screen) {
+    const { level } = this.game.screens[screen];
+    if (level) this.#play({ ...(this.progress.latest(level) ?? newPosition(level)), from: this.position });
+    else this.#enter(screen);
+  }
+
+  /** A rule has said `goto`, `link` or `quit`. */
+  async #onExit({ by, screen }) {
     if (this.isDraft) this.emit("trouble", `This move leaves the level by ${by}.`);
-    else if (by === "goto") this.#transition = setTimeout(() => this.#enter(screen, { isAfresh: true }));
-    else if (this.game.sections.length > 0) this.#enter(null);
+    else if (by === "goto") this.#cover.wait(0, () => this.#enter(screen, { isAfresh: true }));
+    else if (by === "link") this.#cover.wait(0, () => this.#followLink(screen));
+    else if (this.game.prelude.enable_pause) {
+      await this.#play(this.position, { isReopened: true });
+      if (this.isPlaying) this.#pause();
+    } else if (this.game.sections.length > 0) this.#enter(null);
     else this.showTitle();
   }
 
@@ -325,43 +372,35 @@ export class Player extends Emitter {
   }
 
   #showBoard() {
-    this.#afterMessage = null;
+    this.#cover.afterMessage = this.#cover.menu = null;
     this.#show("level");
     if (!this.attempt?.play.won) this.attempt?.setPaused(this.isSuspended || Boolean(this.#opening));
-    else if (!this.isDraft) this.#transition = setTimeout(() => this.#enter(this.#following()), AFTER_WIN_MS);
+    else if (!this.isDraft) this.#cover.wait(AFTER_WIN_MS, () => this.#goOnAfterWin());
   }
 
   #showMessage(text, afterwards) {
-    this.#afterMessage = afterwards;
+    this.#cover.afterMessage = afterwards;
     this.#speaker.play(this.game.sounds.showmessage);
-    showMessage(this.game, text);
+    showMessage(this.attempt?.scene.game ?? this.game, text);
     this.#show("message");
   }
 
-  /** Fades the text screen out, and then goes on. */
-  #after(milliseconds, next) {
+  #fade(milliseconds, next) {
     byId("stage").toggleAttribute("data-leaving", true);
-    this.#typedAhead = [];
-    this.#transition = setTimeout(() => {
-      const typed = this.#typedAhead;
-      this.#transition = null;
-      next();
-      this.#typedAhead = typed;
-      if (!this.#opening) this.#pressTypedAhead();
-    }, milliseconds);
+    this.#cover.wait(milliseconds, next, () => this.#opening || this.#pressTypedAhead());
   }
 
   #pressTypedAhead() {
-    for (const move of this.#typedAhead.splice(0)) this.attempt?.press(move);
+    for (const move of this.#cover.typedAhead.splice(0)) this.attempt?.press(move);
   }
 
   #leave(screen) {
     this.keep();
-    clearTimeout(this.#transition);
+    this.#cover.clear();
     this.attempt?.setPaused(true);
     if (this.attempt && !this.attempt.origin.draft) this.lastPosition = this.attempt.origin;
-    this.attempt = this.#menu = this.#afterMessage = this.#transition = this.#opening = null;
-    [this.#screen, this.#isTouched, this.#typedAhead] = [screen, false, []];
+    this.attempt = this.#opening = null;
+    [this.#screen, this.#autosave.isTouched] = [screen, false];
   }
 
   #show(kind) {

@@ -2,9 +2,10 @@
 //
 // A position is plain data. `level`, `seed` and perhaps a `checkpoint` or a `draft` say where play began.
 // `steps` is all that happened since, and `line` the moves that stand. `revision`, `layout` and `puzzle`
-// name the version of the game in which it happened.
+// name the version of the game in which it happened. `run` tells one go at a level from another. In a
+// level that a link led to, `from` is the position that the link was taken in.
 
-import { LimitError, Play, splitSteps } from "../engine/play.js";
+import { LimitError, Play, RETURN, splitSteps } from "../engine/play.js";
 import { Camera } from "./camera.js";
 import { AGAIN } from "./moves.js";
 
@@ -21,10 +22,10 @@ export function isCurrent(game, { level, revision, puzzle }) {
   return revision === undefined || revision === game.revision || puzzle === game.levels[level - 1].puzzle;
 }
 
-/** The number that a level of an earlier version has now: by its layout, or else by its place. */
-export function findLevel(game, { level, layout }) {
-  const same = game.levels.flatMap((own, index) => (own.layout === layout ? [index + 1] : []));
-  return same.sort((one, other) => Math.abs(one - level) - Math.abs(other - level))[0] ?? Math.min(level, game.levels.length);
+/** The moves that lead to a position from the level's start. Undefined past a checkpoint that lacks its own. */
+export function lineFromStart({ checkpoint, line = "" }) {
+  if (!checkpoint) return line;
+  return checkpoint.line === undefined ? undefined : checkpoint.line + line;
 }
 
 /** A play at the point where the position's steps begin. */
@@ -34,25 +35,28 @@ export async function openPlay(host, game, { level, draft, seed, checkpoint }) {
 }
 
 /**
- * Resolves to `{ origin, play, camera, notice }`: where play began, a play that stands at the position, and a
- * remark if it could not get all the way.
+ * Resolves to `{ origin, play, camera, turn, notice }`: where play began, a play that stands at the position,
+ * the turn of its last step, and a remark if it could not get all the way.
  *
  * If nothing that bears on the level has changed, the steps give exactly the same position and history.
  * Otherwise the line is pressed, as far as it goes without a win, so that an edit never ends the level.
  */
 export async function resume(host, game, position) {
   const { level, draft, seed } = position;
-  const { layout, puzzle } = game.levels[level - 1];
+  const { layout, puzzle, id } = game.levels[level - 1];
   const fits = draft || (position.layout ?? layout) === layout;
-  const origin = { level, draft, seed, checkpoint: fits ? position.checkpoint : null, revision: game.revision, layout, puzzle };
+  const origin = { level, id, draft, seed, from: position.from, run: position.run ?? seed, checkpoint: fits ? position.checkpoint : null, revision: game.revision, layout, puzzle };
   const isExact = isCurrent(game, position) && position.steps.length <= MOST_STEPS;
   const line = position.line ?? position.steps.replaceAll(AGAIN, "");
 
   async function replay(steps, notice) {
     const play = await openPlay(host, game, origin);
     const camera = new Camera(game);
-    const arrived = (notice) => ({ origin, play, camera, notice });
+    let turn;
+    const arrived = (notice) => ({ origin, play, camera, turn, notice });
     if (position.checkpoint && !play.checkpoint) {
+      const whole = !draft && lineFromStart({ ...position, line });
+      if (whole) return resume(host, game, { ...position, checkpoint: null, line: whole, revision: null, puzzle: null });
       origin.checkpoint = null;
       return arrived("The level started over: its checkpoint does not fit the edited game.");
     }
@@ -61,20 +65,28 @@ export async function resume(host, game, position) {
       camera.sceneOf(play);
       try {
         if (!isExact && index === 0) play.settle();
-        if (isExact) play.step(step);
-        else play.press(step);
+        if (isExact) turn = play.step(step);
+        else press(play, step);
       } catch (error) {
         if (!(error instanceof LimitError)) throw error;
         return arrived(`The replay stopped before move ${index + 1}. ${error.message}`);
       }
-      if (play.exit) return replay(steps.slice(0, index));
-      if (play.won && !(isExact && draft)) {
-        return replay(steps.slice(0, index), `Move ${index + 1} now wins the level, so the replay stopped before it.`);
+      const isLeft = play.exit && steps[index + 1] !== RETURN;
+      if (isLeft || (play.won && !(isExact && draft))) {
+        // Its whole move is left out, or the chain would only end in the same way.
+        const before = steps.slice(0, Math.max(0, steps.findLastIndex((own, at) => at <= index && own !== AGAIN)));
+        return replay(before, !isLeft && !isExact && `Move ${index + 1} now wins the level, so the replay stopped before it.`);
       }
     }
     return arrived(notice);
   }
   return replay(splitSteps(isExact ? position.steps : line));
+}
+
+/** Plays a move with its chain, and comes straight back from any level that it links to. */
+function press(play, move) {
+  if (move !== RETURN) play.press(move);
+  if (play.returnFromLink()) play.settle();
 }
 
 /** The scene at the start of a play, and after each of the moves. It is left at the last. */
@@ -83,7 +95,7 @@ export function film(game, play, moves) {
   play.settle();
   const scenes = [camera.sceneOf(play)];
   for (const move of splitSteps(moves)) {
-    play.press(move);
+    press(play, move);
     scenes.push(camera.sceneOf(play));
   }
   return scenes;

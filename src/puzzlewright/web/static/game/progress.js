@@ -1,13 +1,23 @@
 // What stored progress means for one version of a game: which levels are won, and where to continue.
+//
+// Whatever is done to the game's file, two things hold: no best win and no checkpoint is lost, and none is
+// shown for another level. `tests/web/test_progress.py` tries them on random edits.
 
 import { LimitError } from "../engine/play.js";
+import { Ledger } from "./ledger.js";
 import { AGAIN } from "./moves.js";
-import { MOST_STEPS, film, findLevel, isCurrent, newPosition, openPlay } from "./position.js";
+import { MOST_STEPS, film, isCurrent, lineFromStart, newPosition, openPlay } from "./position.js";
+
+/** How many levels are tried for a win whose level is unknown, the nearest first. */
+const MOST_LEVELS_TRIED = 100;
+
+const isSameBoard = (one, other) => JSON.stringify([one.stacks, one.cells]) === JSON.stringify([other.stacks, other.cells]);
 
 export class Progress {
   #host;
   #game;
   #store;
+  #ledger;
   /** For each win that was replayed, by its entry's name: the count now, or null if it no longer wins. */
   #replayed = new Map();
 
@@ -16,23 +26,41 @@ export class Progress {
     this.#host = host;
     this.#game = game;
     this.#store = store;
+    this.#ledger = new Ledger(game, store);
+    // A level that will not open leaves them for another time.
+    this.#placeStrayWins().catch(() => {});
   }
 
   /** The screen to which Continue leads, or null. */
   get bookmark() {
     const bookmark = this.#store.get("bookmark");
-    if (!bookmark) return null;
-    const { screen } = this.#game.levels[findLevel(this.#game, bookmark) - 1];
+    if (!bookmark) return this.#game.levels[this.#unfinished() - 1]?.screen ?? null;
+    const { screen } = this.#game.levels[this.nearest(bookmark) - 1];
     // An edit may have taken away the message that was marked.
     return this.#game.screens[screen + bookmark.offset]?.message === undefined ? screen : screen + bookmark.offset;
   }
 
-  /** There is nothing to continue past the end of the game. */
+  /** How many levels can be won by the moves that won them. One that is still being tried counts. */
+  get solved() {
+    return this.#numbers.filter((level) => this.best(level) !== null).length;
+  }
+
+  /** Past the end of the game, Continue leads to a level that is left to win, if any. */
   setBookmark(screen) {
     if (screen >= this.#game.screens.length) return this.#store.set("bookmark", null);
     const level = this.#levelFrom(screen);
     const own = this.#game.levels[level - 1];
     this.#store.set("bookmark", { level, layout: own.layout, offset: screen - own.screen });
+  }
+
+  /** The number that the level of a position from an earlier version has now, or null if it is gone. */
+  find(position) {
+    return this.#ledger.find(position);
+  }
+
+  /** The same, or else the number of the level that has taken its place. */
+  nearest(position) {
+    return this.find(position) ?? Math.min(position.level, this.#game.levels.length);
   }
 
   /** Whether playing a level is going on with the game, and not replaying it. */
@@ -41,15 +69,15 @@ export class Progress {
   }
 
   isWon(level) {
-    return this.#wins(level).length > 0;
+    return this.#ledger.entries("win", level).length > 0;
   }
 
   /** The fewest moves that win a level as it is now. Null if none do, and undefined until that is known. */
   best(level) {
-    const counts = this.#wins(level).map(([name, win]) => this.#count(name, win, level));
+    const counts = this.#ledger.entries("win", level).map(({ name, value }) => this.#count(name, value, level));
+    if (counts.includes(undefined)) return undefined;
     const known = counts.filter(Number.isInteger);
-    if (known.length > 0) return Math.min(...known);
-    return counts.includes(undefined) ? undefined : null;
+    return known.length > 0 ? Math.min(...known) : null;
   }
 
   /** Where play stands on the way from a level's start, or null if it has not begun. */
@@ -58,43 +86,53 @@ export class Progress {
     return position && { ...position, level };
   }
 
-  /** Where play stands beyond a level's latest checkpoint, or null without one. */
-  fromCheckpoint(level) {
-    const [checkpoint, position] = ["checkpoint", "beyond"].map((kind) => this.#store.get(this.#name(kind, level)));
-    if (!checkpoint) return null;
-    return position && isCurrent(this.#game, { ...position, level }) ? { ...position, level } : newPosition(level, { checkpoint });
+  /** Where each run through a level stands past its latest checkpoint, oldest first. */
+  fromCheckpoints(level) {
+    return this.#runs(level).map(({ position }) => position);
   }
 
-  /** Of those two, the one that was played last. */
+  /** Of all those, the one that was played last, or null. */
   latest(level) {
-    const time = (kind) => this.#store.entries[this.#name(kind, level)]?.time ?? 0;
-    const [start, beyond] = [this.fromStart(level), this.fromCheckpoint(level)];
-    return start && time("position") > Math.max(time("checkpoint"), time("beyond")) ? start : (beyond ?? start);
+    return this.#latest(level)?.position ?? null;
   }
 
   /** Stores a position, with the checkpoint that it has reached, if any. */
   keep(position, checkpoint) {
-    const { level, steps } = position;
+    const { level, steps, run } = position;
     // Steps that are too many to replay give way to the moves that stand, or else to the checkpoint.
     const brief = position.line.length > MOST_STEPS ? null : { ...position, steps: "", revision: null, puzzle: null };
     const kept = steps.length > MOST_STEPS ? brief : position;
     // A checkpoint that took no moves is only the level's start, and must not replace one that did.
     if (!checkpoint?.count) return this.#store.set(this.#name("position", level), kept);
-    this.#store.set(this.#name("checkpoint", level), checkpoint);
-    this.#store.set(this.#name("beyond", level), kept);
-    if (this.fromStart(level)?.seed === position.seed) this.#store.set(this.#name("position", level), null);
+    // Another run's checkpoint goes only when this run has been there.
+    const isPassed = ({ value }) => isSameBoard(value, checkpoint) || (value.line && checkpoint.line?.startsWith(value.line));
+    const passed = this.#ledger.entries("checkpoint", level).filter(isPassed);
+    this.#store.setAll({
+      ...Object.fromEntries(passed.flatMap(({ name }) => [name, name.replace("checkpoint", "beyond")]).map((name) => [name, null])),
+      ...(this.fromStart(level)?.seed === position.seed && { [this.#name("position", level)]: null }),
+      [this.#name("checkpoint", level, run)]: checkpoint,
+      [this.#name("beyond", level, run)]: kept,
+    });
   }
 
-  /** Keeps a win if it is the best on its puzzle, and forgets the way there. */
-  addWin({ puzzle, ...position }, count) {
-    const isBetter = this.#wins(position.level).every(([, win]) => win.puzzle !== puzzle || count < win.count);
-    const steps = position.steps.length > MOST_STEPS ? "" : position.steps;
-    if (isBetter) this.#store.set(`win ${puzzle} ${count}`, { count, puzzle, position: { ...position, steps, line: undefined } });
-    for (const kind of ["position", "checkpoint", "beyond"]) this.#store.set(this.#name(kind, position.level), null);
+  /** Keeps a win if it is the best on its puzzle, and forgets the ways there. */
+  addWin({ puzzle, from, ...position }, count) {
+    const entries = (kind) => this.#ledger.entries(kind, position.level);
+    const isBetter = entries("win").every(({ value }) => value.puzzle !== puzzle || count < value.count);
+    const bounded = (moves) => (moves?.length > MOST_STEPS ? undefined : moves);
+    const moves = { steps: bounded(position.steps) ?? "", line: bounded(lineFromStart(position)) };
+    this.#store.setAll({
+      ...(isBetter && { [`win ${puzzle} ${count}`]: { count, puzzle, position: { ...position, ...moves } } }),
+      ...Object.fromEntries(["position", "checkpoint", "beyond"].flatMap(entries).map(({ name }) => [name, null])),
+    });
   }
 
-  #name(kind, level) {
-    return `${kind} ${this.#game.levels[level - 1].layout}`;
+  get #numbers() {
+    return this.#game.levels.map((_, index) => index + 1);
+  }
+
+  #name(kind, level, run = "") {
+    return `${kind} ${this.#game.levels[level - 1].layout} ${run}`.trim();
   }
 
   /** The first level at or after a screen, or else the last. */
@@ -102,23 +140,38 @@ export class Progress {
     return this.#game.levels.findIndex((level) => level.screen >= screen) + 1 || this.#game.levels.length;
   }
 
-  /** The wins on this very layout, wherever it stood; failing those, the last on one that stood here. */
-  #wins(level) {
-    const { entries } = this.#store;
-    const names = Object.keys(entries).filter((name) => name.startsWith("win ") && entries[name].value?.position);
-    const wins = names.sort((one, other) => entries[one].time - entries[other].time).map((name) => [name, entries[name].value]);
-    const own = wins.filter(([, { position }]) => position.layout === this.#game.levels[level - 1].layout);
-    const isOrphan = (position) => !this.#game.levels.some(({ layout }) => layout === position.layout);
-    return own.length > 0 ? own : wins.filter(([, { position }]) => position.level === level && isOrphan(position)).slice(-1);
+  #runs(level) {
+    return this.#ledger.entries("checkpoint", level).flatMap(({ name, layout, run, time, value: checkpoint }) => {
+      // In a level that was edited since, only its moves lead back to a checkpoint.
+      if (layout !== this.#game.levels[level - 1].layout && checkpoint.line === undefined) return [];
+      const beyond = this.#store.entries[name.replace("checkpoint", "beyond")];
+      const isExact = beyond?.value && isCurrent(this.#game, { ...beyond.value, level });
+      const position = isExact ? beyond.value : newPosition(level, { checkpoint, layout });
+      return { position: { ...position, level, run }, time: Math.max(time, beyond?.time ?? 0) };
+    });
+  }
+
+  #latest(level) {
+    const [position, runs] = [this.fromStart(level), this.#runs(level)];
+    if (position) runs.push({ position, time: this.#store.entries[this.#name("position", level)].time });
+    return runs.sort((one, other) => one.time - other.time).at(-1);
+  }
+
+  /** Of the levels that are left to win, the one played last, or else the first. None before any win. */
+  #unfinished() {
+    const left = this.#numbers.filter((level) => !this.isWon(level));
+    if (left.length === this.#game.levels.length) return undefined;
+    const begun = left.filter((level) => this.#latest(level));
+    // In a game with sections, a level may be one that is left by a jump, or never reached.
+    const first = this.#game.sections.length > 0 ? undefined : left[0];
+    return begun.sort((one, other) => this.#latest(one).time - this.#latest(other).time).at(-1) ?? first;
   }
 
   #count(name, { count, puzzle, position }, level) {
-    if (isCurrent(this.#game, { ...position, puzzle, level })) return count;
-    // Only the end of such a win is known, so it cannot be tried again.
-    if (position.checkpoint) return null;
+    if (isCurrent(this.#game, { ...position, puzzle, level }) && position.layout === this.#game.levels[level - 1].layout) return count;
     if (!this.#replayed.has(name)) {
       this.#replayed.set(name, undefined);
-      this.#replay({ ...position, level }).then((now) => {
+      this.#replay(position, level).then((now) => {
         this.#replayed.set(name, now);
         this.#store.emit("change");
       });
@@ -126,13 +179,37 @@ export class Progress {
     return this.#replayed.get(name);
   }
 
-  async #replay(position) {
-    const play = await openPlay(this.#host, this.#game, position).catch(() => null);
-    try {
-      if (play) film(this.#game, play, position.steps.replaceAll(AGAIN, ""));
-    } catch (error) {
-      if (!(error instanceof LimitError)) throw error;
+  /** Resolves to the count with which a win's moves win a level, or to null. */
+  async #replay({ seed, checkpoint, steps, line }, level) {
+    for (const moves of new Set([line, checkpoint ? undefined : steps.replaceAll(AGAIN, "")])) {
+      const play = moves !== undefined && (await openPlay(this.#host, this.#game, { level, seed }).catch(() => null));
+      try {
+        if (play) film(this.#game, play, moves);
+      } catch (error) {
+        if (!(error instanceof LimitError)) throw error;
+      }
+      if (play?.won) return play.count;
     }
-    return play?.won ? play.count : null;
+    return null;
+  }
+
+  /**
+   * Progress that came with no list of levels may hold wins on layouts of which nothing else is known.
+   * Such a win belongs to the level that it wins with its very last move.
+   */
+  async #placeStrayWins() {
+    for (const { layout, value } of this.#ledger.entries("win", null)) {
+      if (this.#ledger.fate(layout)) continue;
+      const distance = (level) => Math.abs(level - value.position.level);
+      const levels = this.#numbers.filter((level) => distance(level) === 0 || !this.isWon(level));
+      let found = null;
+      for (const level of levels.sort((one, other) => distance(one) - distance(other)).slice(0, MOST_LEVELS_TRIED)) {
+        await this.#host.level(this.#game, level);
+        if ((await this.#replay(value.position, level)) !== value.count) continue;
+        found = this.#game.levels[level - 1].layout;
+        break;
+      }
+      this.#store.set(`became ${layout}`, { layout: found });
+    }
   }
 }

@@ -34,3 +34,16 @@ export function introduction(game, level) {
   while (screen > start && game.screens[screen - 1].message !== undefined) screen--;
   return screen;
 }
+
+/** Under `level_select_lock`, the sections that cannot be chosen yet. Play has come as far as `bookmark`. */
+export function lockedSections(game, isWon, bookmark) {
+  const { level_select_lock: locks, level_select_unlocked_ahead: ahead, level_select_unlocked_rollover: rollover } = game.prelude;
+  if (!locks) return new Set();
+  const sections = game.sections.filter((section) => !isHidden(section));
+  const lastLevels = new Map(game.levels.map(({ screen }, index) => [sectionOf(game, screen), index + 1]));
+  // A section of messages alone is solved once play has passed it.
+  const isSolved = (section, index) =>
+    lastLevels.has(section) ? isWon(lastLevels.get(section)) : sections[index + 1]?.start <= (bookmark ?? -1);
+  const open = rollover == null ? sections.findLastIndex(isSolved) + 1 + (ahead ?? 1) : sections.filter(isSolved).length + rollover;
+  return new Set(sections.slice(open).filter((section) => section !== sectionOf(game, bookmark ?? 0)));
+}

@@ -32,9 +32,9 @@ export function showFault(text) {
   setText("fault", text ?? "");
 }
 
-function levelName({ game, level, isDraft }) {
+function levelName({ game, level, isDraft, isPainted }) {
   if (!level) return "";
-  const name = isDraft ? "not saved" : game.levels[level - 1]?.name;
+  const name = isPainted ? "your position" : isDraft ? "not saved" : game.levels[level - 1]?.name;
   return `Level ${level} of ${game.levels.length}${name ? `: ${name}` : ""}`;
 }
 

@@ -12,6 +12,7 @@ const isEntry = (entry) => Number.isFinite(entry?.time) && typeof entry.value ==
 
 /** Emits `change` after any change, and `set` with each entry that this tab makes, under its name. */
 export class Store extends Emitter {
+  /** Replaced on each change, and never altered. */
   entries = {};
   /** Why the browser keeps nothing, if it does not. */
   fault = null;
@@ -30,12 +31,17 @@ export class Store extends Emitter {
 
   /** Null takes the value away. */
   set(name, value) {
+    this.setAll({ [name]: value });
+  }
+
+  setAll(values) {
     this.#read();
-    if (JSON.stringify(this.get(name)) === JSON.stringify(value)) return;
+    const changes = Object.entries(values).filter(([name, value]) => JSON.stringify(this.get(name)) !== JSON.stringify(value));
+    if (changes.length === 0) return;
     // Later than all that is known, whatever the clocks say.
-    const time = Math.max(Date.now(), ...Object.values(this.entries).map((entry) => entry.time + 1));
-    this.merge({ [name]: { time, value } });
-    this.emit("set", { [name]: { time, value } });
+    const time = Object.values(this.entries).reduce((latest, entry) => Math.max(latest, entry.time + 1), Date.now());
+    this.merge(Object.fromEntries(changes.map(([name, value]) => [name, { time, value }])));
+    for (const [name, value] of changes) this.emit("set", { [name]: { time, value } });
   }
 
   merge(entries) {
@@ -53,9 +59,8 @@ export class Store extends Emitter {
   }
 
   #add(entries) {
-    for (const [name, entry] of Object.entries(entries)) {
-      if (!(this.entries[name]?.time >= entry.time)) this.entries[name] = entry;
-    }
+    const later = Object.entries(entries).filter(([name, { time }]) => !(this.entries[name]?.time >= time));
+    if (later.length > 0) this.entries = { ...this.entries, ...Object.fromEntries(later) };
   }
 
   /** Takes in what is stored, and says whether it may be overwritten. */

@@ -33,37 +33,24 @@ function keyHints({ prelude: { noaction, noundo, norestart, nokeyboard }, mouse 
   return hints.filter(Boolean).map((hint) => hint.replaceAll(" ", "\u00a0")).join(" · ");
 }
 
-export class TitleMenu {
-  canContinue;
+/** Buttons, of which the arrow keys choose one. */
+class Menu {
+  node;
   #actions;
   #buttons;
   #chosen = 0;
 
-  /** Shows the title screen. `goOn` is what Continue does, or false if there is nothing to continue. */
-  constructor(game, goOn, startOver) {
-    const entries = goOn ? [["Continue", goOn], ["New game", startOver]] : [["Start game", startOver]];
-    this.canContinue = Boolean(goOn);
-    const { author, homepage } = game.prelude;
-    this.#actions = entries.map(([, action]) => action);
-    this.#buttons = entries.map(([label, action]) => element("button", { tabindex: -1, onclick: action }, label));
-    showSheet(
-      game.mascot.length > 0 && drawTile(game, game.mascot, 12 * game.prelude.sprite_size[0]),
-      element("h2", {}, game.title),
-      element(
-        "div",
-        { class: "byline small" },
-        author && element("p", {}, author),
-        homepage && element("p", {}, homepage),
-      ),
-      element("div", { class: "menu" }, this.#buttons),
-      element("p", { class: "small" }, game.prelude.text_controls ?? keyHints(game)),
-    );
+  /** Each entry is a label and what it does, or false. */
+  constructor(...entries) {
+    this.#actions = entries.filter(Boolean).map(([, action]) => action);
+    this.#buttons = entries.filter(Boolean).map(([label, action]) => element("button", { tabindex: -1, onclick: action }, label));
+    this.node = element("div", { class: "menu" }, this.#buttons);
     this.#choose(0);
   }
 
   press(move) {
-    if (move === "U") this.#choose(0);
-    else if (move === "D") this.#choose(this.#buttons.length - 1);
+    if (move === "U") this.#choose(Math.max(this.#chosen - 1, 0));
+    else if (move === "D") this.#choose(Math.min(this.#chosen + 1, this.#buttons.length - 1));
     else if (move === ACTION) this.#actions[this.#chosen]();
   }
 
@@ -71,4 +58,40 @@ export class TitleMenu {
     this.#chosen = chosen;
     this.#buttons.forEach((button, index) => button.setAttribute("aria-current", index === chosen));
   }
+}
+
+function coloured(colour, node) {
+  node.style.color = colour ?? "";
+  return node;
+}
+
+/** Returns the menu, which says whether it `canContinue`. `goOn` is false if there is nothing to continue. */
+export function showTitleMenu(game, { goOn, startOver, choose }) {
+  const { prelude } = game;
+  const menu = new Menu(
+    goOn && ["Continue", goOn],
+    [goOn ? "New game" : "Start game", startOver],
+    prelude.level_select && !(goOn && prelude.continue_is_level_select) && ["Level select", choose],
+  );
+  const byline = [prelude.author, prelude.homepage].map((text) => text && element("p", {}, text));
+  showSheet(
+    game.mascot.length > 0 && drawTile(game, game.mascot, 12 * prelude.sprite_size[0]),
+    coloured(prelude.title_color, element("h2", {}, game.title)),
+    coloured(prelude.author_color, element("div", { class: "byline small" }, byline)),
+    menu.node,
+    coloured(prelude.keyhint_color, element("p", { class: "small" }, prelude.text_controls ?? keyHints(game))),
+  );
+  return Object.assign(menu, { canContinue: Boolean(goOn) });
+}
+
+/** Returns the menu. */
+export function showPauseMenu({ prelude, levels }, level, { resume, restart, choose, leave }) {
+  const menu = new Menu(
+    ["Resume", resume],
+    !prelude.norestart && ["Restart level", restart],
+    prelude.level_select && ["Level select", choose],
+    ["Title screen", leave],
+  );
+  showSheet(element("h2", {}, "Paused"), element("p", { class: "small" }, levels[level - 1].name ?? `Level ${level}`), menu.node);
+  return menu;
 }

@@ -1,7 +1,7 @@
 // The board on the stage.
 
 import { byId, fill, svgElement } from "../common/dom.js";
-import { Renderer, scaleFor, whole } from "./board.js";
+import { Renderer, whole } from "./board.js";
 
 const MARGIN = 12;
 const FRAME_MS = 1000 / 60;
@@ -20,6 +20,7 @@ export class BoardView {
   /** The board that the canvas holds, and the camera through which it does. */
   #shown = null;
   #frame;
+  #animatedSince = 0;
 
   /** The canvas and the SVG for overlays share a parent, which is placed inside `room`. */
   constructor(room, canvas, overlays) {
@@ -29,25 +30,36 @@ export class BoardView {
     new ResizeObserver(() => this.#scene && this.show(this.#scene)).observe(room);
   }
 
-  /** A camera with a `speed` glides to its place, if the last scene had the same `origin`. */
+  /** A camera with a `speed` glides to its place, if the last scene had the same `origin`. An `animation` plays once. */
   show(scene) {
     const target = scene.camera ?? whole(scene.board);
     const isContinued = scene.origin !== undefined && scene.origin === this.#scene?.origin;
+    if (scene.animation !== this.#scene?.animation) this.#animatedSince = performance.now();
     this.#scene = scene;
-    byId("status-line").textContent = scene.status ?? "";
+    this.#showStatus(scene.status ?? "");
     this.#fit(scene.game, target);
     cancelAnimationFrame(this.#frame);
-    if (target.speed && isContinued && this.#shown) this.#glide(target, 0);
-    else this.#draw(target);
+    this.#animate(target, isContinued && this.#shown ? 0 : Infinity);
+  }
+
+  /** Draws every sprite anew, as a font that has loaded calls for. */
+  redraw() {
+    this.#game = null;
+    if (this.#scene) this.show(this.#scene);
   }
 
   /** The `[x, y]` of the board's cell under a pointer, or null. */
-  cellAt({ clientX, clientY }) {
+  cellAt(pointer) {
+    return this.pointAt(pointer)?.map(Math.floor) ?? null;
+  }
+
+  /** The same, with the fractions of a cell. */
+  pointAt({ clientX, clientY }) {
     if (!this.#shown) return null;
     const { board, camera } = this.#shown;
     const box = this.#canvas.getBoundingClientRect();
     const [across, down] = [(clientX - box.left) / box.width, (clientY - box.top) / box.height];
-    const [x, y] = [Math.floor(camera.x + across * camera.width), Math.floor(camera.y + down * camera.height)];
+    const [x, y] = [camera.x + across * camera.width, camera.y + down * camera.height];
     const isInView = across >= 0 && across < 1 && down >= 0 && down < 1;
     return isInView && x >= 0 && x < board.width && y >= 0 && y < board.height ? [x, y] : null;
   }
@@ -62,22 +74,31 @@ export class BoardView {
     fill(this.overlay("mark"), cell && svgElement("rect", { x: cell.x, y: cell.y, width: 1, height: 1, rx: 0.1 }));
   }
 
-  #glide(target, milliseconds) {
-    const { x, y } = this.#shown.camera;
-    if (Math.hypot(target.x - x, target.y - y) < NEAR) return this.#draw(target);
-    const share = 1 - (1 - Math.min(1, target.speed)) ** (milliseconds / FRAME_MS);
-    this.#draw({ ...target, x: x + (target.x - x) * share, y: y + (target.y - y) * share });
-    const before = performance.now();
-    this.#frame = requestAnimationFrame(() => this.#glide(target, performance.now() - before));
+  #showStatus(text) {
+    const line = byId("status-line");
+    if (line.textContent === text) return;
+    line.textContent = text;
+    line.style.setProperty("--letters", text.length || 1);
   }
 
-  #draw(camera) {
+  /** Draws one frame, so many milliseconds after the last, and asks for another until all is at rest. */
+  #animate(target, milliseconds) {
+    const now = performance.now();
+    const { x, y } = this.#shown?.camera ?? target;
+    const isGliding = target.speed && milliseconds < Infinity && Math.hypot(target.x - x, target.y - y) >= NEAR;
+    const share = 1 - (1 - Math.min(1, target.speed)) ** (milliseconds / FRAME_MS);
+    const poses = this.#scene.animation?.posesAt((now - this.#animatedSince) / 1000);
+    this.#draw(isGliding ? { ...target, x: x + (target.x - x) * share, y: y + (target.y - y) * share } : target, poses);
+    if (isGliding || poses?.size) this.#frame = requestAnimationFrame(() => this.#animate(target, performance.now() - now));
+  }
+
+  #draw(camera, poses) {
     const { board } = this.#scene;
     const place = ({ board, camera }) => [board.width, board.height, camera.x, camera.y].join();
-    const isStill = this.#shown && place(this.#shown) === place({ board, camera });
-    this.#renderer.draw(this.#canvas.getContext("2d"), board, camera, isStill ? this.#shown.board : null);
+    const isStill = this.#shown && !this.#shown.isPosed && place(this.#shown) === place({ board, camera });
+    this.#renderer.draw(this.#canvas.getContext("2d"), board, camera, isStill ? this.#shown.board : null, poses);
     // A painter changes its board in place.
-    this.#shown = { board: { width: board.width, height: board.height, cells: board.cells.slice() }, camera };
+    this.#shown = { board: { width: board.width, height: board.height, cells: board.cells.slice() }, camera, isPosed: poses?.size > 0 };
     this.#overlays.setAttribute("viewBox", `${camera.x} ${camera.y} ${camera.width} ${camera.height}`);
   }
 
@@ -90,7 +111,7 @@ export class BoardView {
 
     const [width, height] = [camera.width * game.prelude.sprite_size[0], camera.height * game.prelude.sprite_size[1]];
     const fitting = Math.max(0, Math.min((roomWidth - 2 * MARGIN) / width, (roomHeight - 2 * MARGIN) / height) * ratio);
-    const scale = scaleFor(game, fitting);
+    const scale = Math.max(1, Math.floor(fitting));
     [this.#game, this.#layout, this.#shown] = [game, layout, null];
     this.#renderer = new Renderer(game, scale);
     Object.assign(this.#canvas, { width: width * scale, height: height * scale });
