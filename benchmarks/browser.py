@@ -20,7 +20,7 @@ from playwright.sync_api import sync_playwright
 
 from puzzlewright import games, load
 from puzzlewright.web.app import create_app
-from puzzlewright.web.secret import Secret, stored_token
+from puzzlewright.web.secret import Secret, stored_key
 from puzzlewright.web.server import address, listen, serve
 
 KEYS = {"U": "ArrowUp", "D": "ArrowDown", "L": "ArrowLeft", "R": "ArrowRight"}
@@ -59,19 +59,21 @@ VERDICT_WATCH = """() => {
 }"""
 
 
-def run_server(path, listener, token):
-    serve(create_app(path, path.parent / "progress", Secret(token)), listener)
+def run_server(path, listener, secret):
+    serve(create_app(path, path.parent / "progress", secret), listener)
 
 
 @contextmanager
 def served_copy(game):
     with tempfile.TemporaryDirectory() as folder, listen(0) as listener:
         path = Path(shutil.copy(games.locate(game), folder))
-        token = stored_token(path.parent / "token")
-        server = multiprocessing.get_context("spawn").Process(target=run_server, args=(path, listener, token))
+        secret = Secret(stored_key(path.parent / "key"), listener.getsockname()[1])
+        server = multiprocessing.get_context("spawn").Process(
+            target=run_server, args=(path, listener, secret)
+        )
         server.start()
         try:
-            yield path, address(listener, token=token)
+            yield path, address(listener, token=secret.token)
         finally:
             server.terminate()
             server.join()

@@ -1,4 +1,9 @@
-"""Using the game page as a player does, and reading its canvas back."""
+"""Using the game page as a player does, and reading its canvas back.
+
+The page's tests need `chromium` on PATH, and skip without it unless `PUZZLEWRIGHT_REQUIRE_BROWSER=1`.
+`PUZZLEWRIGHT_BROWSER=firefox-esr` runs them in an ordinary Firefox; version 153 needs Playwright 1.58, as
+1.66 sends it a command that it lacks.
+"""
 
 from playwright.sync_api import expect
 from support.web import wait_until

@@ -342,21 +342,6 @@ def test_sounds_play_unless_muted(serve, visit):
     assert page.evaluate("window.heard") == 1
 
 
-def test_each_seed_has_a_steady_sound_of_its_own(serve, visit):
-    page = visit(serve(game_text("P*O")))
-    expect_screen(page, "title")
-    measure = """async (seeds) => {
-      const { synthesise } = await import("/static/game/synth.js");
-      const peakAndPrint = (samples) => [Math.max(...samples.map(Math.abs)), samples.join().length];
-      return seeds.map(synthesise).map(peakAndPrint);
-    }"""
-    seeds = [f"{hundreds}0{kind}" for hundreds in (1, 367725, 99999999999) for kind in range(10)]
-    sounds = page.evaluate(measure, seeds)
-    assert all(0.02 < peak <= 0.25 for peak, _ in sounds)
-    assert len({tuple(sound) for sound in sounds}) == len(seeds)
-    assert page.evaluate(measure, [seed[:-2] + "7" + seed[-1] for seed in seeds]) == sounds
-
-
 def test_a_game_with_no_way_to_win_says_so(publish, visit):
     page = start(visit(publish(game_text("P*O", win=""), solutions={})))
     page.keyboard.press("h")

@@ -1,4 +1,5 @@
-// The game page: its parts, and how they are wired together. `served.js` and `exported.js` give it a host:
+// The game page: its parts, and how they are wired together. No rule is interpreted here: the engine's kernels
+// run every turn, as WebAssembly. `served.js` and `exported.js` give the page a host:
 //
 //   engine                      a promise of the engine's WebAssembly module
 //   level(game, level, draft)   resolves to the tables of a level, or of a board that is not saved
