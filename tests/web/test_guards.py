@@ -119,7 +119,7 @@ def test_request_sizes_are_bounded(serve, tab):
     assert server.get("/", method="POST", body=b"x").status == 403
     client = tab(server)
     with pytest.raises(ConnectionClosedError):
-        client.ask("follow", level=1, revision="L" * MAX_MESSAGE_BYTES)
+        client.ask("level", level=1, revision="L" * MAX_MESSAGE_BYTES)
 
 
 def test_the_number_of_tabs_is_bounded(serve, tab, monkeypatch):

@@ -18,13 +18,14 @@ class GetTables(Request):
     draft: Draft | None = None
 
 
-class FollowLevel(Request):
-    """Send the number that a level of an earlier version has now."""
+class GetKeyMoves(Request):
+    """Send the moves of a solution, from a board, that a player would not try."""
 
-    type: Literal["follow"]
-    level: PositiveInt
+    type: Literal["key_moves"]
     revision: str
-    layout: str | None = None
+    draft: Draft
+    moves: Annotated[str, Field(max_length=20_000)]
+    seed: Annotated[str, Field(min_length=1, max_length=100)]
 
 
 class GetProgress(Request):
@@ -36,5 +37,5 @@ class SaveProgress(Request):
     entries: dict[str, ProgressEntry]
 
 
-GameRequest: TypeAlias = GetTables | FollowLevel | GetProgress | SaveProgress
+GameRequest: TypeAlias = GetTables | GetKeyMoves | GetProgress | SaveProgress
 REQUESTS = TypeAdapter[GameRequest](Annotated[GameRequest, Field(discriminator="type")])

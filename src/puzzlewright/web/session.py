@@ -8,9 +8,9 @@ from puzzlewright.wasm import pack_levels
 from puzzlewright.web.channel import Channel, Fields, sentence
 from puzzlewright.web.edition import Edition
 from puzzlewright.web.game_file import Change, GameFile
-from puzzlewright.web.protocol import REQUESTS, FollowLevel, GameRequest, GetProgress, GetTables
+from puzzlewright.web.protocol import REQUESTS, GameRequest, GetKeyMoves, GetProgress, GetTables
 from puzzlewright.web.store import StoreError
-from puzzlewright.web.views import game_view
+from puzzlewright.web.views import game_view, key_moves_view
 
 
 class Session:
@@ -35,19 +35,25 @@ class Session:
         match request:
             case GetTables():
                 return {"tables": b64encode(self._tables(request)).decode()}
-            case FollowLevel():
-                return {"level": self._file.follow(request.level, request.revision, request.layout)}
+            case GetKeyMoves():
+                game = self._edition(request.revision).game
+                board = request.draft.to_board(game.definition)
+                return {"key_moves": key_moves_view(game, board, request.moves, request.seed)}
             case GetProgress():
                 return self._progress()
         self._file.store.merge(request.entries)
         return {}
 
-    def _tables(self, request: GetTables) -> bytes:
+    def _edition(self, revision: str) -> Edition:
         edition = self._announced
         if edition is None:
             raise InputError("the game does not compile")
-        if edition.revision != request.revision:
+        if edition.revision != revision:
             raise InputError("the game has changed")
+        return edition
+
+    def _tables(self, request: GetTables) -> bytes:
+        edition = self._edition(request.revision)
         draft = request.draft and request.draft.renamed(self._file.lineage.renamed)
         start = draft.to_board(edition.definition) if draft else request.level
         return pack_levels(edition.game, [start])
@@ -67,5 +73,5 @@ class Session:
         if edition and not (self._announced and self._announced.revision == edition.revision):
             progress = await asyncio.to_thread(self._progress)
             self._announced = edition
-            game = game_view(edition, self._file.key)
+            game = game_view(edition, self._file.key, self._file.lineage)
             await self._channel.send("game", {"game": game, "progress": progress})

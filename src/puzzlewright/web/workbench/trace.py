@@ -20,6 +20,8 @@ MAX_ROWS = 400
 MAX_CELLS = 2000
 MAX_TEXT = 300
 
+_RETURN = "<"
+"""The step back from the level that a link led to."""
 _STEP = re.compile(r"\(.*?\)|\[.*?\]|.")
 
 
@@ -81,6 +83,9 @@ class Tracker:
         if step == AGAIN:
             if play.again:
                 self._latest.add(play.advance())
+        elif step == _RETURN:
+            if play.exit and play.exit.by == "link":
+                play.return_from_link()
         else:
             move = TracedMove(play, step)
             if turn := play.begin(step):
