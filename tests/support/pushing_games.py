@@ -133,6 +133,8 @@ WALKING_WINS = [
     ],
     *["all t on a", "all t on px; no y", "some a on t; all u on player", "no pa on u; some y", "all x on p"],
 ]
+_KINDS = {"alike": 2, "overlap": 2, "moving": 2, "walking": 3, "pushing": 2, "any": 1, "next": 1}
+"""Of game, with their shares."""
 _LAYER = {name: layer for layer, names in enumerate(LAYERS) for name in names}
 _LAYER |= {name: _LAYER[things[0]] for name, things in PROPERTIES.items() if name not in ("ax", "bt")}
 _LAYER["player"] = _LAYER["p"]
@@ -199,7 +201,11 @@ def _overlapping_rule(random):
             "moving ab>moving ab",
             "ab>up ab",
         ]
-    pairs = [random.choice(changes).split(">"), random.choice(echoes).split(">")]
+    change = random.choice(changes)
+    if change[-2:] in (">a", ">b") and random.random() < 0.6:
+        # It forbids and clears what the first one places, in words that the compiler does not find redundant.
+        echoes = [f"no {'ax' if change.endswith('a') else random.choice(['bc', 'bt'])}>no {change[-1]}"]
+    pairs = [change.split(">"), random.choice(echoes).split(">")]
     left, right = (" ".join(f"[{anchor} {cell}]" for cell in side) for side in zip(*pairs, strict=True))
     return f"{'late ' * is_late}{left} -> {right}"
 
@@ -258,22 +264,7 @@ def _walking_rule(random):
 
 def _candidate(random):
     pick = random.choice
-    kind = pick(
-        [
-            "alike",
-            "alike",
-            "overlap",
-            "moving",
-            "moving",
-            "walking",
-            "walking",
-            "walking",
-            "pushing",
-            "pushing",
-            "any",
-            "next",
-        ]
-    )
+    (kind,) = random.choices([*_KINDS], [*_KINDS.values()])
     width, height = pick([(3, 3), (4, 3), (3, 4), (5, 2), (4, 4), (5, 3), (7, 2)])
     player = pick(["p", "p", "p", "p", "p or q", "p or q", "p or x", "p and x"])
     prelude = pick(["", "", "", "", "require_player_movement", "realtime_interval 1"])
