@@ -1,25 +1,14 @@
-"""Whether undo and restart can win a level that the other keys cannot.
+"""Searches a level with undo and restart, where `analysis/rewinding.py` cannot prove them useless.
 
-Usually they cannot. Undo goes back to a board that a move was made from, and restart to the level's start
-or to a checkpoint, which is a board that a move ended on. Nothing else decides what happens next, so the
-search has been there. That argument fails in these cases:
-
-- With chance, since neither key rewinds the generator.
-- With a checkpoint that can be saved in the middle of a chain, or on which start rules then run.
-- With a `restart` command in a turn that no key began. Undo then leads into the middle of a chain, or to
-  the level as written.
-- With a chain that never ends and has nothing to undo. Restart then puts its board on the undo stack.
-  A tick pushes nothing to undo, nor does a move under `nosave`.
-
-Such a level is searched again with both keys, one play at a time. Undo stacks are too many to tell apart,
-so moves go on from a state with the first stack that reached it. Then the states that other stacks could
-lead to are added: any board that was ever on a stack, with any checkpoint and generator. If none of those
-wins either, no keys do.
+It goes one play at a time. Undo stacks are too many to tell apart, so moves go on from a state with the first
+stack that reached it. Then the states that other stacks could lead to are added: any board that was ever on a
+stack, with any checkpoint and generator. If none of those wins either, no keys do.
 """
 
 from collections import deque
 from typing import Any, TypeAlias
 
+from puzzlewright.analysis.rewinding import is_rewinding_useless
 from puzzlewright.engine import Board, Move, Play
 from puzzlewright.engine.program import Program
 from puzzlewright.language.vocabulary import TWIDDLES
@@ -38,17 +27,14 @@ Carried: TypeAlias = tuple[Board | None, bytes]
 
 def can_rewinding_help(program: Program, query: Query, *, opening_is_endless: bool = False) -> bool:
     """False is a proof that it cannot."""
-    keys, commands, prelude = _rewinding_keys(program, query), program.commands, program.definition.prelude
-    has_keyless_turns = "again" in commands or prelude.run_rules_on_level_start
-    may_push_nothing = prelude.realtime_interval or not commands.isdisjoint(
-        ("nosave", "realtime_interval", "noundo", "link", "undo")
-    )
-    may_hang = opening_is_endless or ("again" in commands and may_push_nothing)
-    return bool(keys) and bool(
-        program.tables.uses_chance
-        or (has_keyless_turns and "checkpoint" in commands)
-        or (has_keyless_turns and "restart" in commands and Move.UNDO in keys)
-        or (may_hang and len(keys) == 2)
+    keys = _rewinding_keys(program, query)
+    return not is_rewinding_useless(
+        program.facts,
+        program.commands,
+        uses_chance=bool(program.tables.uses_chance),
+        has_undo=Move.UNDO in keys,
+        has_restart=Move.RESTART in keys,
+        opening_is_endless=opening_is_endless,
     )
 
 
