@@ -17,6 +17,7 @@ from puzzlewright.native.kernel import (
     one_lane,
     shift_down,
     word_of,
+    zero_words,
 )
 from puzzlewright.native.layout import VECTOR_WORDS, Int32s, Lanes
 from puzzlewright.search.graph_memory import COST_SHIFT, KEY_SHIFT, Path, Round, Workspace
@@ -108,7 +109,9 @@ def _walkers(walks: Walks, state: State, lanes: Lanes) -> Lanes:
 
 @inlined
 def _note(values: Int32s, lanes: Lanes, value: int) -> None:
-    for word in range(VECTOR_WORDS):
+    words = zero_words(lanes) ^ 0xFF
+    while words:
+        word, words = lowest_bit(words), words & words - 1
         bits = word_of(lanes, word)
         while bits:
             values[64 * word + lowest_bit(bits)] = value
@@ -118,8 +121,9 @@ def _note(values: Int32s, lanes: Lanes, value: int) -> None:
 @inlined
 def _add_steps(round: Round, lanes: Lanes, length: int, key: int) -> None:
     """With its lane in place of its node, and only while there is room."""
-    count = round.node_count
-    for word in range(VECTOR_WORDS):
+    count, words = round.node_count, zero_words(lanes) ^ 0xFF
+    while words:
+        word, words = lowest_bit(words), words & words - 1
         bits = word_of(lanes, word)
         while bits and count < len(round.steps):
             round.nodes[count], round.steps[count] = (
