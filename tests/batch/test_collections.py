@@ -7,10 +7,10 @@ import pytest
 from support.crates import json_rows, run
 from support.solving import EASY, STUCK, VAST, has_ended, solving, stored_rows, wait_for, write_game
 
-from puzzlewright.batch import Settings, gather
+from puzzlewright.batch import gather
 from puzzlewright.batch.rows import release
 from puzzlewright.batch.tasks import Task
-from puzzlewright.search import Limits
+from puzzlewright.search import Limits, Query
 
 
 @pytest.fixture
@@ -126,7 +126,7 @@ def test_the_proofs_of_an_older_release_are_made_again(games, output, written_by
 @pytest.mark.parametrize(("moves", "verdict"), [("R" * 40, "solved"), ("L", "unknown")])
 def test_an_older_solution_that_wins_outlives_a_search_that_is_cut_short(games, moves, verdict):
     source = gather([str(write_game(games / "long.txt", "p*" + "." * 39 + "o"))])[0]
-    row = Task(source, 1, Settings(), moves).perform(Limits(state_limit=1), lambda progress: None)
+    row = Task(source, 1, Query(), known=moves).perform(Limits(state_limit=1), lambda progress: None)
     assert (row.result.verdict, row.result.shortest) == (verdict, False)
 
 

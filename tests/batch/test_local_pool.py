@@ -6,9 +6,9 @@ import threading
 import pytest
 from support.solving import wait_for
 
-from puzzlewright.batch import LocalPool, Settings, Source, local
+from puzzlewright.batch import LocalPool, Source, local
 from puzzlewright.batch.tasks import Task
-from puzzlewright.search import Limits, Result, Verdict
+from puzzlewright.search import Limits, Query, Result, Verdict
 
 
 class Bench:
@@ -18,7 +18,7 @@ class Bench:
         monkeypatch.setattr(local, "perform", self.perform)
         self.pool = LocalPool(Limits(60, memory, threads), isolated=False)
         for level in self.answers:
-            self.pool.submit(Task(Source("game"), level, Settings()))
+            self.pool.submit(Task(Source("game"), level, Query()))
 
     def perform(self, task, limits, listener):
         with self.lock:

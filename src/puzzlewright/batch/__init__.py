@@ -8,6 +8,6 @@ from puzzlewright.batch.local import LocalPool
 from puzzlewright.batch.rows import LevelRow
 from puzzlewright.batch.run import BatchRun, Pool
 from puzzlewright.batch.sources import Source, gather
-from puzzlewright.batch.tasks import Settings
+from puzzlewright.batch.tasks import stored_settings
 
-__all__ = ["BatchRun", "LevelRow", "LocalPool", "Pool", "Settings", "Source", "gather"]
+__all__ = ["BatchRun", "LevelRow", "LocalPool", "Pool", "Source", "gather", "stored_settings"]

@@ -16,12 +16,12 @@ from typing import Any, Generic, TypeVar
 
 from distributed import Client, Future, Security, get_worker, rpc
 
-from puzzlewright.batch.rows import CRASH, release
+from puzzlewright.batch.rows import release
 from puzzlewright.batch.tasks import Outcome, Work
 from puzzlewright.batch.worker import WorkerProcess
 from puzzlewright.errors import InputError
 from puzzlewright.resources import default_memory_limit
-from puzzlewright.search import Limits, Progress
+from puzzlewright.search import Limits, Progress, Reason
 
 CONNECT_SECONDS = 10
 CENSUS_SECONDS = 2
@@ -100,7 +100,7 @@ class ClusterPool(Generic[Job, Outcome]):
         except (OSError, CancelledError) as error:
             raise self._lost() from error
         except Exception as error:
-            return task, task.failed(CRASH, f"{type(error).__name__}: {error}")
+            return task, task.failed(Reason.CRASH, f"{type(error).__name__}: {error}")
 
     def activity(self) -> list[tuple[Job, Progress | None]]:
         return []

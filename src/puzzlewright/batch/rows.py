@@ -6,8 +6,6 @@ from typing import Any
 
 from puzzlewright.search import Reason, Result
 
-INTERRUPTED, UNUSABLE, CRASH = Reason.INTERRUPTED, Reason.UNUSABLE, Reason.CRASH
-
 _ALWAYS = ("game", "level", "verdict", "moves", "shortest", "expanded", "generated", "seconds")
 
 
@@ -23,9 +21,6 @@ class LevelRow:
     """Set if the search gave no result. The reason is then `UNUSABLE` or `CRASH`."""
     errors: int | None = None
     """How many compile errors the game has, if any."""
-    official: str | None = None
-    """Why the solution would not win on the official engine."""
-    official_line: int | None = None
 
     def to_json(self) -> dict[str, Any]:
         found = {field.name: getattr(self.result, field.name) for field in fields(Result)}

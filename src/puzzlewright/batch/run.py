@@ -5,10 +5,10 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, Protocol
 
-from puzzlewright.batch.rows import INTERRUPTED, LevelRow
+from puzzlewright.batch.rows import LevelRow
 from puzzlewright.batch.sources import Source
-from puzzlewright.batch.tasks import Settings, Task, TaskOutcome
-from puzzlewright.search import Progress
+from puzzlewright.batch.tasks import Task, TaskOutcome
+from puzzlewright.search import Progress, Query, Reason
 
 if TYPE_CHECKING:
     from puzzlewright.batch.results import ResultFile
@@ -49,14 +49,15 @@ class BatchRun:
         self,
         sources: Sequence[Source],
         levels: Sequence[int],
-        settings: Settings,
+        query: Query,
+        after: str,
         pool: Pool,
         results: "ResultFile | None" = None,
     ) -> None:
         self.sources = sources
         self.pool = pool
         self._chosen = sorted(set(levels))
-        self._settings = settings
+        self._question = query, after
         self._results = results
         self._unopened = iter(sources)
         self._planned: dict[Source, Sequence[int | None]] = {}
@@ -103,14 +104,14 @@ class BatchRun:
             if self._results is not None and (count := self._results.level_count(source)):
                 self._plan(source, count)
             else:
-                self.pool.submit(Task(source, None, self._settings))
+                self.pool.submit(Task(source, None, *self._question))
 
     def _take(self, task: Task, outcome: TaskOutcome, *, may_submit: bool) -> None:
         if isinstance(outcome, int):
             if may_submit:
                 self._plan(task.source, outcome)
             return
-        if self._results is not None and outcome.result.reason != INTERRUPTED:
+        if self._results is not None and outcome.result.reason is not Reason.INTERRUPTED:
             self._results.add(task.source, outcome.to_json())
         self._planned.setdefault(task.source, [None])
         self._finish(task.source, outcome)
@@ -124,7 +125,9 @@ class BatchRun:
                 self._finish(source, LevelRow.from_json(kept))
             else:
                 outdated = self._results is not None and self._results.outdated_row(source, level)
-                self.pool.submit(Task(source, level, self._settings, outdated["moves"] if outdated else None))
+                self.pool.submit(
+                    Task(source, level, *self._question, outdated["moves"] if outdated else None)
+                )
 
     def _finish(self, source: Source, row: LevelRow) -> None:
         self._rows[source, row.level] = row

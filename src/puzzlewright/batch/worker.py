@@ -22,10 +22,9 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import IO
 
-from puzzlewright.batch.rows import CRASH
 from puzzlewright.batch.sources import Source
 from puzzlewright.batch.tasks import Listener, Outcome, Work, current_threads
-from puzzlewright.search import Limits, Progress
+from puzzlewright.search import Limits, Progress, Reason
 
 _GREETING = b"\0puzzlewright worker\n"
 
@@ -45,7 +44,7 @@ class WorkerProcess:
         try:
             process = self._running()
         except (OSError, ValueError) as error:
-            return task.failed(CRASH, f"Cannot start a worker process: {error}")
+            return task.failed(Reason.CRASH, f"Cannot start a worker process: {error}")
         assert process.stdin and process.stdout
         try:
             _send(process.stdin, (task, replace(limits, threads=current_threads(limits), stop=None)))
@@ -56,7 +55,7 @@ class WorkerProcess:
             self.close()
             status = process.wait()
             cause = signal.strsignal(-status) if status < 0 else f"exit status {status}"
-            return task.failed(CRASH, f"The worker process died ({cause}).")
+            return task.failed(Reason.CRASH, f"The worker process died ({cause}).")
         outcome: Outcome = message
         return outcome
 

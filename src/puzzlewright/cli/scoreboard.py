@@ -16,8 +16,8 @@ if TYPE_CHECKING:
     from rich.console import RenderableType
     from rich.live import Live
 
-    from puzzlewright.batch import BatchRun, LevelRow, Settings
-    from puzzlewright.search import Progress
+    from puzzlewright.batch import BatchRun, LevelRow
+    from puzzlewright.search import Progress, Query
 
 QUIET_SECONDS = 0.2
 FRAME_SECONDS = 0.1
@@ -33,8 +33,8 @@ _COLOURS = {"shortest": "green", "solved": "cyan", "unsolvable": "red", "unknown
 class ResultTable:
     """Its columns have fixed widths, so that a row can be printed as soon as it is known."""
 
-    def __init__(self, settings: Settings, stop: threading.Event) -> None:
-        self._settings, self._stop = settings, stop
+    def __init__(self, query: Query, after: str, stop: threading.Event) -> None:
+        self._query, self._after, self._stop = query, after, stop
         self._game: str | None = None
         self._games = self._levels = 0
         self._counts: Counter[str] = Counter()
@@ -47,7 +47,7 @@ class ResultTable:
             click.echo(
                 ("" if self._game is None else "\n")
                 + _styled(plain(row.game), bold=True)
-                + plain(_question(self._settings))
+                + plain(_question(self._query, self._after))
             )
             self._game = row.game
             if row.level is not None:
@@ -58,7 +58,7 @@ class ResultTable:
                 click.echo(f"  {_styled('error', 'red')}: {plain(line)}")
             return
         result = row.result
-        lines = _details(row, self._settings)
+        lines = _details(row, self._after)
         verdict = _styled(_status(row).ljust(_VERDICT_WIDTH), _COLOURS[_status(row)])
         figures = (
             "" if result.length is None else result.length,
@@ -89,11 +89,11 @@ def _styled(text: str, colour: str | None = None, *, bold: bool | None = None) -
     return click.style(text, fg=colour, bold=bold)
 
 
-def _question(settings: Settings) -> str:
+def _question(query: Query, after: str) -> str:
     """What the verdicts below hold for, if not the whole game from each level's start."""
-    parts = [f"after {settings.after}"] if settings.after else []
-    parts += [f"never firing {', '.join(settings.never)}"] if settings.never else []
-    parts += [f"without pressing {settings.without_keys}"] if settings.without_keys else []
+    parts = [f"after {after}"] if after else []
+    parts += [f"never firing {', '.join(map(str, query.never))}"] if query.never else []
+    parts += [f"without pressing {query.without_keys}"] if query.without_keys else []
     return "".join(f", {part}" for part in parts)
 
 
@@ -101,7 +101,7 @@ def _status(row: LevelRow) -> str:
     return "error" if row.error else "shortest" if row.result.shortest else row.result.verdict.value
 
 
-def _details(row: LevelRow, settings: Settings) -> list[str]:
+def _details(row: LevelRow, after: str) -> list[str]:
     """The solutions, and what else must be said for the verdict to be true."""
     if row.error:
         return [plain(row.error)]
@@ -110,7 +110,7 @@ def _details(row: LevelRow, settings: Settings) -> list[str]:
         moves or "(won at the start)" for moves in result.solutions or [result.moves] if moves is not None
     ]
     if result.verdict == "unsolvable":
-        lines.append("no way on without undo or restart" if settings.after else "no moves win")
+        lines.append("no way on without undo or restart" if after else "no moves win")
     elif result.verdict == "unknown":
         lines.append(f"{result.reason}{_none_within(result.at_least)}")
     elif result.reason and not result.shortest:
@@ -129,8 +129,8 @@ def _details(row: LevelRow, settings: Settings) -> list[str]:
         lines.append(f"holds for the seed {plain(result.seed)!r}")
     if result.note and result.verdict != "unsolvable":
         lines.append(plain(result.note))
-    if row.official:
-        lines.append(plain(row.official))
+    if result.official:
+        lines.append(plain(result.official))
     if row.errors:
         lines.append(f"the game has {counted(row.errors, 'compile error')}")
     return lines

@@ -88,22 +88,23 @@ def command(
     if cluster is not None and not importlib.util.find_spec("distributed"):
         raise InputError("--cluster needs Dask: install the extra puzzlewright[cluster]")
     from puzzlewright import batch
-    from puzzlewright.batch.rows import UNUSABLE
     from puzzlewright.cli.scoreboard import Meter, ResultTable
-    from puzzlewright.search import Limits
+    from puzzlewright.search import Limits, Query, Reason
 
     want: Want = "any" if wants_any else "all" if wants_all else "shortest"
     after, keys = (
         "".join(_moves("--after", after)),
         sorted(set(_moves("--without-key", "".join(without_keys)))),
     )
-    settings = batch.Settings(want, strategy, seed, limit, after, tuple(sorted(set(never))), "".join(keys))
+    query = Query(
+        want, strategy, limit, seed=seed, never=tuple(sorted(set(never))), without_keys="".join(keys)
+    )
     limits = Limits(time_limit, memory_limit, threads)
     sources, is_collection = load_games(games, levels)
     if not is_collection:
         sources[0].game.rule_lines(never)
     with ExitStack() as stack:
-        stored = settings.to_json() | {"time_limit": time_limit}
+        stored = batch.stored_settings(query, after) | {"time_limit": time_limit}
         results = stack.enter_context(resume(output, sources, stored, batch.LevelRow.from_json))
         pool: Pool
         if cluster is not None:
@@ -115,19 +116,20 @@ def command(
             pool = batch.LocalPool(limits, isolated=is_collection or bool(output))
         stack.enter_context(closing(pool))
         stop = stack.enter_context(stop_on_signals())
-        run, table = batch.BatchRun(sources, levels, settings, pool, results), ResultTable(settings, stop)
+        run = batch.BatchRun(sources, levels, query, after, pool, results)
+        table = ResultTable(query, after, stop)
         meter = stack.enter_context(closing(Meter(run)))
         outcomes = set()
         for row in run.rows(stop, meter.update):
             meter.hide()
-            outcomes.add(UNUSABLE if row.result.reason == UNUSABLE else row.result.verdict)
+            outcomes.add(Reason.UNUSABLE if row.result.reason is Reason.UNUSABLE else row.result.verdict)
             if as_json:
                 print_json_row(row.to_json())
             else:
                 table.add(row)
     table.summarise()
     exit_if_stopped(stop, can_resume=bool(output))
-    raise SystemExit(2 if outcomes <= {UNUSABLE} else 0 if outcomes == {"solved"} else 1)
+    raise SystemExit(2 if outcomes <= {Reason.UNUSABLE} else 0 if outcomes == {"solved"} else 1)
 
 
 def _moves(flag: str, text: str) -> Sequence[str]:
