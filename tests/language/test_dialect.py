@@ -78,6 +78,20 @@ def test_the_settings_of_tweens_fonts_and_menus_are_kept():
     assert (prelude.level_select_unlocked_ahead, prelude.title_color) == (2, "#ff0000")
 
 
+def test_animations_and_volumes_are_kept():
+    game = compiled(sounds="a move 12:15 afx:slide")
+    assert [sound.seed for sound in game.object_sounds + game.animations] == ["12:15", "afx:slide"]
+
+
+def test_each_palette_that_a_rule_names_has_its_sprites():
+    prelude = "runtime_metadata_twiddling\nbackground_color red"
+    game = compiled("[a] -> color_palette ega red #123456", prelude=prelude, objects="z\nred", layers="z")
+    (twiddle,) = {variant.argument for variant in game.rules.groups[0].variants}
+    recolored = game.recolorings[twiddle.value]
+    assert (named(recolored, "z").sprite[0][0], recolored.background_color) == ("#123456", "#123456")
+    assert named(game, "z").sprite[0][0] != "#123456"
+
+
 def test_a_font_by_address_is_left_out():
     game = compiled(prelude="custom_font https://example.com/font.otf")
     assert (game.prelude.custom_font, [found.code for found in game.diagnostics]) == (None, ["drawn-plainly"])

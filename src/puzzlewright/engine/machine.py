@@ -23,7 +23,7 @@ from puzzlewright.engine.state import (
 from puzzlewright.engine.tables import HEARD_PER_PLANE
 from puzzlewright.language.rules import KEY_MOVEMENTS
 from puzzlewright.language.vocabulary import TWIDDLES
-from puzzlewright.native.layout import MAX_LANES, Int64s, LaneArray, Lanes
+from puzzlewright.native.layout import MAX_LANES, VECTOR_BYTES, Int64s, LaneArray, Lanes
 from puzzlewright.native.library import Library
 
 KERNELS = Library("puzzlewright.engine.kernels", "engine")
@@ -39,6 +39,14 @@ MAX_TRACE_ENTRIES = 400_000
 MOTIONS_PER_CELL = 16
 SMALL_BOARD = 128
 """On so few cells, to try a rule again costs less than to find out that there is no need."""
+
+
+_NO_LANES = LaneArray(0)
+
+
+def _lanes(length: int, stride: int = VECTOR_BYTES) -> LaneArray:
+    """Most games have no use for several of a state's arrays, and a small search notices their cost."""
+    return LaneArray(length, stride) if length else _NO_LANES
 
 
 def _journal(slots: int, stride: int) -> Journal:
@@ -94,8 +102,8 @@ def new_state(
         population=np.zeros(tables.plane_count, np.int32),
         pressed=LaneArray(KEY_MOVEMENTS),
         mouse_codes=np.empty(mouse_events, np.int32),
-        mouse_lanes=LaneArray(mouse_events),
-        calls=LaneArray(len(tables.subroutines)),
+        mouse_lanes=_lanes(mouse_events),
+        calls=_lanes(len(tables.subroutines)),
         settings=np.zeros(
             len(SettingsPart) * len(TWIDDLES) if logging and program.has_twiddles else 0, np.int32
         ),
@@ -116,7 +124,7 @@ def new_state(
         generators=np.zeros(GENERATOR_BYTES * (1 if shares_generator else lanes), np.uint8),
         draws=np.zeros(MAX_LANES, np.int64),
         tape=np.empty(MAX_TAPED_DRAWS if shares_generator and tables.uses_chance else 0, np.int64),
-        cohort_lanes=LaneArray(cohorts),
+        cohort_lanes=_lanes(cohorts),
         cohort_leaders=np.empty(cohorts, np.int32),
         cohort_buckets=np.zeros(COHORT_BUCKETS if cohorts else 0, np.int32),
         logging=logging,
@@ -138,12 +146,12 @@ def new_state(
         row_major=np.zeros(tables.words, np.int64),
         player_cells=np.empty(cells, np.int32),
         player_lanes=LaneArray(cells, stride),
-        bins=LaneArray(program.scratch.bins),
-        banned=LaneArray(rigid_numbers if tables.mark_bits else 0),
+        bins=_lanes(program.scratch.bins),
+        banned=_lanes(rigid_numbers if tables.mark_bits else 0),
         jumps=LaneArray(8),
-        changed_by=LaneArray(program.scratch.idle_rules),
+        changed_by=_lanes(program.scratch.idle_rules),
         frame_groups=np.empty(2 * frames, np.int32),
-        frame_lanes=LaneArray(frames, stride),
+        frame_lanes=_lanes(frames, stride),
         residents=np.empty(tables.object_planes, np.int32),
         picks=np.zeros(lanes, np.int64),
         counts=np.empty(brackets * MAX_LANES if has_random_groups else 0, np.int64),

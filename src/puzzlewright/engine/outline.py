@@ -6,7 +6,7 @@ To go through the rules takes Python longer than to solve a small level, so it i
 
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from functools import reduce
+from functools import lru_cache, reduce
 from itertools import accumulate, chain, compress
 from operator import or_
 from typing import Generic, NamedTuple
@@ -84,8 +84,9 @@ class Outline:
 
     def __init__(self, facts: Facts, frequencies: Sequence[int], objects: ObjectSet, shortcuts: bool) -> None:
         self.facts, self.definition, self._frequencies = facts, facts.definition, frequencies
-        self._objects, self._shortcuts = objects, shortcuts
-        self.live, fires = self._reached = self._reach(objects)
+        self._shortcuts = shortcuts
+        self._reach = lru_cache(maxsize=64)(self._reach_afresh)
+        self.live, self._fires = self._reach(objects)
         self.local_fact = facts.object_count + len(Movement) * len(self.definition.layers)
         """Stands for the local plane. The mark of each layer follows it."""
         self.fits: dict[tuple[Movement, int], int] = {}
@@ -107,7 +108,7 @@ class Outline:
         reducer = Reducer(facts, self.live, shortcuts=shortcuts)
         reduced = (
             reducer.reduce(variant) if does else None
-            for variant, does in zip(facts.variants, fires, strict=True)
+            for variant, does in zip(facts.variants, self._fires, strict=True)
         )
         self._add_phase(self.definition.rules, reduced)
         self.first_late_block = len(self.blocks)
@@ -135,10 +136,10 @@ class Outline:
 
     def reach(self, objects: ObjectSet) -> tuple[FactSet, list[bool]]:
         """The facts that can hold on a board of these objects, and which `variants` can fire."""
-        live, fires = self._reach(objects) if objects != self._objects else self._reached
-        return live, list(compress(fires, self._reached[1]))
+        live, fires = self._reach(objects)
+        return live, list(compress(fires, self._fires))
 
-    def _reach(self, objects: ObjectSet) -> tuple[FactSet, list[bool]]:
+    def _reach_afresh(self, objects: ObjectSet) -> tuple[FactSet, list[bool]]:
         facts = self.facts
         if self._shortcuts:
             return facts.reachable(objects)
@@ -275,7 +276,7 @@ class Outline:
                     [Term(self.local_fact + 1 + layer, x, y) for layer in members(cell.rigid_layers)]
                 )
         self.offsets.add(owner, needs + forbids + clears + sets)
-        row = rows.RunRow(
+        fields = (
             len(run),
             fits,
             *accumulate(map(len, (needs, forbids, clears, sets)), initial=first),
@@ -284,7 +285,7 @@ class Outline:
             first_random_write,
             len(self.random_writes),
         )
-        self.runs.add(owner, [row])
+        self.runs.add(owner, [rows.RunRow._make(fields)])
 
     def _add_random_write(self, cell: CellFacts, across: int, down: int) -> None:
         facts, bins = self.facts, FULL_BIN + 1

@@ -1,5 +1,7 @@
 """Gives each fact that can hold in a level its plane."""
 
+from functools import cached_property
+
 import numpy as np
 
 from puzzlewright.analysis.facts import Facts
@@ -11,6 +13,7 @@ from puzzlewright.language.rules import KEY_MOVEMENTS, LayerSet, Movement, membe
 from puzzlewright.native.layout import Int64s
 
 MAX_SLOTS = 120_000_000
+_MOVEMENTS = len(Movement)
 
 
 class Planes:
@@ -35,17 +38,16 @@ class Planes:
         self.first_movement = len(self.objects) * (2 if has_restart_planes else 1)
         self.count = self.first_movement
         movements, clicks = {}, {}
-        for layer in range(len(facts.definition.layers)):
-            if moves := facts.movements_on(layer) & live:
-                has_clicks = moves & ~facts.key_movements_on(layer)
-                movements[layer] = self._add(len(Movement) if has_clicks else KEY_MOVEMENTS)
-                clicks[layer] = movements[layer] + Movement.LCLICK if has_clicks else -1
-                planes = range(movements[layer], self.count)
-                self.of_fact |= dict(zip(members(facts.movements_on(layer)), planes, strict=False))
+        for layer, first in enumerate(range(facts.object_count, live.bit_length(), _MOVEMENTS)):
+            if moves := live >> first & (1 << _MOVEMENTS) - 1:
+                has_clicks = moves >> KEY_MOVEMENTS
+                movements[layer] = self._add(_MOVEMENTS if has_clicks else KEY_MOVEMENTS)
+                clicks[layer] = movements[layer] + KEY_MOVEMENTS if has_clicks else -1
+                for fact, plane in enumerate(range(movements[layer], self.count), first):
+                    self.of_fact[fact] = plane
         self.local = -1 if facts.definition.prelude.local_radius is None else self._add(1)
         self.first_mark = self.count
         self.marks = {layer: self._add(mark_bits) for layer in members(marked_layers)}
-        self.fact_of = {plane: fact for fact, plane in self.of_fact.items()}
         self.layers: list[Layer] = []
         first = 0
         for layer, things in enumerate(facts.definition.layers):
@@ -60,6 +62,10 @@ class Planes:
                 f"This level has {width * height:,} cells, each with {self.count:,} possible "
                 f"objects and movements. The limit is {MAX_SLOTS:,} in all."
             )
+
+    @cached_property
+    def fact_of(self) -> dict[int, int]:
+        return {plane: fact for fact, plane in self.of_fact.items()}
 
     def _add(self, count: int) -> int:
         self.count += count

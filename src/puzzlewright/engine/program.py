@@ -4,8 +4,6 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from puzzlewright.analysis.facts import Facts
-from puzzlewright.analysis.grid import cell_step as cell_step
-from puzzlewright.analysis.grid import starts_with_room as starts_with_room
 from puzzlewright.analysis.reach import FactSet
 from puzzlewright.engine.cues import Cue
 from puzzlewright.engine.planes import Planes

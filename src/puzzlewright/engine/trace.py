@@ -218,8 +218,8 @@ class _Tracer:
             case Event.LEFT:
                 command = Command(detail).name.lower()
                 what = "the turn is ended" if command in ("undo", "link") else "the level is left"
-                line = f" on line {asked_by[command]}" if command in asked_by else ""
-                self._note(f"{what} by {command}{line}")
+                where = f" on line {asked_by[command]}" if command in asked_by else ""
+                self._note(f"{what} by {command}{where}")
             case Event.RESUMED:
                 asked_by.clear()
             case Event.FINISHED if "again" in asked_by and not detail:

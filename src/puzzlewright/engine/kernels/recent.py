@@ -35,7 +35,8 @@ def begin_pass(state: State, group: int) -> int:
     """Returns the count of changes at which the group's last pass began."""
     if not len(state.changes):
         return -REMEMBERED_CHANGES
-    since, state.passes_began[group] = state.passes_began[group], state.change_count
+    since: int = state.passes_began[group]
+    state.passes_began[group] = state.change_count
     for word in range(state.first_recent >> 6, (state.last_recent >> 6) + 1):
         state.recent[1 + word] = 0
     state.recent_count, state.first_recent, state.last_recent = since, state.tables.span, -1
