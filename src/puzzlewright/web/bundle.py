@@ -2,6 +2,7 @@
 
 This reads only what our own modules use: `import { a, b } from "./c.js"`, and `export` before a declaration.
 Each module becomes a function that returns its exports, placed after the modules that it imports.
+Comments on lines of their own are left out, which saves a third.
 """
 
 import json
@@ -12,6 +13,7 @@ STATIC = Path(__file__).parent / "static"
 
 _IMPORT = re.compile(r'^import (\{[^}]*\}) from "(\.[^"]+)";$', re.MULTILINE)
 _EXPORT = re.compile(r"^export ((?:const|class|(?:async )?function\*?) (\w+))", re.MULTILINE)
+_COMMENT_LINES = re.compile(r"^ *(?://[^\n]*|/\*\*(?:(?!\*/).)*\*/)\n", re.MULTILINE | re.DOTALL)
 _OTHER_MODULE_SYNTAX = re.compile(r"^(?:import|export)\b.*", re.MULTILINE)
 
 
@@ -30,7 +32,7 @@ def script(entry: str, folder: Path = STATIC) -> str:
             return f"const {found[1].replace(' as ', ': ')} = {name(path)};"
 
         exports = ", ".join(found[2] for found in _EXPORT.finditer(text))
-        body = _EXPORT.sub(r"\1", _IMPORT.sub(binding, text))
+        body = _EXPORT.sub(r"\1", _IMPORT.sub(binding, _COMMENT_LINES.sub("", text)))
         if other := _OTHER_MODULE_SYNTAX.search(body):
             raise ValueError(f"cannot bundle: {other[0]}")
         return f"(() => {{\n{body}\nreturn {{ {exports} }};\n}})();\n"
