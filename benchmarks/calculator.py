@@ -1,10 +1,13 @@
 """Times `puzzlewright calc` as a whole process, beside the time that Python takes to start it.
 
-python benchmarks/calculator.py [--levels ../shared/calculator/levels.jsonl] [--runs 5]
+python benchmarks/calculator.py [--levels ../shared/calculator/levels.jsonl] [--runs 5] [--beside PYTHON]
+
+With --beside, it compares the CPU time for the real levels with that of another installation.
 """
 
 import argparse
 import json
+import os
 import statistics
 import subprocess
 import sys
@@ -20,6 +23,15 @@ CASES = [
     ("30 moves, digit buttons, count", 10, ["--count", "1;2027;30;;;5;add_7_;mul_-3_;rev__;shl__;rep_1_23;"]),
     ("30 moves with Store, shortest", None, ["--shortest", "0;987654;30;;;5;add_1;mul_2;sub_3;del;sto"]),
 ]
+TIMED = """
+import sys, time
+from puzzlewright.cli.calc import command
+imported = time.process_time()
+try:
+    command(["--json"])
+finally:
+    print(imported, time.process_time(), file=sys.stderr)
+"""
 
 
 def measure(arguments: list[str], runs: int, stdin: str = "") -> tuple[float, int]:
@@ -33,15 +45,36 @@ def measure(arguments: list[str], runs: int, stdin: str = "") -> tuple[float, in
     return statistics.median(times), sum(json.loads(line)["count"] for line in output.splitlines())
 
 
+def compare(other: str, levels: str, runs: int) -> None:
+    def cpu_seconds(python: str) -> tuple[float, float]:
+        environment = os.environ if python == sys.executable else os.environ | {"PYTHONPATH": ""}
+        child = subprocess.run(
+            [python, "-c", TIMED], input=levels, capture_output=True, text=True, env=environment
+        )
+        imported, ended = map(float, child.stderr.split())
+        return ended - imported, ended
+
+    rounds = [(*cpu_seconds(sys.executable), *cpu_seconds(other)) for _ in range(runs)]
+    solving, whole, their_solving, their_whole = map(statistics.median, zip(*rounds, strict=True))
+    print(
+        f"solving and printing: {solving:.3f} s against {their_solving:.3f} s, {solving / their_solving:.2f}x"
+    )
+    print(f"the whole process:    {whole:.3f} s against {their_whole:.3f} s, {whole / their_whole:.2f}x")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--levels", type=Path, default=LEVELS)
     parser.add_argument("--runs", type=int, default=5)
+    parser.add_argument("--beside", metavar="PYTHON")
     options = parser.parse_args()
 
     cases = [(*case, "") for case in CASES]
     if options.levels.exists():
         levels = [json.loads(line)["input"] for line in options.levels.read_text().splitlines()]
+        if options.beside:
+            compare(options.beside, "\n".join(levels), options.runs)
+            return
         cases.insert(0, (f"all {len(levels)} real levels, all solutions", 1.5, [], "\n".join(levels)))
     else:
         print(f"Skipping the real levels: {options.levels} is missing.", file=sys.stderr)

@@ -41,7 +41,7 @@ def test_levels_as_people_type_them(typed):
         ("0;8;3;;;1;add_1234567_;", "too big for the display"),
         ("0;8;3;2;;1;sum", "portal: its exit is missing"),
         ("0;8;3;;0;1;sum", "portal: its entrance is missing"),
-        ("0;8;3;1;1;1;sum", "must be greater than the exit"),
+        ("0;8;3;1;1;1;sum", "at the tens, must be to the left of its exit"),
         ("0;8;3;9;1;1;sum", "from 0 to 6"),
         ("1000000;8;3;;;1;sum", "start: 1000000 is too big"),
         ("0;1 2;3;;;1;sum", "goal: '1 2' is not a whole number"),

@@ -46,7 +46,8 @@ def check_against_brute_force(level, no_idle=False):
     assert found.count == (len(cost) if found.searched_moves == level.moves else None), level
     assert found.shortest == min(known.values(), default=None), level
     order = [(each.moves, not each.fits_paid_store) for each in solutions]
-    assert order == sorted(order), level
+    fitting = sorted(each for each in order if not each[1])[:1]
+    assert order[: len(fitting)] == fitting and order[len(fitting) :] == sorted(order[len(fitting) :]), level
     for each in solutions:
         assert each.fits_paid_store == (len(each.tokens) + holds[each.tokens] <= level.moves), level
     for each in solutions[:: len(solutions) // 5 + 1]:

@@ -1,5 +1,7 @@
 """The Calculator page, in a real browser."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 from support.web import game_text
@@ -93,3 +95,33 @@ def test_a_bad_level_is_explained_and_an_unsolvable_one_says_what_it_needs(page)
     paste(page, "0;8;3;;;1;add_2_;")
     page.get_by_role("button", name="Show solutions").click()
     expect(page.locator("#summary")).to_have_text("No solutionIt would take 4 moves.")
+
+
+def test_a_level_typed_over_the_example_is_that_level(page):
+    for field, text in {"Start": "250", "Goal": "1000", "Moves": "1"}.items():
+        page.locator("#editor").get_by_label(field, exact=True).fill(text)
+    expect(page.locator("#moves-left")).to_have_text("MOVES 1")
+    page.get_by_role("button", name="Show solutions").click()
+    expect(page.locator("#summary strong")).to_have_text("1 solution")
+    page.get_by_label("Portal exit").select_option("hundreds")
+    expect(page.get_by_label("Paste its string")).to_have_value(re.compile("^250;1000;1;3;2;"))
+    page.get_by_label("Portal entrance").select_option("tens")
+    expect(page.locator("#level-fault")).to_contain_text("at the tens, must be to the left of its exit")
+    page.get_by_label("append digits: number 1").fill("")
+    expect(page.locator("#level-fault")).to_contain_text("Button 3 (append digits) needs digits")
+
+
+def test_a_new_level_can_be_won_on_a_phone(serve, visit):
+    page = visit(
+        serve(game_text("P*O")), "calculator/", viewport={"width": 390, "height": 800}, has_touch=True
+    )
+    expect_display(page, "27")
+    page.get_by_role("button", name="New level").tap()
+    expect(page.get_by_label("Paste its string")).not_to_have_value(re.compile("^27;415;"))
+    page.get_by_role("button", name="Show solutions").tap()
+    for _ in range(int(page.locator("#moves").input_value())):
+        page.locator("#step-forward").tap()
+    expect(page.locator("#remark")).to_have_text("You win!")
+    boxes = [each.bounding_box() for each in page.locator("main :is(button, input, select):visible").all()]
+    assert min(min(box["width"], box["height"]) for box in boxes) >= 44
+    assert page.evaluate("document.documentElement.scrollWidth") == 390

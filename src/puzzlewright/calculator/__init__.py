@@ -1,6 +1,7 @@
 """Calculator: The Game and Calculator 2: read a level, play it, and find every solution."""
 
 from puzzlewright.calculator.buttons import KINDS, Button, ButtonKind
+from puzzlewright.calculator.generation import generate
 from puzzlewright.calculator.graph import MAX_STATES, StoppedError
 from puzzlewright.calculator.level import MAX_BUTTONS, MAX_MOVES, CalculatorLevel, Portal
 from puzzlewright.calculator.parsing import (
@@ -45,6 +46,7 @@ __all__ = [
     "StoppedError",
     "begin",
     "format_string",
+    "generate",
     "hold",
     "keypad",
     "parse_buttons",

@@ -44,7 +44,7 @@ class BackwardSearch:
     def may_win(self, states: States, presses: int) -> Flags:
         """False for the states that surely cannot win within `presses`."""
         if presses > self.depth:
-            return np.ones(len(states.display), np.bool_)
+            return np.ones(states.display.shape, np.bool_)
         slots = states.display + MAX_DISPLAY
         pairs = np.where(states.stored < 0, -1, slots * _SLOTS + states.stored)
         return (self._display_distance[slots] <= presses) | self._is_known(pairs, presses)
@@ -83,7 +83,7 @@ class BackwardSearch:
         return True
 
     def _is_known(self, pairs: Numbers, presses: int) -> Flags:
-        known = np.zeros(len(pairs), np.bool_)
+        known = np.zeros(pairs.shape, np.bool_)
         for layer in self._pair_layers[: presses + 1]:
             if len(layer):
                 known |= layer.take(layer.searchsorted(pairs), mode="clip") == pairs
@@ -102,8 +102,8 @@ class BackwardSearch:
         """The pairs from which tapping `stored` leads to `slots`, where there is one."""
         display = slots - MAX_DISPLAY
         head = np.sign(display) * (abs(display) // TENS[digits.length(stored)])
-        after = rules.press(self._level, Button("sto"), _states(head, stored)).after
-        return ((head + MAX_DISPLAY) * _SLOTS + stored)[after.display == display]  # type: ignore[no-any-return]
+        after = rules.press(self._level, [Button("sto")], _states(head, stored)).after
+        return ((head + MAX_DISPLAY) * _SLOTS + stored)[after.display[0] == display]  # type: ignore[no-any-return]
 
 
 def _states(display: Numbers, stored: Numbers) -> States:
@@ -113,11 +113,10 @@ def _states(display: Numbers, stored: Numbers) -> States:
 def _reversed_edges(level: CalculatorLevel) -> tuple[Numbers, Numbers]:
     """The source slot of every press but Store, grouped by target, and where each target's group starts."""
     edges = [np.empty(0, np.int64)]
-    for display in np.array_split(np.arange(-MAX_DISPLAY, TOO_BIG), 16):
+    for display in np.array_split(np.arange(-MAX_DISPLAY, TOO_BIG), 256):
         states = _states(display, np.full_like(display, NOTHING))
-        for choice in level.choices:
-            after, allowed, _ = rules.press(level, choice, states)
-            edges.append(((after.display + MAX_DISPLAY) * _SLOTS + display + MAX_DISPLAY)[allowed])
+        after, allowed, _ = rules.press(level, level.choices, states)
+        edges.append(((after.display + MAX_DISPLAY) * _SLOTS + display + MAX_DISPLAY)[allowed])
     ordered = np.concatenate(edges)
     ordered.sort()
     return ordered % _SLOTS, ordered.searchsorted(np.arange(_SLOTS + 1) * _SLOTS)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from puzzlewright.calculator.digits import Numbers
-from puzzlewright.calculator.graph import START, WON, Nodes, PressGraph
+from puzzlewright.calculator.graph import NODES_AT_ONCE, START, WON, Nodes, PressGraph
 
 # A table holds one count for each node, as a row of limbs, the lowest first. The spare bits of a
 # limb take a whole round of sums before anything is carried.
@@ -24,7 +24,8 @@ def _count_paths(graph: PressGraph, moves: int) -> Numbers:
         # Only a node this near the start can have `left` moves to spare.
         ways = _sum_over(graph.follow[:, : graph.within(moves - left)], ways)
         ways[WON, 0] = 1
-        (ways,) = _carry(ways)
+        if (len(graph.follow) + 1) ** left >> _LIMB_BITS:
+            (ways,) = _carry(ways)
     return ways[START]  # type: ignore[no-any-return]
 
 
@@ -70,9 +71,10 @@ def _only_won(size: int) -> Numbers:
 
 
 def _sum_over(presses: Nodes, table: Numbers) -> Numbers:
-    total = np.zeros((presses.shape[1], table.shape[1]), np.int64)
-    for targets in presses:
-        total += table.take(targets, axis=0)
+    total = np.empty((presses.shape[1], table.shape[1]), np.int64)
+    for first in range(0, len(total), NODES_AT_ONCE):
+        nodes = slice(first, first + NODES_AT_ONCE)
+        np.add.reduce(table.take(presses[:, nodes], axis=0), out=total[nodes])
     return total
 
 

@@ -12,6 +12,8 @@ Numbers = NDArray[np.int64]
 
 TENS: Numbers = 10 ** np.arange(2 * DISPLAY_DIGITS + 2, dtype=np.int64)
 TOO_BIG: int = 10**DISPLAY_DIGITS
+_LEAST_SHOWING: Numbers = np.array([[0], *TENS[1:DISPLAY_DIGITS, np.newaxis]])
+"""For each place, the least number that has a digit there."""
 
 
 def length(numbers: Numbers) -> Numbers:
@@ -78,6 +80,11 @@ def insert(numbers: Numbers, place: int, new: Numbers, width: Numbers) -> Number
 
 def replace(numbers: Numbers, old: Numbers, width: Numbers, new: str) -> Numbers:
     """Writes `new` for every match of `old` (which has `width` digits), left to right, without overlap."""
+    if width.size == len(new) == width.max() == 1:
+        # The usual case, in which every digit keeps its place.
+        places = split(numbers)
+        is_shown = numbers >= _LEAST_SHOWING
+        return join(np.where((places == old) & is_shown, int(new), places))
     result = np.zeros_like(numbers)
     unread = length(numbers)
     scale, value = 10 ** len(new), int(new or "0")

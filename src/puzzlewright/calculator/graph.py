@@ -1,13 +1,13 @@
 """The graph of the states that a level can reach, grown one press at a time."""
 
 from threading import Event
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from puzzlewright.calculator import rules
 from puzzlewright.calculator.backward import BackwardSearch
-from puzzlewright.calculator.buttons import Button
 from puzzlewright.calculator.digits import Numbers
 from puzzlewright.calculator.level import MAX_DISPLAY, CalculatorLevel
 from puzzlewright.calculator.play import CalculatorState, as_arrays
@@ -17,6 +17,7 @@ from puzzlewright.errors import InputError
 MAX_STATES = 4_000_000
 MAX_EDGES = 60_000_000  # lowers the limit on states for levels with many buttons
 _BATCH_EDGES = 1_000_000
+NODES_AT_ONCE = 4096  # so that the arrays of one step stay in the processor's cache
 
 Nodes = NDArray[np.int32]
 
@@ -30,27 +31,25 @@ START = 2
 #
 # The keys of DEAD and WON are negative.
 _STORED_SHIFT, _LOCK_SHIFT, _RAISED_SHIFT = 21, 41, 44
+_OFFSETS = (1 << _LOCK_SHIFT) + (1 << _STORED_SHIFT) + MAX_DISPLAY
 _DEAD_KEY, _WON_KEY = -2, -1
 
 
 def _pack(states: States) -> Numbers:
     # A negative number cannot be appended, so storing one is as good as storing nothing.
     stored = np.maximum(states.stored, NOTHING)
-    keys: Numbers = (
-        states.raised << _RAISED_SHIFT
-        | (states.lock + 1) << _LOCK_SHIFT
-        | (stored + 1) << _STORED_SHIFT
-        | states.display + MAX_DISPLAY
-    )
+    rest = (states.raised << _RAISED_SHIFT) + (states.lock << _LOCK_SHIFT) + (stored << _STORED_SHIFT)
+    keys: Numbers = states.display + (rest + _OFFSETS)
     return keys
 
 
-def _unpack(keys: Numbers) -> States:
-    return States(
-        display=keys % (1 << _STORED_SHIFT) - MAX_DISPLAY,
-        stored=(keys % (1 << _LOCK_SHIFT) >> _STORED_SHIFT) - 1,
-        raised=keys >> _RAISED_SHIFT,
-        lock=(keys % (1 << _RAISED_SHIFT) >> _LOCK_SHIFT) - 1,
+def _unpack(keys: Any) -> tuple[Any, Any, Any, Any]:
+    """The parts of `States`, from an array or from one key."""
+    return (
+        (keys & (1 << _STORED_SHIFT) - 1) - MAX_DISPLAY,
+        (keys >> _STORED_SHIFT & (1 << _LOCK_SHIFT - _STORED_SHIFT) - 1) - 1,
+        keys >> _RAISED_SHIFT,
+        (keys >> _LOCK_SHIFT & (1 << _RAISED_SHIFT - _LOCK_SHIFT) - 1) - 1,
     )
 
 
@@ -93,10 +92,9 @@ class PressGraph:
         self._stop = stop
         self._backward = backward
         self._max_states = min(MAX_STATES, MAX_EDGES // max(len(level.choices), 1))
-        self._keys: Numbers = np.array([_DEAD_KEY, _WON_KEY], np.int64)
+        self._keys: Numbers = np.array([_DEAD_KEY, _WON_KEY, _pack(as_arrays(start)).item()], np.int64)
         self._sorted_keys = self._keys
-        self._sorted_nodes: Nodes = np.array([DEAD, WON], np.int32)
-        self._number(_pack(as_arrays(start)))
+        self._sorted_nodes: Nodes = np.array([DEAD, WON, START], np.int32)
         self._add_holds()
         self._layer_ends = [len(self._keys)]
 
@@ -106,8 +104,13 @@ class PressGraph:
 
     def state(self, node: int) -> tuple[int, int, int]:
         """The display, the stored number and the amount raised at `node`."""
-        states = _unpack(self._keys[node])
-        return int(states.display), int(states.stored), int(states.raised)
+        return _unpack(self._keys.item(node))[:3]
+
+    def new_displays(self, presses: int) -> Numbers:
+        """The numbers that first show after so many presses, in order."""
+        displays, *_ = _unpack(self._keys[START : self.within(presses)])
+        before = self.within(presses - 1) - START
+        return np.setdiff1d(displays[before:], displays[:before])
 
     def check_stop(self) -> None:
         """Long work on the graph calls this between slices."""
@@ -129,57 +132,70 @@ class PressGraph:
                 self.follow = np.concatenate([self.follow, *edges], axis=1)
             else:
                 self.is_exhausted = self._backward is None
-            if self.first_win is None and any((batch == WON).any() for batch in edges):
+            if self.first_win is None and any(np.count_nonzero(batch == WON) for batch in edges):
                 self.first_win = self.depth
         return depth <= self.depth
 
     def _expand(self, is_last: bool) -> list[Nodes]:
         """Where each press leads from the newest layer, in batches that bound the memory used."""
         frontier = self._keys[self.follow.shape[1] :]
-        choices = self.level.choices
-        batch = _BATCH_EDGES // max(len(choices), 1)
+        batch, part = _BATCH_EDGES // max(len(self.level.choices), 1), NODES_AT_ONCE
         edges = []
         for first in range(0, len(frontier), batch):
             self.check_stop()
-            states = _unpack(frontier[first : first + batch])
-            keys = np.empty((len(choices), len(states.display)), np.int64)
-            for row, choice in enumerate(choices):
-                keys[row] = self._press(choice, states)
+            chosen = frontier[first : first + batch]
+            parts = [self._press(chosen[at : at + part]) for at in range(0, len(chosen), part)]
+            keys = np.concatenate(parts, axis=1) if len(parts) > 1 else parts[0]
             edges.append((keys == _WON_KEY).astype(np.int32) if is_last else self._number(keys))
         self._add_holds()
         return edges
 
-    def _press(self, choice: Button, states: States) -> Numbers:
-        after, allowed, won = rules.press(self.level, choice, states)
-        if self._no_idle and choice.name not in ("ext", "lck", "abc"):
-            allowed = allowed & (after.display != states.display)
-        if isinstance(self.level.goal, str) and choice.name != "abc":
-            # Once a word's number shows, a solution spells it.
-            allowed = allowed & (states.display != self.level.goal_number)
+    def _press(self, frontier: Numbers) -> Numbers:
+        level, states = self.level, States(*_unpack(frontier))
+        after, allowed, won = rules.press(level, level.choices, states)
+        for row, choice in enumerate(level.choices):
+            if self._no_idle and choice.name not in ("ext", "lck", "abc"):
+                allowed[row] &= after.display[row] != states.display
+            if isinstance(level.goal, str) and choice.name != "abc":
+                # Once a word's number shows, a solution spells it.
+                allowed[row] &= states.display != level.goal_number
         if self._backward:
-            allowed = allowed & self._backward.may_win(after, self.horizon - self.depth - 1)
-        return np.where(allowed, np.where(won, _WON_KEY, _pack(after)), _DEAD_KEY)
+            allowed &= self._backward.may_win(after, self.horizon - self.depth - 1)
+        keys = _pack(after)
+        keys[won] = _WON_KEY
+        keys[~allowed] = _DEAD_KEY
+        return keys
 
     def _add_holds(self) -> None:
         # The second round links the states that the first one added, each to itself.
         while self.tap is not None and len(self.held) < len(self._keys):
-            states = _unpack(self._keys[len(self.held) :])
+            states = States(*_unpack(self._keys[len(self.held) :]))
             held = self._number(_pack(states._replace(stored=states.display)))
             self.held = np.concatenate([self.held, held])
 
     def _number(self, keys: Numbers) -> Nodes:
         """The node of each key. New keys get the next numbers."""
-        distinct, positions = np.unique(keys, return_inverse=True)
-        slots = self._sorted_keys.searchsorted(distinct)
-        is_new = self._sorted_keys.take(slots, mode="clip") != distinct
+        # These are the steps of `np.unique` and `np.insert`, whose checks would cost more on most levels.
+        order = keys.argsort(axis=None)
+        ordered = keys.take(order)
+        slots = self._sorted_keys.searchsorted(ordered)
         nodes = self._sorted_nodes.take(slots, mode="clip")
-        new_keys, new_slots = distinct[is_new], slots[is_new]
-        known = len(self._keys)
+        is_unknown = self._sorted_keys.take(slots, mode="clip") != ordered
+        is_first = is_unknown.copy()
+        is_first[1:] &= ordered[1:] != ordered[:-1]
+        new_keys, known = ordered[is_first], len(self._keys)
         if known + len(new_keys) > self._max_states:
             raise _TooManyStatesError
         if len(new_keys):
-            nodes[is_new] = np.arange(known, known + len(new_keys))
-            self._sorted_keys = np.insert(self._sorted_keys, new_slots, new_keys)
-            self._sorted_nodes = np.insert(self._sorted_nodes, new_slots, nodes[is_new])
+            np.copyto(nodes, is_first.cumsum(dtype=np.int32) + (known - 1), where=is_unknown)
+            places = slots[is_first] + np.arange(len(new_keys))
+            is_old = np.ones(known + len(new_keys), np.bool_)
+            is_old[places] = False
+            merged_keys, merged_nodes = np.empty(len(is_old), np.int64), np.empty(len(is_old), np.int32)
+            merged_keys[places], merged_keys[is_old] = new_keys, self._sorted_keys
+            merged_nodes[places], merged_nodes[is_old] = nodes[is_first], self._sorted_nodes
+            self._sorted_keys, self._sorted_nodes = merged_keys, merged_nodes
             self._keys = np.concatenate([self._keys, new_keys])
-        return nodes[positions].reshape(keys.shape)
+        numbered = np.empty(keys.size, np.int32)
+        numbered[order] = nodes
+        return numbered.reshape(keys.shape)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from puzzlewright.calculator.buttons import DISPLAY_DIGITS, Button
+from puzzlewright.calculator.buttons import DISPLAY_DIGITS, PLACE_NAMES, Button
 from puzzlewright.errors import InputError, LimitError
 
 MAX_DISPLAY: int = 10**DISPLAY_DIGITS - 1
@@ -53,8 +53,8 @@ class CalculatorLevel:
                 raise InputError(f"portal: its ends are digit places, from 0 to {DISPLAY_DIGITS}")
             if pin <= pot:
                 raise InputError(
-                    f"portal: the entrance ({pin}) must be greater than the exit ({pot}); "
-                    "places count from the right, from 0"
+                    f"portal: its entrance, at the {PLACE_NAMES[pin]}, must be to the left of its exit, "
+                    f"at the {PLACE_NAMES[pot]}"
                 )
 
     @cached_property
@@ -75,7 +75,11 @@ class CalculatorLevel:
 
     def has(self, name: str) -> bool:
         """Whether there is a button of the kind `name`."""
-        return any(button.name == name for button in self.buttons)
+        return name in self._kinds
+
+    @cached_property
+    def _kinds(self) -> frozenset[str]:
+        return frozenset(button.name for button in self.buttons)
 
     def __str__(self) -> str:
         """The level in the semicolon format, which does not say whether storing is paid."""

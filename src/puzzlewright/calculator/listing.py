@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from puzzlewright.calculator.graph import START, WON, PressGraph
+from puzzlewright.calculator.graph import NODES_AT_ONCE, START, WON, PressGraph
 from puzzlewright.calculator.play import SolutionStep
 
 NEVER = 200  # more holds than any solution has, with room in a byte to add one
@@ -24,6 +24,8 @@ class Lister:
         self._graph = graph
         self._holds: list[NDArray[np.uint8]] = []
         self._step = lru_cache(maxsize=1 << 16)(self._make_step)
+        self._onward = lru_cache(maxsize=1 << 16)(self._find_onward)
+        self._names = lru_cache(maxsize=1 << 12)(self._make_names)
 
     def fewest_holds(self, presses: int) -> int:
         """The fewest holds in a solution of exactly `presses` presses, or `NEVER`."""
@@ -37,8 +39,9 @@ class Lister:
 
     def solutions(self, presses: int, max_holds: int) -> Iterator[tuple[SolutionStep, ...]]:
         """Each solution of exactly `presses` presses and at most `max_holds` holds, in button order."""
-        if self.fewest_holds(presses) <= max_holds:
-            yield from self._walk(START, {}, (), presses, max_holds)
+        if self.fewest_holds(presses) > max_holds:
+            return iter(())
+        return self._walk(START, {}, (), presses, max_holds)
 
     def _extend(self, left: int, size: int) -> None:
         """Makes the table for `left` presses cover the first `size` nodes."""
@@ -51,8 +54,9 @@ class Lister:
         holds = np.concatenate([self._holds[left], np.full(size - known, NEVER, np.uint8)])
         if left:
             new = holds[known:]
-            for targets in graph.follow[:, known:size]:
-                np.minimum(new, self._holds[left - 1].take(targets), out=new)
+            for first in range(known, size, NODES_AT_ONCE):
+                nodes = slice(first, min(first + NODES_AT_ONCE, size))
+                np.minimum.reduce(self._holds[left - 1].take(graph.follow[:, nodes]), out=holds[nodes])
             if graph.tap is not None:
                 np.minimum(new, holds[graph.held[known:size]] + 1, out=new)
         self._holds[left] = holds
@@ -67,9 +71,12 @@ class Lister:
             yield steps
             return
         graph, holds = self._graph, self._holds[left - 1]
-        if graph.tap is not None:
-            options = {**options, int(graph.held[node]): len(steps)}
-            options.pop(node, None)
+        if graph.tap is None:
+            for step, target in self._onward(node, left):
+                yield from self._walk(target, options, (*steps, step), left - 1, 0)
+            return
+        options = {**options, graph.held.item(node): len(steps)}
+        options.pop(node, None)
         for choice, target in enumerate(graph.follow[:, node].tolist()):
             if choice == graph.tap:
                 yield from self._tap(choice, node, options, steps, left, spare_holds)
@@ -102,11 +109,20 @@ class Lister:
                 before = (*steps[:when], SolutionStep.holding(graph.state(source)[1]), *steps[when:])
             yield from self._walk(target, {}, (*before, self._step(tap, source)), left - 1, spare_after)
 
+    def _find_onward(self, node: int, left: int) -> list[tuple[SolutionStep, int]]:
+        """Without Store: the presses that begin a solution of `left` presses, and where they lead."""
+        holds, targets = self._holds[left - 1], enumerate(self._graph.follow[:, node].tolist())
+        return [
+            (self._make_step(choice, node), target) for choice, target in targets if not holds.item(target)
+        ]
+
+    def _make_names(self, choice: int, raised: int, stored: int | None) -> tuple[str, str]:
+        button = self._graph.level.choices[choice].showing(raised, stored)
+        return button.token, button.label
+
     def _make_step(self, choice: int, node: int) -> SolutionStep:
         graph = self._graph
         _, stored, raised = graph.state(node)
-        button = graph.level.choices[choice].showing(raised, stored)
+        names = self._names(choice, raised, stored if choice == graph.tap else None)
         target = graph.follow.item(choice, node)
-        return SolutionStep(
-            button.token, button.label, graph.level.goal if target == WON else graph.state(target)[0]
-        )
+        return SolutionStep(*names, graph.level.goal if target == WON else graph.state(target)[0])

@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import lru_cache
 
 from puzzlewright.calculator.buttons import DISPLAY_DIGITS, KINDS, Button, make_button
 from puzzlewright.calculator.level import CalculatorLevel, Portal
@@ -208,6 +209,7 @@ def _portal(pin: str, pot: str) -> Portal | None:
     return Portal(_number("portal entrance", pin), _number("portal exit", pot))
 
 
+@lru_cache(maxsize=1024)
 def _field_button(field: str) -> Button:
     if not field:
         raise InputError("the field is empty")

@@ -81,12 +81,12 @@ def press(
     """
     choice = _find_choice(level, state, button, place)
     _check_playable(state, cost=1)
-    after, allowed, won = rules.press(level, choice, as_arrays(state))
-    if not allowed[0]:
+    after, allowed, won = rules.press(level, [choice], as_arrays(state))
+    if not allowed.item():
         raise RefusedError(_why_refused(choice, state))
-    display, _, raised, lock = (int(part[0]) for part in after)
+    display, _, raised, lock = (part.item() for part in after)
     locked = None if lock == rules.NOTHING else lock
-    return CalculatorState(display, state.moves_left - 1, state.stored, raised, locked, bool(won[0]))
+    return CalculatorState(display, state.moves_left - 1, state.stored, raised, locked, won.item())
 
 
 def hold(level: CalculatorLevel, state: CalculatorState) -> CalculatorState:

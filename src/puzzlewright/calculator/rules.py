@@ -1,5 +1,6 @@
 """What a press does. Play and search both come here, with one state or with a million."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -25,37 +26,47 @@ class States(NamedTuple):
 
 
 class PressOutcome(NamedTuple):
-    """A press on many states. Where it is not allowed, `after` means nothing."""
+    """Presses on many states, with a row for each button. Where one is not allowed, `after` means nothing.
+
+    A part of `after` that no button changes has no rows, and is broadcast.
+    """
 
     after: States
     allowed: Flags
     won: Flags
 
 
-def press(level: CalculatorLevel, button: Button, before: States) -> PressOutcome:
-    """Presses one of `level.choices`: the button, the display's limit, the lock, the portal, the goal."""
-    display = _apply(button, before)
-    allowed = np.abs(display) <= MAX_DISPLAY
-    if button.place is not None:
-        # Digits can also go in before the first one.
-        allowed &= button.place < digits.length(np.abs(before.display)) + (button.name == "ins")
-    display = display * allowed
+def press(level: CalculatorLevel, buttons: Sequence[Button], before: States) -> PressOutcome:
+    """Presses some of `level.choices`: the button, the display's limit, the lock, the portal, the goal.
 
-    lock = before.lock
+    Most levels have so few states that each call of NumPy counts, so all buttons share the later steps.
+    """
+    display = np.empty((len(buttons), len(before.display)), np.int64)
+    for row, button in enumerate(buttons):
+        display[row] = _apply(button, before)
+    allowed = np.abs(display) <= MAX_DISPLAY
+    if placed := [(row, button) for row, button in enumerate(buttons) if button.place is not None]:
+        length = digits.length(np.abs(before.display))
+        for row, button in placed:
+            # Digits can also go in before the first one.
+            allowed[row] &= length > (button.place or 0) - (button.name == "ins")
+    display *= allowed
+
+    lock, raised = before.lock, before.raised
     if level.has("lck"):
         display = _put_back_locked_digit(display, before)
-        lock = np.full_like(lock, button.place if button.name == "lck" else NOTHING)
+        lock = np.array([[button.place if button.name == "lck" else NOTHING] for button in buttons])
     if level.portal:
         display = np.sign(display) * _through_portal(np.abs(display), level.portal)
-    raised = before.raised + int(button.operands[0]) if button.name == "ext" else before.raised
-    after = States(display, before.stored, raised, lock)
+    if level.has("ext"):
+        raised = raised + [[int(button.operands[0]) if button.name == "ext" else 0] for button in buttons]
 
-    if button.name == "abc":
-        spelled = (before.display == level.goal_number) & isinstance(level.goal, str)
-        return PressOutcome(before, spelled, spelled)
-    return PressOutcome(
-        after, allowed, allowed & (display == level.goal_number) & isinstance(level.goal, int)
-    )
+    won = display == level.goal if isinstance(level.goal, int) else np.zeros_like(allowed)
+    for row, button in enumerate(buttons):
+        if button.name == "abc":
+            allowed[row] = won[row] = (before.display == level.goal_number) & isinstance(level.goal, str)
+            display[row] = before.display
+    return PressOutcome(States(display, before.stored, raised, lock), allowed, won & allowed)
 
 
 def _apply(button: Button, states: States) -> Numbers:
@@ -130,7 +141,7 @@ def _apply_to_digits(button: Button, numbers: Numbers, states: States) -> Number
 def _operand(button: Button, states: States) -> Numbers:
     """The button's first number in each state, or just one number where all states agree."""
     number = int(button.operands[0])
-    if button.is_raisable and states.raised.any():
+    if np.count_nonzero(states.raised) and button.is_raisable:
         return number - states.raised if number < 0 else number + states.raised
     return np.array(number, dtype=np.int64)
 
@@ -138,6 +149,8 @@ def _operand(button: Button, states: States) -> Numbers:
 def _text_operand(button: Button, states: States) -> tuple[Numbers, Numbers]:
     """The operand and its count of digits, leading zeros included."""
     number = _operand(button, states)
+    if not number.ndim:
+        return number, np.array(len(button.operands[0]))
     return number, np.maximum(digits.length(number), len(button.operands[0]))
 
 

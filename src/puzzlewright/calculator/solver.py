@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
+from itertools import takewhile
 from threading import Event
 
 from puzzlewright.calculator.backward import BackwardSearch
@@ -22,6 +23,9 @@ class CalculatorSolutions:
     Iterating gives the solutions shortest first. Among equals, those that fit when storing is paid
     come first, and then the order is that of the buttons. Past the limit on states, it gives all
     those of up to `searched_moves` moves.
+
+    The first is the one that a player will try. So if some solution works in both editions of the game, the
+    shortest such comes before all others.
     """
 
     def __init__(
@@ -100,10 +104,22 @@ class CalculatorSolutions:
         if self._state.won:
             yield Solution((), 0, fits_paid_store=True)
         elif self.shortest is not None:
-            for moves in range(self.shortest, self._most_moves + 1):
-                if not self._graph.grow(moves):
-                    return
-                yield from self._with_paid_holds(moves) if self._pays else self._with_free_holds(moves)
+            leader = self._first_that_fits() if self.level.has("sto") and not self._pays else None
+            if leader:
+                yield leader
+            for moves in self._lengths():
+                solutions = self._with_paid_holds(moves) if self._pays else self._with_free_holds(moves)
+                yield from (solution for solution in solutions if solution != leader) if leader else solutions
+
+    def _lengths(self) -> Iterator[int]:
+        """Those that a solution may have, as far as the graph can grow."""
+        return takewhile(self._graph.grow, range(self.shortest or 0, self._most_moves + 1))
+
+    def _first_that_fits(self) -> Solution | None:
+        for moves in self._lengths():
+            for steps in self._lister.solutions(moves, max_holds=self._state.moves_left - moves):
+                return Solution(steps, moves, fits_paid_store=True)
+        return None
 
     @property
     def _most_moves(self) -> int:

@@ -145,6 +145,20 @@ def _solve_standard_input(report: Printer, paid_store: bool | None) -> int:
     return max(statuses)
 
 
+def _show_generated(report: Printer, levels: Iterator[Level], wanted: int) -> int:
+    made = 0
+    for level in islice(levels, min(wanted, sys.maxsize)):
+        report.show(level, heading=calculator.format_string([level]))
+        made += 1
+    if made < wanted:
+        click.echo(
+            f"Found {'only ' + _plural(made, 'level') if made else 'no level'} whose few solutions all take "
+            "every move and use every button. Try other buttons, or another number of moves.",
+            err=True,
+        )
+    return UNSOLVED if made < wanted else SOLVED
+
+
 @click.command("calc", cls=NegativeLevelCommand)
 @click.argument("level", required=False)
 @click.option("--start", metavar="N", help="The number on the display.")
@@ -167,6 +181,16 @@ def _solve_standard_input(report: Printer, paid_store: bool | None) -> int:
     help="Whether holding Store costs a move, as in the current app. By default only in Calculator 2.",
 )
 @click.option("--no-idle", is_flag=True, help="Drop solutions with a press that changes nothing.")
+@click.option(
+    "--generate",
+    "wanted",
+    type=click.IntRange(min=1),
+    metavar="N",
+    help="Make N levels, with the --buttons, --moves, --start and --portal that you give.",
+)
+@click.option(
+    "--seed", metavar="TEXT", help="With --generate: another seed makes other levels.  [default: 1]"
+)
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object for each level and goal.")
 def command(
     level: str | None,
@@ -180,6 +204,8 @@ def command(
     limit: int,
     paid_store: bool | None,
     no_idle: bool,
+    wanted: int | None,
+    seed: str | None,
     as_json: bool,
 ) -> None:
     """Solve levels of Calculator: The Game and Calculator 2.
@@ -191,6 +217,7 @@ def command(
     \b
       puzzlewright calc --start 0 --goal 8 --moves 3 --buttons '+2 +3'
       puzzlewright calc '0;8;3;;;2;add_2_;add_3_;'
+      puzzlewright calc --generate 5 --moves 4
 
     \b
     Labels:  +2 -2 x2 /2 2 x^2 1=>2 [+]2 +/- << Reverse SUM <Shift Shift>
@@ -198,6 +225,15 @@ def command(
              DIGIT+2 DIGIT-2 SHIFT REPLACE2 LOCK
     """
     report = Printer(only_count, only_shortest, no_idle, limit, as_json)
+    if wanted is not None:
+        if level is not None or goals:
+            raise click.UsageError("--generate chooses the goals, so it takes no level and no --goal.")
+        made = calculator.generate(
+            " ".join(buttons) or None, moves, start, portal, seed=seed or "1", paid_store=paid_store
+        )
+        sys.exit(_show_generated(report, made, wanted))
+    if seed is not None:
+        raise click.UsageError("--seed is for --generate.")
     form = {"--start": start, "--goal": goals or None, "--moves": moves, "--buttons": buttons or None}
     missing = [option for option, value in form.items() if value is None]
     if len(missing) == len(form) and portal is None:

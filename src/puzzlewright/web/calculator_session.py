@@ -1,6 +1,7 @@
 """The Calculator page's requests. Each carries its level and presses, so the server remembers nothing."""
 
 import asyncio
+import secrets
 from functools import partial
 from itertools import islice
 from typing import Annotated, Literal, TypeAlias
@@ -9,7 +10,9 @@ from pydantic import BaseModel, Field, TypeAdapter
 
 from puzzlewright import calculator
 from puzzlewright.calculator import Button, Level, RefusedError, State
+from puzzlewright.calculator.buttons import MAX_RAISE
 from puzzlewright.calculator.play import HOLD
+from puzzlewright.errors import InputError
 from puzzlewright.search import Limits
 from puzzlewright.web.channel import Channel, Fields, Request
 from puzzlewright.web.searches import Searches
@@ -53,11 +56,15 @@ class Solve(AboutLevel):
     type: Literal["solve"]
 
 
+class Generate(Request):
+    type: Literal["generate"]
+
+
 class Cancel(Request):
     type: Literal["cancel"]
 
 
-CalculatorRequest: TypeAlias = Read | Press | Solve | Cancel
+CalculatorRequest: TypeAlias = Read | Press | Solve | Generate | Cancel
 REQUESTS = TypeAdapter[CalculatorRequest](Annotated[CalculatorRequest, Field(discriminator="type")])
 
 
@@ -82,11 +89,13 @@ class CalculatorSession:
         else:
             await self._channel.reply(request, self._answer(request))
 
-    async def _answer(self, request: Read | Press | Cancel) -> Fields:
+    async def _answer(self, request: Read | Press | Generate | Cancel) -> Fields:
         if isinstance(request, Read):
             return _read(request.level)
         if isinstance(request, Press):
             return await asyncio.to_thread(_press, request.parse(), request.tokens)
+        if isinstance(request, Generate):
+            return {"text": str(await asyncio.to_thread(next, calculator.generate(seed=secrets.token_hex())))}
         self._channel.stop("search")
         return {}
 
@@ -95,6 +104,8 @@ def _read(given: str | Form) -> Fields:
     if isinstance(given, str):
         levels = calculator.parse_string(given)
     else:
+        for number, token in enumerate(given.buttons.split(), 1):
+            _check_button(number, token)
         levels = calculator.parse_labels(**given.model_dump())
     level = levels[0]
     return {
@@ -106,6 +117,19 @@ def _read(given: str | Form) -> Fields:
         "paid_store": level.paid_store,
         "goals": [{"goal": each.goal, "level": str(each)} for each in levels],
     }
+
+
+def _check_button(number: int, token: str) -> None:
+    """The page shows no tokens, so a fault is told by what the button does."""
+    try:
+        calculator.parse_buttons(token)
+    except InputError as error:
+        if not (kind := calculator.KINDS.get(token.partition("_")[0])) or not kind.operands:
+            raise
+        wanted = kind.operands[0].description + (" in both boxes" if len(kind.operands) > 1 else "")
+        most = f"{MAX_RAISE:,}" if kind.name == "ext" else "six digits"
+        limit = "" if kind.name == "set" else f", up to {most}"
+        raise InputError(f"button {number} ({kind.meaning}) needs {wanted}{limit}") from error
 
 
 def _press(level: Level, tokens: list[str]) -> Fields:

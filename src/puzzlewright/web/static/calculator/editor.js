@@ -19,12 +19,15 @@ export class Editor extends Emitter {
     this.#connection = connection;
     for (const end of ["entrance", "exit"]) {
       const places = PLACES.map((name, place) => element("option", { value: place }, name));
+      // An entrance is to the left of its exit.
+      places.splice(end === "entrance" ? 0 : -1, 1);
       fill(byId(end), element("option", { value: "" }, "none"), places);
     }
     byId("editor").addEventListener("input", ({ target }) => {
       if (target.id === "level-text") return this.read(target.value);
       if (target.id === "paid-store") this.#paidStore = target.checked;
       if (target.id === "entrance") byId("exit").value = target.value === "" ? "" : byId("exit").value || "0";
+      if (target.id === "exit") byId("entrance").value = target.value === "" ? "" : byId("entrance").value || Number(target.value) + 1;
       this.#readForm();
     });
     // Enter ends the typing, and gives the keys to the calculator.

@@ -6,7 +6,8 @@ import { Device } from "./device.js";
 import { Editor } from "./editor.js";
 import { Solutions } from "./solutions.js";
 
-const EXAMPLE = "27;412;5;3;0;4;add_8_;mul_4_;ndg_5_;rev__;";
+/** Users type their own level over it, so it has no portal for them to overlook. */
+const EXAMPLE = "27;415;4;;;4;add_8_;mul_4_;ndg_5_;rev__;";
 
 const connection = new Connection("socket");
 const editor = new Editor(connection);
@@ -44,6 +45,13 @@ editor.on("level", (level) => {
   solutions.setPuzzle(null);
   device.setPuzzle(null);
 });
+
+async function newLevel() {
+  // The page says so itself when there is no connection.
+  const made = await connection.request("generate", {}).catch(() => null);
+  if (made) editor.read(made.text);
+}
+byId("new-level").addEventListener("click", newLevel);
 
 const shortcuts = {
   z: () => device.undo(),

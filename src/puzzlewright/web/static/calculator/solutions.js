@@ -3,10 +3,11 @@
 import { Offline } from "../common/connection.js";
 import { byId, element, fill, plural } from "../common/dom.js";
 
-function summary({ count, shortest, searched_moves: searched, moves_needed: needed, solutions }) {
+function summary({ count, shortest, searched_moves: searched, moves_needed: needed, solutions }, portal) {
   const limit = `The search reached its limit after ${plural(searched, "move")}.`;
   if (shortest === null && count === null) return ["No answer", `${limit} No solution is that short.`];
-  if (shortest === null) return ["No solution", needed ? `It would take ${plural(needed, "move")}.` : ""];
+  const remarks = [needed && `It would take ${plural(needed, "move")}.`, portal && "This level has a portal."];
+  if (shortest === null) return ["No solution", remarks.filter(Boolean).join(" ")];
   const length = `The shortest takes ${plural(shortest, "move")}.`;
   if (count === null) return [`At least ${plural(solutions.length, "solution")}`, `${length} ${limit}`];
   const isCut = count !== String(solutions.length);
@@ -66,7 +67,7 @@ export class Solutions {
       if (!(answer instanceof Offline)) fill(byId("summary"), answer.message);
       return;
     }
-    const [headline, detail] = summary(answer);
+    const [headline, detail] = summary(answer, this.#puzzle.portal);
     fill(byId("summary"), element("strong", {}, headline), element("span", { class: "quiet" }, detail));
     fill(byId("solutions"), answer.solutions.map((solution) => this.#row(solution)));
     this.#offer(answer.solutions.length > 0 ? "stepper" : null);
