@@ -51,6 +51,7 @@ async def test_a_mistake_is_marked_and_its_fix_mends_it(editor, right, wrong, ma
 async def test_a_text_that_cannot_be_read_gets_a_diagnostic_and_the_server_goes_on(editor, text, code):
     assert (await editor.write(text))[-1].code == code
     assert await editor.ask("hover", position=types.Position(0, 9)) is None
+    assert await editor.ask("documentColor") is not None
     assert not await editor.write("\ufeff" + CAVE)
 
 

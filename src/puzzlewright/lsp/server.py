@@ -22,6 +22,8 @@ from puzzlewright.lsp.words import NAMING_KINDS
 
 PLAY = "puzzlewright.play"
 
+_NEVER_NULL = (types.TEXT_DOCUMENT_DOCUMENT_COLOR, types.TEXT_DOCUMENT_COLOR_PRESENTATION)
+
 _Answer = Callable[[Document, Reading, Any], object]
 
 
@@ -45,8 +47,10 @@ def _answers(
         async def handle(params: Any) -> object:
             uri = params.text_document.uri
             document = await session.compiled(uri) if compiled else session.documents.get(uri)
+            if not (document and document.reading):
+                return [] if method in _NEVER_NULL else None
             try:
-                return answer(document, document.reading, params) if document and document.reading else None
+                return answer(document, document.reading, params)
             except InputError as refusal:
                 raise JsonRpcException(str(refusal), types.LSPErrorCodes.RequestFailed) from None
 
@@ -146,7 +150,10 @@ def _add_language(session: EditorSession) -> None:
             for number, level in levels
             if level.line <= lines.start <= level.row_spans[-1].line and not params.context.only
         ]
-        return [*quick_fixes(document, reading, lines), *plays]
+        return [
+            *quick_fixes(document, reading, lines),
+            *(types.CodeAction(play.title, command=play) for play in plays),
+        ]
 
 
 def _add_solver(session: EditorSession, links: WorkbenchLinks) -> None:
