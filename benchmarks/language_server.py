@@ -121,6 +121,7 @@ async def latency(games, options):
     for label, chosen in (("", games), (", while solving", games[:: options.solving])):
         diagnostics, completions = [], []
         async with started() as editor:
+            at_start = sum(editor.process.cpu_times()[:2])
             for _, text in chosen:
                 header = re.search(r"(?im)^ *rules *\n", text)
                 await editor.write(text)
@@ -135,8 +136,13 @@ async def latency(games, options):
                     await editor.ask("completion", position=position_of(edited, cursor))
                     completions.append(time.perf_counter() - began)
                     diagnostics.append(await published - began)
+            spent = sum(editor.process.cpu_times()[:2]) - at_start
         show(f"edit to diagnostics{label}", diagnostics)
         show(f"completion{label}", completions)
+        if not label:
+            print(
+                f"  the server's processor time for an edit: {spent * 1e3 / editor.edits:.1f} ms on average"
+            )
 
 
 def digests(game, trace, old):

@@ -1,6 +1,7 @@
 """Each request of the protocol, and the module that answers it."""
 
 import logging
+import sys
 from collections.abc import Callable
 from typing import Any
 
@@ -30,6 +31,8 @@ _Answer = Callable[[Document, Reading, Any], object]
 def serve(time_limit: float, has_lenses: bool) -> None:
     # pygls warns of each request that is cancelled, which is how editors normally work.
     logging.basicConfig(level=logging.ERROR)
+    # A message passes between threads several times, and would wait 5 ms each time for a compile to yield.
+    sys.setswitchinterval(0.0005)
     session = EditorSession(time_limit, has_lenses)
     with WorkbenchLinks(session) as links:
         _add_lifecycle(session, links)
