@@ -95,14 +95,16 @@ class _Assembler:
         self.is_live = self.plane_of >= 0
         self.is_used = np.array([*fires, True])
         """For each rule, and last for the rows that belong to none."""
-        self.is_used[:-1] &= (outline.shapes.cells[:, 0] <= width) & (outline.shapes.cells[:, 1] <= height)
+        self.is_used[:-1] &= (outline.shapes.column("width") <= width) & (
+            outline.shapes.column("height") <= height
+        )
         self.selectors: list[rows.SelectorRow] = []
         self.selected_planes: list[int] = []
 
     def _keep(self, source: Rows[Row], terms: Rows[Term] | None = None) -> _Kept[Row]:
         """The rows of the rules that are used; with `terms`, only those whose facts can hold."""
         is_kept = self.is_used.take(source.owners)
-        return _Kept(source, is_kept if terms is None else is_kept & self.is_live.take(terms.cells[:, 0]))
+        return _Kept(source, is_kept if terms is None else is_kept & self.is_live.take(terms.column("fact")))
 
     def _offsets(self, terms: _Kept[Term]) -> Int32s:
         facts, across, down = terms.cells.T

@@ -12,6 +12,7 @@ from operator import or_
 from typing import Generic, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from puzzlewright.analysis.facts import CellFacts, Facts, cells_of
 from puzzlewright.analysis.reach import FactSet
@@ -27,6 +28,7 @@ from puzzlewright.native.layout import Row, Table
 
 ALWAYS = -1
 """The owner of a row that belongs to no rule."""
+_COMMANDS = {command.name.lower(): command for command in Command}
 _STEPS = ((0, -1), (0, 1), (-1, 0), (1, 0))
 """Across and down, for each direction."""
 
@@ -53,26 +55,35 @@ class Shape(NamedTuple):
 
 
 class Rows(Generic[Row]):
-    """Rows, each with the index of the rule that it belongs to."""
+    """Rows, each with the index of the rule that it belongs to.
+
+    They are kept as plain numbers: the garbage collector would spend as long on tuples as they take to make.
+    """
 
     def __init__(self, kind: type[Row]) -> None:
         self.kind = kind
-        self.rows: list[Row] = []
+        self._names: tuple[str, ...] = kind._fields  # type: ignore[attr-defined]
+        self._numbers: list[int] = []
         self._owners: list[int] = []
 
     def __len__(self) -> int:
-        return len(self.rows)
+        return len(self._owners)
 
-    def add(self, owner: int, added: Sequence[Row]) -> Range:
-        first = len(self.rows)
-        self.rows += added
-        self._owners += [owner] * len(added)
-        return Range(first, len(self.rows))
+    def add(self, owner: int, added: Sequence[Row]) -> tuple[int, int]:
+        """Returns their range."""
+        first = len(self._owners)
+        for row in added:
+            self._numbers += row
+            self._owners.append(owner)
+        return first, len(self._owners)
 
     def freeze(self) -> None:
-        self.cells = Table(self.rows).memory.reshape(-1, len(self.kind._fields))  # type: ignore[attr-defined]
+        self.cells = np.array(self._numbers, np.int32).reshape(-1, len(self._names))
         self.owners = np.array(self._owners, np.intp)
-        self.rows = self._owners = []  # type: ignore[assignment]
+        self._numbers.clear()
+
+    def column(self, name: str) -> NDArray[np.int32]:
+        return self.cells[:, self._names.index(name)]
 
 
 class Outline:
@@ -99,6 +110,7 @@ class Outline:
         self.binned_terms = Rows(Term)
         self.variants: list[Variant] = []
         self.source_groups: list[Group] = []
+        self._terms = lru_cache(maxsize=None)(self._terms_afresh)
         self._ordered: dict[FactSet, list[int]] = {}
         self._subroutines: list[Range] = []
         self._draws: list[Range] = []
@@ -123,16 +135,15 @@ class Outline:
             for index, variant in enumerate(self.variants)
             if variant.is_rigid
         }
-        self.scratch = Scratch(
-            brackets=max((len(variant.brackets) for variant in self.variants), default=0),
-            bins=max((row.bins for row in self.random_writes.rows), default=0),
-            idle_rules=max(
-                (row.rules_end - row.rules for row in self.groups.rows if row.stops_early), default=0
-            ),
-        )
         for table in vars(self).values():
             if isinstance(table, Rows):
                 table.freeze()
+        sizes = self.groups.column("rules_end") - self.groups.column("rules")
+        self.scratch = Scratch(
+            brackets=max((len(variant.brackets) for variant in self.variants), default=0),
+            bins=int(self.random_writes.column("bins").max(initial=0)),
+            idle_rules=int((sizes * self.groups.column("stops_early")).max(initial=0)),
+        )
 
     def reach(self, objects: ObjectSet) -> tuple[FactSet, list[bool]]:
         """The facts that can hold on a board of these objects, and which `variants` can fire."""
@@ -223,7 +234,7 @@ class Outline:
         self.shapes.add(owner, [Shape(longest * abs(across), longest * abs(down), across, down, *gaps)])
         # A lone bracket stays within its row, so only the order inside each row can show.
         order_shows = len(rule.brackets) > 1 or rule.draws or group.is_random
-        commands = {Command.__members__.get(command.upper(), Command.OUTPUT) for command in variant.commands}
+        commands = {_COMMANDS.get(command, Command.OUTPUT) for command in variant.commands}
         row = rows.RuleRow(
             rule.method,
             *self._add_planes(required, owner),
@@ -251,8 +262,11 @@ class Outline:
             )
         return self._ordered[facts]
 
+    def _terms_afresh(self, facts: FactSet, across: int, down: int) -> list[Term]:
+        return [Term(fact, across, down) for fact in self.ordered(facts)]
+
     def _add_planes(self, facts: FactSet, owner: int) -> Range:
-        return self.planes.add(owner, [Term(fact) for fact in self.ordered(facts & self.live)])
+        return Range(*self.planes.add(owner, self._terms(facts & self.live, 0, 0)))
 
     def _add_run(self, run: RunFacts, across: int, down: int, fits: int, *, is_local: bool) -> None:
         owner, first = len(self.rules), len(self.offsets)
@@ -267,8 +281,8 @@ class Outline:
             written = () if cell.draws else ((clears, cell.clears), (sets, cell.sets))
             for terms, facts in (needs, cell.needs), (forbids, cell.forbids), *written:
                 if facts:
-                    terms += [Term(fact, x, y) for fact in self.ordered(facts)]
-            choices += [[Term(fact, x, y) for fact in self.ordered(choice)] for choice in cell.choices]
+                    terms += self._terms(facts, x, y)
+            choices += [self._terms(choice, x, y) for choice in cell.choices]
             if cell.draws:
                 self._add_random_write(cell, x, y)
             if cell.rigid_layers:
@@ -280,8 +294,8 @@ class Outline:
             len(run),
             fits,
             *accumulate(map(len, (needs, forbids, clears, sets)), initial=first),
-            *self.ranges.add(owner, [self.offsets.add(owner, terms) for terms in choices]),
-            *self.ranges.add(owner, [self.offsets.add(owner, terms) for terms in marks]),
+            *self.ranges.add(owner, [Range(*self.offsets.add(owner, terms)) for terms in choices]),
+            *self.ranges.add(owner, [Range(*self.offsets.add(owner, terms)) for terms in marks]),
             first_random_write,
             len(self.random_writes),
         )

@@ -16,10 +16,10 @@ def can_match(state: State, rule: RuleRow) -> bool:
 
 
 @inlined
-def candidates(state: State, run: RunRow, word: int) -> int:
+def candidates(state: State, run: RunRow, word: int, among: int = -1) -> int:
     """The cells of a bitboard word at which the run may match in some lane."""
     tables = state.tables
-    cells: int = tables.fits[run.fits + word]
+    cells: int = among & tables.fits[run.fits + word]
     for index in range(run.needs, run.forbids):
         if not cells:
             return 0

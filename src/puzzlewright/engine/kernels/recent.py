@@ -48,11 +48,11 @@ def _matches_recent(state: State, run: RunRow, step: int, lanes: Lanes) -> bool:
     reach = (run.length - 1) * step
     first, last = state.first_recent - max(reach, 0), state.last_recent - min(reach, 0)
     for word in range(max(first, 0) >> 6, min((last >> 6) + 1, state.tables.words)):
-        cells, touching = candidates(state, run, word), 0
-        for index in range(run.length if cells else 0):
+        touching = 0
+        for index in range(run.length if state.tables.fits[run.fits + word] else 0):
             at = 64 * word + index * step
             touching |= funnel(state.recent[1 + (at >> 6)], state.recent[2 + (at >> 6)], at)
-        cells &= touching
+        cells = candidates(state, run, word, touching)
         while cells:
             if matching(state, run, 64 * word + lowest_bit(cells), lanes):
                 return True
