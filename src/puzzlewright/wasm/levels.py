@@ -3,6 +3,8 @@
 | the length of the header, in 4 bytes | the header, as JSON | the blobs that it lists, shortest first |
 
 Blobs of one size are mostly the same table of different levels, so that order deflates a quarter better.
+They hold small 32-bit numbers, so the first bytes of all words are written together, then the second bytes,
+and so on: that halves their size.
 """
 
 import json
@@ -85,4 +87,6 @@ def pack_levels(game: Game, levels: Iterable[int | Board], *, hints: bool = True
         "blobs": [len(blob) for blob in blobs.indexes],
     }
     text = json.dumps(header, separators=(",", ":")).encode()
-    return zlib.compress(b"".join([len(text).to_bytes(4, "little"), text, *sorted(blobs.indexes, key=len)]))
+    tables = b"".join(sorted(blobs.indexes, key=len))
+    words = np.frombuffer(tables + bytes(-len(tables) % 4), np.uint8).reshape(-1, 4)
+    return zlib.compress(b"".join([len(text).to_bytes(4, "little"), text, words.T.tobytes()]), 7)

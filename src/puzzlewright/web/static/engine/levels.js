@@ -11,11 +11,15 @@ export async function inflate(bytes) {
 /** Each level is plain data, so it can be posted to a worker. */
 export async function unpackLevels(packed) {
   const bytes = await inflate(packed);
-  let end = 4 + new DataView(bytes.buffer).getUint32(0, true);
-  const header = JSON.parse(new TextDecoder().decode(bytes.subarray(4, end)));
+  const start = 4 + new DataView(bytes.buffer).getUint32(0, true);
+  const header = JSON.parse(new TextDecoder().decode(bytes.subarray(4, start)));
+  const tables = new Uint8Array(bytes.length - start);
+  const words = tables.length / 4;
+  for (let at = 0; at < tables.length; at++) tables[at] = bytes[start + (at & 3) * words + (at >> 2)];
+  let end = 0;
   const [sizes, blobs] = [header.blobs, new Array(header.blobs.length)];
   const shortestFirst = [...sizes.keys()].sort((one, other) => sizes[one] - sizes[other]);
-  for (const index of shortestFirst) blobs[index] = bytes.subarray(end, (end += sizes[index]));
+  for (const index of shortestFirst) blobs[index] = tables.subarray(end, (end += sizes[index]));
   return header.levels.map((level) => ({ ...level, game: header.game, blobs }));
 }
 
