@@ -1,10 +1,12 @@
 """Which moves a person has."""
 
 import pytest
+from click.testing import CliRunner
 from support.sources import source
 from support.tiny import tiny
 
 import puzzlewright as pw
+from puzzlewright.cli import main
 from puzzlewright.engine import Refusal
 from puzzlewright.engine.replay import replay
 
@@ -69,3 +71,10 @@ def test_a_message_stops_the_clock():
 def test_a_replay_stops_at_the_first_move_that_a_person_could_not_make():
     played = replay(throttled(0.6, 0.8), 1, "RTRRT")
     assert (played.moves, played.obstacle) == ("RTR", Refusal.THROTTLED)
+
+
+def test_the_replay_command_plays_such_a_move_but_says_so(tmp_path):
+    (tmp_path / "game.txt").write_text(throttled(0.6, 0.8).definition.source, encoding="utf-8")
+    result = CliRunner().invoke(main, ["replay", str(tmp_path / "game.txt"), "--moves", "RRR"])
+    assert result.stderr.count("A person could not play this: move 2 repeats a direction") == 1
+    assert "Not won after 3 moves" in result.stdout

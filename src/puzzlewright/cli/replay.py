@@ -124,9 +124,12 @@ def command(
 
 def _chains(play: Play, keys: Sequence[Move], *, frames: bool) -> Iterator[Chain]:
     yield (*play.opening, *play.settle(frames=frames))
-    for key in keys:
+    refusal = None
+    for number, key in enumerate(keys, 1):
         if play.won or play.exit:
             return
+        if not refusal and (refusal := play.refusal(key)):
+            notices().print(f"A person could not play this: move {number} {refusal}.")
         yield play.press(key, frames=frames)
 
 
