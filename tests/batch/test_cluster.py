@@ -28,6 +28,7 @@ def client():
         "threads_per_worker": 1,
         "host": "127.0.0.1",
         "dashboard_address": "127.0.0.1:0",
+        "worker_dashboard_address": "127.0.0.1:0",
     }
     with LocalCluster(**options) as cluster, Client(cluster, set_as_default=False) as client:
         yield client

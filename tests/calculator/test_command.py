@@ -44,6 +44,11 @@ def test_filters_and_a_level_that_starts_with_a_minus(flags, count):
     assert row["count"] == len(row["solutions"]) == count
 
 
+def test_a_solution_for_both_editions_leads_though_another_is_shorter():
+    (row,) = rows(calc("1;1111;3;;;2;sto;add_370", "--json"))
+    assert (row["shortest"], row["solutions"][:2]) == (2, [["add_370"] * 3, ["sto_1", "sto_11"]])
+
+
 def test_solutions_that_fit_paid_storing_are_marked_and_come_first():
     level = "1;11;1;;;2;sto;add_10"
     assert calc(level).stdout == "+10 (11)  [fits paid Store]\nhold Store (1)  Store 1 (11)\n"

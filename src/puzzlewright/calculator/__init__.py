@@ -1,4 +1,9 @@
-"""Calculator: The Game and Calculator 2: read a level, play it, and find every solution."""
+"""Calculator: The Game and Calculator 2: read a level, play it, and find every solution.
+
+`graph` grows the states breadth first, pressing the buttons of `rules` on a whole layer at once. `counting`
+sums over that graph, and `listing` walks only the part that can win. `backward` reaches further on Store
+levels whose states run out.
+"""
 
 from puzzlewright.calculator.buttons import KINDS, Button, ButtonKind
 from puzzlewright.calculator.generation import generate

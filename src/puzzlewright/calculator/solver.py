@@ -25,7 +25,7 @@ class CalculatorSolutions:
     those of up to `searched_moves` moves.
 
     The first is the one that a player will try. So if some solution works in both editions of the game, the
-    shortest such comes before all others.
+    shortest such comes before all others; and if none does, the shortest with the fewest holds.
     """
 
     def __init__(
@@ -104,7 +104,7 @@ class CalculatorSolutions:
         if self._state.won:
             yield Solution((), 0, fits_paid_store=True)
         elif self.shortest is not None:
-            leader = self._first_that_fits() if self.level.has("sto") and not self._pays else None
+            leader = self._leader(self.shortest) if self.level.has("sto") and not self._pays else None
             if leader:
                 yield leader
             for moves in self._lengths():
@@ -113,13 +113,17 @@ class CalculatorSolutions:
 
     def _lengths(self) -> Iterator[int]:
         """Those that a solution may have, as far as the graph can grow."""
-        return takewhile(self._graph.grow, range(self.shortest or 0, self._most_moves + 1))
+        lengths = range(self.shortest or 0, self._most_moves + 1)
+        return takewhile(self._graph.grow, lengths)
 
-    def _first_that_fits(self) -> Solution | None:
-        for moves in self._lengths():
-            for steps in self._lister.solutions(moves, max_holds=self._state.moves_left - moves):
-                return Solution(steps, moves, fits_paid_store=True)
-        return None
+    def _leader(self, shortest: int) -> Solution:
+        lister, left = self._lister, self._state.moves_left
+        fitting = next(
+            (moves for moves in self._lengths() if moves + lister.fewest_holds(moves) <= left), None
+        )
+        moves = fitting or shortest
+        holds = left - moves if fitting else lister.fewest_holds(moves)
+        return Solution(next(lister.solutions(moves, holds)), moves, fits_paid_store=bool(fitting))
 
     @property
     def _most_moves(self) -> int:

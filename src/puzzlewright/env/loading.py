@@ -17,7 +17,7 @@ FileName: TypeAlias = str | os.PathLike[str]
 GameArgument: TypeAlias = Game | FileName
 LevelArgument: TypeAlias = SupportsIndex | Board | FileName | Iterable[SupportsIndex | Board | FileName]
 
-_DATA_SET_SUFFIXES = (".jsonl", ".ndjson")
+_DATA_SET_SUFFIXES = (".jsonl", ".ndjson", ".json")
 
 
 def load_levels(given: GameArgument, level: LevelArgument) -> tuple[Game, list[int | Board]]:
