@@ -23,23 +23,25 @@ _MOST_TRIGGERS = 2000
 """With more, testing them costs what playing the walks would."""
 
 
-def find_walks(problem: Problem, *, is_guess: bool = False) -> Walks | None:
-    """None if the level has none to speak of. A guess may call a move a walk that is not."""
+def find_walks(problem: Problem, walking: frozenset[int] | None = None) -> Walks | None:
+    """None if the level has none to speak of. Given the lines that fire in walks, it guesses."""
     program, keys = problem.program, problem.keys
-    tables = None if len(problem.throttle) else _tables(program, keys, is_guess)
+    tables = None if len(problem.throttle) else _tables(program, keys, walking)
     return tables and _new_walks(tables, program.width * program.height, len(keys))
 
 
 @lru_cache(maxsize=64)
-def _tables(program: Program, keys: tuple[Move, ...], is_guess: bool) -> dict[str, Any] | None:
+def _tables(
+    program: Program, keys: tuple[Move, ...], walking: frozenset[int] | None
+) -> dict[str, Any] | None:
     players = [*members(program.definition.player.objects & program.live)]
     is_large = program.width * program.height > MAX_CELLS or len(program.variants) > _MOST_VARIANTS
     if is_large or len(players) > _MOST_PLAYERS or any(key.click for key in keys):
         return None
     movements = [key.movement for key in keys]
     found = (
-        guess_triggers(program, movements)
-        if is_guess
+        guess_triggers(program, movements, walking)
+        if walking is not None
         else find_triggers(program.facts, program.live, program.variants, movements)
     )
     if not found or sum(map(len, (*found.pressing, *found[1:]))) > _MOST_TRIGGERS:

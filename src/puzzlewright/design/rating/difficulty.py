@@ -20,12 +20,12 @@ from typing import NamedTuple
 import numpy as np
 
 from puzzlewright.design.mechanics import find_mechanics
-from puzzlewright.design.rating.actions import Walking, cells_with
 from puzzlewright.design.rating.options import OptionGraph
 from puzzlewright.engine import Board, Game, Move, parse_moves
 from puzzlewright.errors import InputError
 from puzzlewright.interruption import allow_interruption
 from puzzlewright.language.rules import members
+from puzzlewright.search.actions import Walking, cells_with
 
 _BEAM = 16
 _PROGRESS = 0.5

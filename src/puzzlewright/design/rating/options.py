@@ -6,7 +6,6 @@ from typing import NamedTuple
 import numpy as np
 
 from puzzlewright.analysis.grid import cell_step
-from puzzlewright.design.rating.actions import Walking
 from puzzlewright.design.rating.memory import OptionStore, PlaneRole, WatchedPlane
 from puzzlewright.engine import Play
 from puzzlewright.engine.machine import KERNELS as ENGINE
@@ -15,6 +14,7 @@ from puzzlewright.engine.moves import key_code
 from puzzlewright.language.rules import Movement, members
 from puzzlewright.native.layout import Int32s, Int64s, Table
 from puzzlewright.native.library import Library
+from puzzlewright.search.actions import Walking
 
 KERNELS = Library("puzzlewright.design.rating.kernels", "rating")
 

@@ -6,12 +6,14 @@ trying moves, so this is a guess: it may order a search or rate a level, and nev
 """
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from functools import lru_cache
 
 from puzzlewright.analysis.relevance import find_relevance
-from puzzlewright.engine import Board, Game
+from puzzlewright.engine import Board, Play, Rulebook
 from puzzlewright.engine.program import Program
 from puzzlewright.errors import LimitError
+from puzzlewright.interruption import allow_interruption
 from puzzlewright.language.rules import ObjectSet, members
 
 _PROBE = "RLLRDUUDRRDDLLLLUUUURRDD"
@@ -21,7 +23,7 @@ _PROBE = "RLLRDUUDRRDDLLLLUUUURRDD"
 class Walking:
     """For one level. Objects come in classes whose members the rules do not tell apart."""
 
-    def __init__(self, game: Game, board: Board, seed: str = "1") -> None:
+    def __init__(self, game: Rulebook, board: Board, seed: str = "1") -> None:
         self.player = game.definition.player.objects
         classes = _relevant_classes(game.program(board))
         others = [alike for alike in classes if not alike & self.player]
@@ -44,13 +46,27 @@ class Walking:
         last = len(boards) - 2
         return [at for at in range(last + 1) if at == last or not self.is_walk(boards[at], boards[at + 1])]
 
+    def lines(self, play: Play) -> frozenset[int]:
+        """Those of the rules that are seen to fire in steps of a walk from a position."""
+        twin, lines = play.copy(), set[int]()
+        with suppress(LimitError):
+            for move in 2 * _PROBE:
+                allow_interruption()
+                before, board = twin.snapshot(), twin.board
+                turns = twin.press(move)
+                if twin.won or twin.again or not self.is_walk(board, twin.board):
+                    twin.restore(before)
+                elif cells_with(board, self.player) != cells_with(twin.board, self.player):
+                    lines.update(*(turn.fired for turn in turns))
+        return frozenset(lines)
+
     def _find_companions(
-        self, game: Game, board: Board, seed: str, classes: Iterable[ObjectSet]
+        self, game: Rulebook, board: Board, seed: str, classes: Iterable[ObjectSet]
     ) -> list[ObjectSet]:
         """The classes that are always on or beside the player, and never stay behind when it moves."""
         left, moved = [alike for alike in classes if self._is_near(board, alike)], set()
         try:
-            play = game.play(board, seed) if left else None
+            play = Play(game, board, seed) if left else None
             for move in _PROBE:
                 if not play or not left:
                     break
