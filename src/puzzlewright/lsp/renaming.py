@@ -39,7 +39,7 @@ def rename(document: Document, word: Word, new: str) -> list[types.TextEdit]:
     new = new.strip()
     _check_name(document, word, new)
     for edits in _ways(document, word, new):
-        if edits and _gist(_edited(document, edits)) == _gist(document):
+        if word.token in edits and _gist(_edited(document, edits)) == _gist(document):
             return [types.TextEdit(document.range(token), text) for token, text in edits.items()]
     why = "A glyph that levels use needs one character. " if len(word.token.text) == 1 < len(new) else ""
     change = f"{quote(new)} for {quote(document.text(word.token))}"
@@ -63,7 +63,11 @@ def _ways(document: Document, word: Word, new: str) -> Iterator[_Edits]:
         yield uses
     # A tag, or a name that is part of others.
     names = (each.token for each in document.words.every() if each.kind is WordKind.NAME)
-    yield uses | {part: new for name in names for part in _parts(name) if part.text == word.token.text}
+    compounds = (parts for parts in map(_parts, names) if len(parts) > 1)
+    within = {part: new for parts in compounds for part in parts if part.text == word.token.text}
+    if within:
+        yield uses | within
+        yield within
     # The old name stays as an alias if it is a glyph, or one that the engine looks for, such as `player`.
     if (declared := document.words.declared.get(word.symbol)) in uses:
         renamed = {use: new for use in uses if document.words.lines[use.line][0] != "levels"}
