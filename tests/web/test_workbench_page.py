@@ -104,7 +104,9 @@ def test_levels_keep_their_past_and_their_player_through_a_reorder(serve, visit)
     page = start(visit(server))
     expect(page.locator("#verdicts .verdict")).to_have_text(["3 moves", "1 move"])
     server.save(game_text(hall, "P*O", room.replace("..O", ".O.")))
-    expect(page.locator("#verdicts li > button")).to_have_text(["11 move", "21 move", "32 moveswas 3"])
+    expect(page.locator("#verdicts .verdict")).to_have_text(["1 move", "1 move", "2 moves"])
+    expect(page.locator("#verdicts > li:last-child .mark")).to_have_text("was 3")
+    expect(page.locator("#verdicts .mark")).to_have_count(1)
     expect(page.locator("#level-name")).to_contain_text("Level 3")
 
 
