@@ -123,7 +123,7 @@ class ResultFile:
         if self._content() != content:
             replace_file(path, self._content())
         if count := len(self._outdated.keys() - self._kept):
-            log.warning(f"An older release wrote {count:,} of the rows. Their proofs are not trusted.")
+            log.warning(f"An older release wrote {count:,} of the rows. Those of this run are done again.")
 
     @property
     def kept(self) -> int:

@@ -59,7 +59,8 @@ def press(level: CalculatorLevel, buttons: Sequence[Button], before: States) -> 
     if level.portal:
         display = np.sign(display) * _through_portal(np.abs(display), level.portal)
     if level.has("ext"):
-        raised = raised + [[int(button.operands[0]) if button.name == "ext" else 0] for button in buttons]
+        raises = [[int(button.operands[0]) if button.name == "ext" else 0] for button in buttons]
+        raised = raised + np.array(raises, np.int64)
 
     won = display == level.goal if isinstance(level.goal, int) else np.zeros_like(allowed)
     for row, button in enumerate(buttons):

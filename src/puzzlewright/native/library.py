@@ -67,7 +67,7 @@ class Library:
         self._engine: Any = None
         self._parameters: dict[str, list[str]] = {}
         """For each entry point, the `_type_name` of each parameter."""
-        self._functions: dict[tuple[str | type, ...], Callable[..., int]] = {}
+        self._functions: dict[tuple[object, ...], Callable[..., int]] = {}
         """By name and types of arguments, so that a call is checked only the first time."""
         _libraries.append(self)
 
