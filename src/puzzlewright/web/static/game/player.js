@@ -6,7 +6,7 @@ import { RETURN } from "../engine/play.js";
 import { Attempt } from "./attempt.js";
 import { Autosave } from "./autosave.js";
 import { Cover } from "./cover.js";
-import { ACTION, AGAIN, RESTART, TICK, UNDO } from "./moves.js";
+import { ACTION, AGAIN, RESTART, TICK, UNDO, goesBack } from "./moves.js";
 import { film, newPosition, openPlay, resume } from "./position.js";
 import { Progress } from "./progress.js";
 import { following, introduction, landing } from "./route.js";
@@ -122,6 +122,7 @@ export class Player extends Emitter {
   press(move, isRepeat = false) {
     const cover = this.#cover;
     if (this.isSuspended) return;
+    if (goesBack(move) && !isRepeat) this.unpause();
     if (!this.#opening && !cover.isShowing) return this.attempt?.press(move, isRepeat);
     if (isRepeat) return;
     if (this.#opening) cover.typedAhead.push(move);
@@ -229,8 +230,8 @@ export class Player extends Emitter {
     this.attempt.setPaused(true);
     this.#speaker.play(this.game.sounds.pausescreen);
     this.#cover.menu = showPauseMenu(this.attempt.scene.game, this.level, {
-      resume: () => this.#showBoard(),
-      restart: () => (this.#showBoard(), this.press(RESTART)),
+      resume: () => this.unpause(),
+      restart: () => this.press(RESTART),
       choose: () => this.emit("choose"),
       leave: () => this.showTitle(),
     });

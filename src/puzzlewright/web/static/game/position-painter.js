@@ -1,7 +1,7 @@
 // Lets a stuck player paint where they stand in another copy of the game, to get hints from there.
 
 import { byId, element, fill } from "../common/dom.js";
-import { drawable, indexOf, packed, withCell } from "../workbench/draft.js";
+import { drawable, indexOf, isInvisible, packed, withCell } from "../workbench/draft.js";
 import { grid } from "../workbench/marks.js";
 import { Strokes } from "../workbench/strokes.js";
 import { drawTile } from "./board.js";
@@ -81,9 +81,9 @@ export class PositionPainter {
     );
     const floor = cells[0].objects.slice(0, 1);
     const swatch = (/** @type {number} */ id) => {
-      const isBlank = !game.texts[id] && !game.sprites[id].flat().some(Boolean);
-      const face = isBlank ? game.names[id] : drawTile(game, [...floor, id], SWATCH_PIXELS);
-      return this.#toolButton("brush", game.names[id], face);
+      const name = game.names[id];
+      const face = isInvisible(name, game) ? name : drawTile(game, [...floor, id], SWATCH_PIXELS);
+      return this.#toolButton("brush", name, face);
     };
     const move = this.#toolButton("pick", "Move", "Move");
     fill(part("position-tools"), move, this.#toolButton("erase", "Erase", "Erase"), objects.map(swatch));
@@ -116,14 +116,12 @@ export class PositionPainter {
   }
 
   /**
-   * The top object, unless that is the floor.
+   * The top object that can be seen, or else the top one; but never the floor.
    * @param {string[]} cell
    */
   #top(cell) {
-    return cell
-      .toSorted((one, other) => this.#layerOf(one) - this.#layerOf(other))
-      .slice(1)
-      .at(-1);
+    const things = cell.toSorted((one, other) => this.#layerOf(one) - this.#layerOf(other)).slice(1);
+    return things.findLast((name) => !isInvisible(name, this.#player.game)) ?? things.at(-1);
   }
 
   /**
