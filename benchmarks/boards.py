@@ -18,7 +18,7 @@ import time
 
 import puzzlewright as pw
 
-LEVELS = (("add-man", 2), ("add-man", 12), ("swap-box", 7))
+LEVELS = (("add-man", 2), ("add-man", 12), ("swap-box", 17))
 MOST_STATES = 1000
 
 

@@ -1,5 +1,6 @@
 """What is promised of the levels, proved by the solver."""
 
+import re
 from functools import cache
 from itertools import groupby
 
@@ -12,47 +13,50 @@ from puzzlewright.authoring import Status, judge, read_solutions, solutions_path
 from puzzlewright.games import locate
 from puzzlewright.language.definition import Level, Message
 
-LEVELS = range(1, 42)
+LEVELS = range(1, 69)
 WORLDS = {"grasstile": "GRASS", "seatile": "SEA", "frosttile": "FROST", "towertile": "TOWER"}
-SOKOBOTS = "botup botdown botleft botright"
-TOTEMS = "totemup totemdown totemleft totemright"
-LASERS = "laseracross laserdown"
+# A piece is not new because it faces another way, and scenery is no piece.
+FACING = re.compile(r"(up|down|left|right|across)$")
+SCENERY = re.compile(r"line\d+|lesson|bulb..|fuse5|(grass|sea|frost|tower)tile")
 
-# The level that first holds each thing, in the manual's order, and what is left when it is taken away.
+# Each lesson's piece, in the manual's order, and what is left when it is taken away.
 TOOLS = [
     (1, "box", ""),
-    (5, "woodenbox", ""),
-    (7, "inversebox", "box"),
-    (8, "blueorb", ""),
-    (9, "sparkbox", "woodenbox"),
-    (9, "magentaorb", ""),
-    (10, SOKOBOTS, ""),
-    (10, "stopsign", ""),
-    (11, "potion", ""),
-    (12, "pushsign", ""),
-    (13, "greenorb", "magentaorb"),
-    (15, "sparkbody", "swapbody"),
-    (15, "switch", ""),
-    (16, "sea", "pillar"),
-    (17, "purpleorb", ""),
-    (17, "rockshore", ""),
-    (20, "magentaadd", ""),
-    (21, "bullseye", ""),
-    (23, "yellowadd", "magentaadd"),
-    (24, "floatbox", "box"),
+    (7, "woodenbox", "pillar"),
+    (8, "incinerator", ""),
+    (9, "inversebox", "box"),
+    (10, "blueorb", ""),
+    (14, "sparkbox", "woodenbox"),
+    (15, "magentaorb", ""),
+    (18, "botright", ""),
+    (19, "stopsign", ""),
+    (20, "sipbody", ""),
+    (20, "potion", ""),
+    (22, "pushsign", ""),
+    (24, "greenorb", ""),
+    (25, "botbox", ""),
+    (28, "sparkbody", "swapbody"),
+    (28, "switch", ""),
+    (33, "sea", "pillar"),
+    (34, "purpleorb", ""),
+    (34, "rockshore", ""),
+    (38, "pillar", "sea"),
+    (41, "magentaadd", ""),
+    (43, "bullseye", ""),
+    (44, "sand", "fallingtile"),
+    (45, "yellowadd", "magentaadd"),
+    (47, "floatbox", "box"),
 ]
 HAZARDS = [
-    (4, "fallingtile", ""),
-    (6, "incinerator", ""),
-    (11, "sipbody", "swapbody"),
-    (13, "simplebody", "swapbody"),
-    (14, "botbox", "box"),
-    (15, LASERS, ""),
-    (18, "algae", ""),
-    (18, "pillar", "sea"),
-    (19, TOTEMS, "pillar"),
-    (22, "sand", ""),
+    (5, "fallingtile", ""),
+    (23, "simplebody", "swapbody"),
+    (25, "botbox", "box"),
+    (27, "laserdown", ""),
+    (37, "algae", ""),
+    (40, "totemdown", "pillar"),
 ]
+KNOCK_BACK, SWAP_PUSH = 2, 3
+LESSONS = sorted({KNOCK_BACK, SWAP_PUSH, *(number for number, _, _ in TOOLS + HAZARDS)})
 
 
 def level(number):
@@ -62,6 +66,16 @@ def level(number):
 def holds(number, names):
     wanted = objects(names)
     return any(cell & wanted for cell in level(number).cells)
+
+
+def pieces(number):
+    names = (thing.name for thing in swap_box().definition.objects)
+    return {FACING.sub("", name) for name in names if holds(number, name) and not SCENERY.fullmatch(name)}
+
+
+def message_before(number):
+    screens = swap_box().definition.screens
+    return screens[screens.index(level(number)) - 1].text
 
 
 def world(number):
@@ -141,30 +155,37 @@ def test_sara_never_repeats_herself():
     assert len({visit(number)[1][0] for number in LEVELS}) == len(LEVELS)
 
 
-@pytest.mark.parametrize(("number", "names", "substitute"), TOOLS)
-def test_level_cannot_be_won_without_the_tool_that_it_introduces(number, names, substitute):
-    assert next(first for first in LEVELS if holds(first, names)) == number
-    assert solve(exchanged(number, names, substitute)).verdict == "unsolvable"
+def test_each_piece_first_appears_in_its_lesson_and_nothing_else_does():
+    known = pieces(1)
+    for number in LEVELS[1:]:
+        taught = {FACING.sub("", name) for lesson, name, _ in TOOLS + HAZARDS if lesson == number}
+        assert pieces(number) - known == taught, number
+        known |= taught
 
 
-@pytest.mark.parametrize(("number", "names", "substitute"), HAZARDS)
-def test_hazard_changes_the_solution_of_the_level_that_introduces_it(number, names, substitute):
-    assert next(first for first in LEVELS if holds(first, names)) == number
-    result = solve(exchanged(number, names, substitute))
-    assert result.verdict == "unsolvable" or (
-        result.shortest and len(result.moves) != len(record(number).moves)
-    )
+def test_the_swap_push_is_taught_before_any_level_depends_on_it():
+    assert next(number for number in LEVELS if "swap-push" in record(number).essential) == SWAP_PUSH
 
 
-def test_the_third_level_cannot_be_won_without_the_swap_push():
-    rule = "[ > Swapper Knocked | Swappable ] -> [ > Swapper Knocked | > Swappable ]"
-    assert solve(rewritten(rule, ""), 3).verdict == "unsolvable"
+@pytest.mark.parametrize("number", LESSONS)
+def test_lesson_is_short_and_is_explained_in_one_short_message(number):
+    assert len(record(number).moves) <= 12
+    assert re.fullmatch(r"[^:]+: .{20,110}", message_before(number))
 
 
-def test_solutions_grow_longer_through_each_world():
-    for _, numbers in groupby(LEVELS, world):
-        lengths = [len(record(number).moves) for number in numbers]
-        assert lengths == sorted(lengths)
+@pytest.mark.parametrize(("number", "name", "substitute"), TOOLS)
+def test_lesson_cannot_be_won_without_its_tool(number, name, substitute):
+    assert solve(exchanged(number, name, substitute)).verdict == "unsolvable"
+
+
+@pytest.mark.parametrize(("number", "name", "substitute"), HAZARDS)
+def test_hazard_bars_the_shortest_way_through_its_lesson(number, name, substitute):
+    careless = solve(exchanged(number, name, substitute))
+    assert careless.length < len(record(number).moves)
+
+
+def test_each_level_is_announced_by_its_number():
+    assert [int(message_before(number).partition(".")[0]) for number in LEVELS] == list(LEVELS)
 
 
 def test_at_least_eight_levels_need_forty_moves():
