@@ -96,3 +96,10 @@ def test_a_win_that_the_official_engine_loses_is_named():
     rules = "late [ Player Target ] -> win message Done"
     tight = design.tighten(pw.loads(crates("p.o ...", rules=rules, win="")))
     assert "official engine loses the `win`" in tight.objection
+
+
+def test_the_room_in_which_a_player_can_go_wrong_stays():
+    game = pw.loads(crates("####### #.....# #.*.*.# #..p..# #o.#.o# #.....# #######"))
+    before, tight = design.rate(game, 1), design.tighten(game)
+    assert tight.spare
+    assert design.rate(game, tight.board).difficulty >= 0.85 * before.difficulty - 2

@@ -38,7 +38,7 @@ def measured(level, **game):
 def test_what_is_shown_is_true_varied_better_and_best_first(threads):
     game = pw.loads(crates(ROOM))
     found = varied(game, threads=threads)
-    ratings = [design.rate(game, variation.board, moves=variation.moves).difficulty for variation in found]
+    ratings = [design.rate(game, variation.board).difficulty for variation in found]
     assert [variation.difficulty for variation in found] == sorted(ratings, reverse=True)
     assert ratings[-1] > design.rate(game, 1).difficulty
     for variation in found:

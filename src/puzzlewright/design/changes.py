@@ -12,7 +12,7 @@ from puzzlewright.language.rules import ObjectSet, members
 _ON_THE_PATH = 0.6
 """How often a change is aimed at the solution's own cells. Elsewhere it mostly changes nothing."""
 _ONE_MORE, _MOST_CHANGES = 0.4, 4
-_TRIES = 12
+_TRIES, _CLOSE = 12, 0.75
 
 
 class Changes:
@@ -62,27 +62,30 @@ class Changes:
         }
         self._choices = [change for change, weight in weights.items() for _ in range(round(10 * weight))]
 
-    def child(self) -> Board | None:
-        """The board after one change or a few. None if the attempt came to nothing."""
-        self._edit, self._added, wanted = {}, 0, 1
+    def child(self, kit: Group = ()) -> Board | None:
+        """The board after one change or a few, the first of which may be to add a `kit` of pieces."""
+        self._edit, self._added, wanted = {}, 0, int(not kit)
+        if kit and not (self._free and self._place(kit)):
+            return None
         while self._rng.random() < _ONE_MORE and wanted < _MOST_CHANGES:
             wanted += 1
-        for _ in range(_TRIES if self._free else 0):
+        for _ in range(_TRIES if self._free and wanted else 0):
             if self._attempt(self._rng.choice(self._choices)) and not (wanted := wanted - 1):
                 break
         return edited(self._board, self._edit) if self._edit else None
 
-    def furnished(self, walls: int, groups: Sequence[Group]) -> Board | None:
-        """The board with more walls, and with all of these pieces if there is a place for them."""
+    def furnished(self, groups: Sequence[Group]) -> Board | None:
+        """The board with those of these pieces for which a place is found."""
         self._edit, self._added = {}, 0
         if not self._free:
             return None
-        for _ in range(walls):
-            self._attempt(self._add_wall)
-        for group in groups:
-            if not any(self._attempt(lambda: self._add_group(group)) for _ in range(_TRIES)):  # noqa: B023
-                return None
+        # One piece may have to stand on another that comes after it.
+        for _ in range(2):
+            groups = [group for group in groups if not self._place(group)]
         return edited(self._board, self._edit)
+
+    def _place(self, group: Group) -> bool:
+        return any(self._attempt(lambda: self._add_group(group)) for _ in range(2 * _TRIES))
 
     def _attempt(self, change: Callable[[], bool]) -> bool:
         before = self._edit.copy(), self._added
@@ -172,7 +175,14 @@ class Changes:
 
     def _add_group(self, group: Group | None = None) -> bool:
         group = group or self._rng.choice(self._groups)
-        return all(self._put_new(self._somewhere(self._beside), kinds) for kinds in group)
+        # A crate beside its target leaves a level solvable, and later changes can part them.
+        index, is_close = self._somewhere(self._beside), self._rng.random() < _CLOSE
+        for kinds in group:
+            if not self._put_new(index, kinds):
+                return False
+            near = self._grid.neighbours(index) if is_close else ()
+            index = self._rng.choice(near) if near else self._somewhere(self._beside)
+        return True
 
     def _remove_group(self) -> bool:
         return all(self._take(self._rng.choice(kinds)) for kinds in self._rng.choice(self._groups))

@@ -1,6 +1,6 @@
 """What a game's levels have in common, so that new ones look like the author's.
 
-- A *border* of walls, if nearly all the cells on the levels' edges are walls.
+- A *border* of walls, if hardly any cell on the levels' edges is floor.
 - A *garden*: every level is one rectangle in a surround of floor, on which only the player starts.
 - *Counts*: of the players, of each piece, and of two pieces that come in equal numbers.
 - *Supports*: what a piece always has on one side, where that is too regular to be chance, or where a rule
@@ -57,8 +57,9 @@ class Conventions:
         self.kinds = sorted(
             {*self.in_levels, *(piece for cell in roles.drawn for piece in roles.pieces(cell))}
         )
-        rim = [roles.is_wall(level.cells[index]) for level in self.levels for index in Grid.of(level).edge]
-        self.has_border = roles.wall is not None and sum(rim) >= 0.85 * len(rim)
+        rim = [level.cells[index] for level in self.levels for index in Grid.of(level).edge]
+        self.has_border = roles.wall is not None and sum(map(roles.is_floor, rim)) <= 0.15 * len(rim)
+        self._on_edge = {cell for cell in rim if roles.pieces(cell)}
         self.garden = self._find_garden()
         """The cell that fills it."""
         self._supports = self._supports_in_rules() | self._supports_in_levels()
@@ -102,13 +103,19 @@ class Conventions:
             for index in near
         )
 
+    def miscount(self, board: Board) -> int:
+        """How many pieces too many or too few it has."""
+        return sum(map(Count.excess, self.counts, self.totals(board)))
+
     def breaches(self, board: Board) -> int:
-        grid, cells = Grid.of(board), board.cells
-        found = sum(map(Count.excess, self.counts, self.totals(board)))
+        """Of all but the counts."""
+        grid, cells, found = Grid.of(board), board.cells, 0
         if self._supports:
             found += sum(not self._is_supported(grid, cells, {}, index) for index in range(len(cells)))
         if self.has_border:
-            found += sum(not self.roles.is_wall(cells[index]) for index in grid.edge)
+            found += sum(
+                not self.roles.is_wall(cells[at]) and cells[at] not in self._on_edge for at in grid.edge
+            )
         if self.garden:
             found += sum(not self._is_surround(cells[index]) for index in grid.edge)
         return found
@@ -213,7 +220,9 @@ class Conventions:
             )
             # A row of equal pieces, or the same scenery in every level, is one choice and not many.
             choices = min(len(seen), 3 * len(self.levels))
-            if exceptions <= _EXCEPTIONS * len(seen) and share**choices < _BY_CHANCE:
+            # Among many pieces and sides, some rare piece is bound to have met only a few kinds of neighbour.
+            by_chance = share**choices * (1 if support.bit_count() == 1 else 100)
+            if exceptions <= _EXCEPTIONS * len(seen) and by_chance < _BY_CHANCE:
                 supports[side] = support
         return supports
 

@@ -25,7 +25,7 @@ def course_length(levels: Iterable[Candidate]) -> int:
 
 
 def plan_course(levels: Sequence[Candidate], count: int, *, teaches: bool) -> list[Candidate]:
-    """In the order of play. No two have the same idea, and the same difficulty only if their mechanics differ."""
+    """In the order of play. No two have the same idea, or the same mechanics and difficulty."""
     chosen: list[Candidate] = []
     lessons: dict[str, float] = {}
     left, combinations = [*levels], len({level.topics for level in levels})

@@ -19,7 +19,7 @@ from random import Random
 from typing import Any, NamedTuple, Protocol
 
 from puzzlewright.design.deadline import Deadline
-from puzzlewright.design.judging import Judge
+from puzzlewright.design.judging import Judge, Solved, seems_hard
 from puzzlewright.design.population import Candidate
 from puzzlewright.design.reduction import is_fewest
 from puzzlewright.engine import Board
@@ -30,8 +30,6 @@ _SLACK = 0.15
 _GROWTH, _FEWEST_STATES = 3, 2_000
 """A child's states: so many times its parent's, and at least so many."""
 _BATCH_SECONDS, _FEWEST_CHILDREN, _MOST_CHILDREN = 0.02, 6, 128
-_MOST_MEASURED = 4
-"""Of one batch."""
 _REDUCING_SHARE = 0.15
 """Of the time, while the search goes on."""
 _GRACE_SECONDS = 1.0
@@ -46,19 +44,25 @@ class Pick(NamedTuple):
     """None for boards that have no parent."""
     explores: bool = False
     """Children that differ are wanted, and not those that are better."""
+    mechanic: str | None = None
+    """One whose pieces every child is to gain."""
+    hope: Callable[[Solved], float] = seems_hard
+    measured: int = 3
+    """So many of the children are measured, the most hopeful first."""
 
 
 class Pool(Protocol):
     """The levels that a search keeps."""
 
-    fewest_solves: int
-    """A level grows no further once the whole time would go on solving this many of its size."""
     closing_share: float
     """In this last part of the time, all that waits is reduced at once."""
 
+    def solve_seconds(self, seconds: float) -> float:
+        """In a run of so many seconds, a level grows no further once it takes this long to solve."""
+
     def pick(self) -> Pick: ...
 
-    def children(self, parent: Candidate | None, count: int) -> Iterable[Board | None]: ...
+    def children(self, parent: Candidate | None, count: int, pick: Pick) -> Iterable[Board | None]: ...
 
     def would_take(self, candidate: Candidate, pick: Pick) -> bool:
         """Whether it is worth the proofs."""
@@ -119,7 +123,7 @@ class Evolution:
                 parent = member = (pick := pool.pick()).member
                 if member and not pick.explores:
                     parent, member.stand_in = member.stand_in or member, None
-                boards = self._children(parent)
+                boards = self._children(parent, pick)
                 idle = 0 if boards else idle + 1
                 if boards:
                     asked.append((pick, parent, boards))
@@ -135,12 +139,12 @@ class Evolution:
                 while not deadline.is_set() and self._has_time_to_reduce() and self._reduce(deadline):
                     yield
 
-    def _children(self, parent: Candidate | None) -> list[Board]:
+    def _children(self, parent: Candidate | None, pick: Pick) -> list[Board]:
         states = parent.result.expanded if parent else self._state_limit(None) / 4
         count = min(_MOST_CHILDREN, max(_FEWEST_CHILDREN, int(_BATCH_SECONDS * self._speed / max(states, 1))))
         if len(self._seen) > _REMEMBERED:
             self._seen.clear()
-        made = self._pool.children(parent, count)
+        made = self._pool.children(parent, count, pick)
         new = {key: child for child in made if child and (key := hash(child)) not in self._seen}
         self._seen.update(new)
         return [*new.values()]
@@ -155,7 +159,8 @@ class Evolution:
             (board, result) for board, result in pairs if is_fewest(result) and (result.length or 0) > 1
         ]
         children = []
-        for child in judge.shortlist(solved, parent, _MOST_MEASURED, self._rng if pick.explores else None):
+        hope = (lambda _: self._rng.random()) if pick.explores else pick.hope
+        for child in judge.shortlist(solved, parent, pick.measured, hope):
             children += [] if self._deadline.is_set() else [judge.measure(*child)]
         wanted = [child for child in children if pool.would_take(child, pick)]
         for child in judge.prove(wanted, self._proof_limits(parent, self._deadline)):
@@ -175,7 +180,7 @@ class Evolution:
         return (self._expanded + _FEWEST_STATES) / (self._searching_seconds + _BATCH_SECONDS)
 
     def _state_limit(self, parent: Candidate | None) -> int:
-        affordable = self._speed * self._seconds / self._pool.fewest_solves
+        affordable = self._speed * self._pool.solve_seconds(self._seconds)
         own = parent.result.expanded if parent else affordable / (1 if self._judge.criteria.given else 30)
         return self._limits.state_limit or int(
             max(_FEWEST_STATES, min(_GROWTH * own, max(affordable, 1.2 * own)))

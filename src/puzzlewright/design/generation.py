@@ -3,17 +3,18 @@
 import math
 import statistics
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from numbers import Integral, Real
 from random import Random
 from typing import Any
 
+from puzzlewright.design.archive import Archive
+from puzzlewright.design.climbs import Climbs
 from puzzlewright.design.deadline import Deadline
 from puzzlewright.design.evolution import Evolution
 from puzzlewright.design.judging import Criteria, Judge
 from puzzlewright.design.layouts import Layouts, Size, learn
 from puzzlewright.design.mechanics import find_mechanics, select_mechanics
-from puzzlewright.design.pools import Archive, Climbs
 from puzzlewright.design.population import Candidate
 from puzzlewright.design.roles import edited, sampled
 from puzzlewright.design.tightening import UnprovedError, legend_rows
@@ -89,6 +90,7 @@ def generate(
     *,
     count: int | None = None,
     mechanics: Iterable[str | int] = (),
+    without: Iterable[str | int] = (),
     size: Size | None = None,
     difficulty: tuple[float, float] | None = None,
     seed: str = "1",
@@ -96,13 +98,14 @@ def generate(
 ) -> list[Level]:
     """A course of up to `count` levels, in the order of play, each proved shortest and with nothing to spare.
 
-    Each of `mechanics` is essential to every level. `size` is (width, height), and `difficulty` is (lowest,
+    Each of `mechanics` is essential to every level, and none of `without` to any.
+    `size` is (width, height), and `difficulty` is (lowest,
     highest). The time limit is for the whole run; `limits.stop` and Ctrl-C end it early, with the best so
     far. Raises `NoLevelError` if the rules alone show that there is no such level.
     """
     if count is not None and not (isinstance(count, Integral) and count >= 1):
         raise InputError(f"`count` must be a whole number above 0, not {count!r}.")
-    job = _Job(game, limits, mechanics, size, difficulty, seed)
+    job = _Job(game, limits, mechanics, size, difficulty, seed, without=without)
     archive = Archive(job.judge, job.layouts, job.difficulties, job.rng, count, job.share_spent)
     search = Evolution(job.judge, archive, job.limits, job.deadline, job.rng)
     try:
@@ -134,7 +137,7 @@ def sample_levels(
     seed: str = "1",
     stream: str = "",
 ) -> Iterator[Level]:
-    """Unrelated levels, as they are found, until a limit. Each `stream` of one seed has others.
+    """Levels, no two alike, as they are found, until a limit. Each `stream` of one seed has others.
 
     The arguments are those of `generate`. With no `difficulty`, each level is made as hard as the median of
     the game's own, or as hard as it will get.
@@ -149,11 +152,19 @@ def sample_levels(
             climbs.aim = difficulty[0]
         elif len(climbs.authors) >= 3:
             climbs.aim = statistics.median(level.difficulty for level in climbs.authors)
+            job.judge.criteria = replace(job.judge.criteria, least_difficulty=climbs.aim)
         for _ in search.steps():
             while climbs.finished:
                 yield job.public(climbs.finished.popleft())
 
     return levels()
+
+
+def sample_rows(
+    wishes: Mapping[str, Any], game: Game, limits: Limits, stream: str
+) -> Iterator[dict[str, object]]:
+    """`sample_levels`, in the form that the workers of a cluster call."""
+    return (level.as_json() for level in sample_levels(game, limits, stream=stream, **wishes))
 
 
 def level_key(rows: Sequence[str]) -> str:
@@ -176,6 +187,7 @@ class _Job:
         difficulty: tuple[float, float] | None,
         seed: str,
         stream: str = "",
+        without: Iterable[str | int] = (),
     ) -> None:
         self._game, self.limits, seed = game, checked_limits(game, limits), str(seed)
         if size is not None and not (
@@ -185,12 +197,15 @@ class _Job:
         if difficulty is not None and not (_is_pair(difficulty, Real) and difficulty[0] <= difficulty[1]):
             raise InputError(f"`difficulty` must be the lowest and the highest, not {difficulty!r}.")
         size, wanted = size and (size[0], size[1]), select_mechanics(game, mechanics)
-        self.mechanics = find_mechanics(game) | wanted
+        unwanted = select_mechanics(game, without)
+        self.mechanics = find_mechanics(game) | wanted | unwanted
         self.difficulties = low, high = difficulty or (0.0, math.inf)
         self.impossible = self._check_rules([*wanted])
         prepare()
         self.deadline, self.rng = Deadline(self.limits), Random(f"{seed}/{stream}")
-        conventions = learn(game, seed)
+        conventions = learn(
+            game, seed, replace(self.deadline.limits(_AUTHORS_SHARE / 3), state_limit=_AUTHORS_STATES // 10)
+        )
         self.layouts = Layouts(game, conventions, self.mechanics, size, self.rng)
 
         def score(found: Candidate) -> float:
@@ -206,6 +221,7 @@ class _Job:
             seed,
             mechanics=self.mechanics,
             essential=frozenset(wanted),
+            inessential=frozenset(unwanted),
             most_pieces=most,
             size=size,
             least_difficulty=low,

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from random import Random
+from itertools import groupby
 from typing import Any, TypeAlias
 
 from puzzlewright.design.conventions import Conventions
@@ -11,17 +11,26 @@ from puzzlewright.design.deadline import Deadline
 from puzzlewright.design.mechanics import Mechanics, without_lines
 from puzzlewright.design.needs import lines_of, solve_without, uses
 from puzzlewright.design.population import Candidate
-from puzzlewright.design.reduction import Reduction, grade_floor, is_by_chance
+from puzzlewright.design.reduction import Reduction, as_rated, grade_floor, is_by_chance
+from puzzlewright.design.roles import union
 from puzzlewright.engine import Board, Game
-from puzzlewright.engine.official import official_objection
+from puzzlewright.language.rules import members
 from puzzlewright.search import Limits, Result, Verdict, solve, solve_many
 
 Solved: TypeAlias = tuple[Board, Result]
 
 SEEDS_TRIED = 40
+_IN_PASSING = 0.1
+"""The share of its score that a level loses for a mechanic that acts in it to no effect."""
 _HOLLOW, _BYPASSED, _UNUSED = 0.25, 0.5, 1.0
 """The shortfall for a need or a mechanic: if the level is as long without its rules, if it can be won
 without them, and if the shortest solution does not even use them."""
+
+
+def seems_hard(child: Solved) -> float:
+    """From the search alone: a solution that is long and winding, among many states."""
+    length, turns = child[1].length or 1, sum(1 for _ in groupby(child[1].moves or ""))
+    return (length + 2 * turns) * math.log2(2 + child[1].expanded / length)
 
 
 @dataclass(frozen=True)
@@ -37,6 +46,8 @@ class Criteria:
     """Those of which it is to be proved whether they are essential."""
     essential: frozenset[str] = frozenset()
     """Those of them that must be."""
+    inessential: frozenset[str] = frozenset()
+    """And those that must not."""
     lengths: tuple[int, float] = (2, math.inf)
     most_pieces: float = math.inf
     size: tuple[int, int] | None = None
@@ -63,26 +74,27 @@ class Judge:
         return sum(not piece & roles.player and board.cells[index] != garden for index, piece in placed)
 
     def shortlist(
-        self, children: list[Solved], parent: Candidate | None, most: int, rng: Random | None
+        self, children: list[Solved], parent: Candidate | None, most: int, hope: Callable[[Solved], float]
     ) -> list[Solved]:
-        """To measure a child costs as much as to solve dozens. So only a few are, each with other moves.
-
-        They are the longest with the most states or, given `rng`, any.
-        """
+        """To measure a child costs as much as to solve dozens. So only a few are, each with other moves."""
         if self.criteria.measures_all or (parent and parent.shortfall and self.criteria.needs):
             return children
 
         def promise(child: Solved) -> tuple[float, float]:
-            length = child[1].length or 1
-            hope = rng.random() if rng else length * math.log2(2 + child[1].expanded / length)
-            return -self.criteria.length_shortfall(length), hope
+            miscount = self.conventions.miscount(child[0]) if parent is None or parent.shortfall else 0
+            return -self.criteria.length_shortfall(child[1].length or 1) - miscount, hope(child)
 
         chosen: dict[str | None, Solved] = {}
         for board, result in sorted(children, key=promise, reverse=True):
             if len(chosen) < most and result.moves not in chosen:
                 # A new piece that leaves the length as it was is spare.
                 is_as_long = parent and result.length == parent.result.length
-                if not (parent and is_as_long and self.count_pieces(board) > parent.pieces):
+                if not (
+                    parent
+                    and is_as_long
+                    and not parent.shortfall
+                    and self.count_pieces(board) > parent.pieces
+                ):
                     chosen[result.moves] = board, result
         return [*chosen.values()]
 
@@ -99,6 +111,7 @@ class Judge:
         found.shortfall = (
             criteria.length_shortfall(result.length or 0)
             + max(0, found.pieces - criteria.most_pieces)
+            + (0 if criteria.given else self._count_idle(found) + self.conventions.miscount(board))
             + abs(board.width - width)
             + abs(board.height - height)
             + _UNUSED * len(criteria.essential - found.essential)
@@ -120,6 +133,7 @@ class Judge:
                 lines, [one for one in candidates if not one.shortfall], limits
             ).items():
                 candidate.shortfall += _HOLLOW * (result.length == candidate.result.length)
+        fired = {candidate: len(candidate.bearing) for candidate in candidates}
         for name, lines in criteria.mechanics.items():
             for candidate, result in self._without(
                 lines, [one for one in candidates if name in one.essential], limits
@@ -130,6 +144,11 @@ class Judge:
                     candidate.shortfall += _BYPASSED * (name in criteria.essential)
                 elif result.verdict != Verdict.UNSOLVABLE:
                     candidates = [other for other in candidates if other is not candidate]
+        for candidate in candidates:
+            candidate.shortfall += _BYPASSED * len(candidate.essential & criteria.inessential)
+            candidate.score -= (
+                _IN_PASSING * abs(candidate.score) * min(3, fired[candidate] - len(candidate.bearing))
+            )
         return candidates
 
     def reduce(self, candidate: Candidate, limits: Limits, deadline: Deadline) -> Candidate | None:
@@ -139,17 +158,13 @@ class Judge:
         def accepts(board: Board, result: Result) -> bool:
             nonlocal reduced
             found = self.measure(board, result)
-            if least and found.difficulty < least:
-                return False
-            if (
-                self.prove([found], limits)
-                and found.essential == candidate.essential
-                and self._vouch(found, limits)
-            ):
-                reduced = found
+            if found.essential >= reduced.essential and (not least or found.difficulty >= least):
+                is_proved = self.prove([found], limits) and found.essential >= reduced.essential
+                reduced = found if is_proved and self._vouch(found, limits) else reduced
             return reduced is found
 
-        if not self._vouch(candidate, limits):
+        result = as_rated(self.game, candidate.board, candidate.result, deadline, criteria.seed)
+        if not accepts(candidate.board, result):
             return None
         search: dict[str, Any] = {**criteria.search, "state_limit": limits.state_limit}
         locked = criteria.locked | self._outside
@@ -157,7 +172,7 @@ class Judge:
             self.game,
             self.conventions,
             candidate.board,
-            candidate.result,
+            result,
             accepts,
             locked,
             deadline,
@@ -167,23 +182,32 @@ class Judge:
         given = criteria.given
         if given and (given.width, given.height) == (candidate.board.width, candidate.board.height):
             reduction.restore_walls(given)
-            while reduction.remove_pieces():
-                pass
+            for _ in reduction.rounds():
+                reduction.remove_pieces()
+                reduction.wall_up_pieces()
             reduction.fill_pockets()
-        while not given:
+        for number, _ in enumerate(() if given else reduction.rounds()):
             # A piece goes even if it makes the level harder, or the search would gather decoys.
-            before, least = reduction.board, 0
+            least = 0
             reduction.fill_pockets()
             reduction.remove_pieces()
+            reduction.wall_up_pieces()
             least = max(grade_floor(reduced.difficulty), min(reduced.difficulty, criteria.least_difficulty))
-            reduction.fill_unused_floor()
-            while reduction.fill_floor() or (not criteria.size and reduction.trim()):
+            if not number:
+                reduction.fill_unused_floor()
+            reduction.fill_floor()
+            while not criteria.size and reduction.trim():
                 pass
             reduction.remove_inner_walls()
-            if reduction.board is before:
-                break
         reduced.is_reduced = True
         return reduced
+
+    def _count_idle(self, candidate: Candidate) -> int:
+        """Where every level has four crates, three of them must not sit out the game on their targets."""
+        roles, counts = self.conventions.roles, self.conventions.counts
+        fixed = union(piece for count in counts if count.allowed[0] for piece in count.plus)
+        things = members(fixed & roles.goals & roles.changing)
+        return sum((candidate.board.bitboards[thing] & ~candidate.touched).bit_count() for thing in things)
 
     def _without(
         self, lines: frozenset[int], candidates: list[Candidate], limits: Limits
@@ -204,7 +228,7 @@ class Judge:
         game, seed, board = self.game, self.criteria.seed, candidate.board
         if candidate.shortfall or not self.conventions.roles.can_write(board):
             return False
-        if official_objection(game, board, candidate.moves, seed):
+        if candidate.result.official:
             return False
         if not is_by_chance(game, candidate.result):
             return True

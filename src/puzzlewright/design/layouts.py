@@ -1,5 +1,6 @@
 """Boards from nothing, and boards of other sizes, in a game's conventions."""
 
+import math
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from random import Random
@@ -14,17 +15,20 @@ from puzzlewright.design.roles import CellRoles, edited, sampled, union
 from puzzlewright.engine import Board, Game
 from puzzlewright.engine.replay import replay
 from puzzlewright.language.rules import ObjectSet
+from puzzlewright.search import Limits, solve
 
 Size: TypeAlias = tuple[int, int]
 
 _SMALLEST, _USUAL, _LARGEST = 4, 8, 12
 """The sides of a board, where the author names no size."""
+_OPEN_CELLS = (6, 26)
+"""The floor of a random board, beyond that under its pieces."""
 _STAPLE = 0.7
 """A piece that is in this share of the levels is in every new board."""
 
 
-def learn(game: Game, seed: str) -> Conventions:
-    """The roles come from a typical level, or from a bare floor in a game with none."""
+def learn(game: Game, seed: str, limits: Limits) -> Conventions:
+    """Roles come from a typical level, solved if `limits` allow, or from a bare floor if there is none."""
     definition, ground = game.definition, game.legend.background_layer
     boards = [game.board(number + 1) for number in sampled(range(len(game.levels)), 20)]
     boards = [board for board in boards if board.objects & definition.player.objects] or boards
@@ -32,7 +36,8 @@ def learn(game: Game, seed: str) -> Conventions:
     boards.sort(key=lambda board: (-fills[board.cells[0] & ground], board.objects.bit_count()))
     floor = definition.background
     board = boards[max(fills.values()) // 2] if boards else Board.from_cells(definition, 1, 1, [floor])
-    walk = "".join(Random(seed).choices("UDLR", k=100 * bool(boards)))
+    moves = solve(game, board, seed=seed, want="any", limits=limits).moves if boards else ""
+    walk = "".join(Random(seed).choices("UDLR", k=100)) if moves is None else moves
     return Conventions(game, CellRoles(game, board, replay(game, board, walk, seed)))
 
 
@@ -85,6 +90,11 @@ class Layouts:
                 else piece & roles.goals
             )
         ]
+        self._has_exit = conventions.has_border and all(map(self._in_frame, levels)) and bool(levels)
+        """Every level has a piece in its border, where no change puts one."""
+
+    def _in_frame(self, board: Board) -> int:
+        return sum(bool(self._roles.pieces(board.cells[index])) for index in self.frame(board))
 
     def frame(self, board: Board) -> frozenset[int]:
         """The cells that no change may touch."""
@@ -96,18 +106,34 @@ class Layouts:
         least = _SMALLEST + conventions.has_border + 2 * bool(conventions.garden)
         width, height = self._size or (rng.randint(least, max(least, side)) for side in self._largest)
         room = self._room((width, height))
-        locked = self.frame(room)
-        changes = Changes(conventions, room, rng, locked=locked, room=width * height)
         boards = []
         for number in range(count):
             if not number % 8:
                 groups = self._furniture(room, mechanics)
-                # A large open room has too many states, and too many ways to win.
-                space = width * height - len(locked) - sum(map(len, groups))
-                walls = round(space * rng.uniform(0, 0.35) + max(0, space - 25) * rng.uniform(0.3, 0.8))
-            board = changes.furnished(walls * (self._roles.wall is not None), groups)
+                walled = self._walled(room, sum(map(len, groups)))
+                walls = {index for index, cell in enumerate(walled.cells) if self._roles.is_wall(cell)}
+                changes = Changes(conventions, walled, rng, locked=self.frame(room) | walls, room=math.inf)
+            board = changes.furnished(groups)
             boards += [board] if board and not conventions.breaches(board) else []
         return boards
+
+    def lacking(self, board: Board, mechanic: str | None) -> Group:
+        """Pieces to add all at once: those of which there are too few, or else some for a mechanic."""
+        conventions, rng = self._conventions, self._rng
+        counts = zip(conventions.counts, conventions.totals(board), strict=True)
+        pieces = [min(count.plus) for count, total in counts if total < count.allowed[0] and count.plus]
+        if not pieces and mechanic:
+            named = self.pieces_of[mechanic]
+            new = [piece for piece in named if piece & ~board.objects] or named
+            pieces = rng.sample(new, min(len(new), rng.choice((1, 2, 2, 3))))
+        kit: Group = ()
+        for piece in pieces:
+            groups = [group for group in conventions.groups if any(piece in kinds for kinds in group)]
+            if groups and (piece,) not in kit:
+                kit += tuple(
+                    (piece if piece in kinds else rng.choice(kinds),) for kinds in min(groups, key=len)
+                )
+        return kit
 
     def resized(self, board: Board) -> list[Board]:
         """The boards with a line more, or those with a line fewer, towards the size that is wanted."""
@@ -118,11 +144,11 @@ class Layouts:
             grows = sides[axis] < self._largest[axis] and self._rng.random() < 0.6
         if self._size and sides[axis] == self._size[axis]:
             return []
-        breaches = self._conventions.breaches(board)
+        faults = self._conventions.breaches, self._conventions.miscount
+        most = [fault(board) for fault in faults]
+        others = self._by_one_line(board, axis, grows)
         return [
-            other
-            for other in self._by_one_line(board, axis, grows)
-            if self._conventions.breaches(other) <= breaches
+            other for other in others if all(fault(other) <= n for fault, n in zip(faults, most, strict=True))
         ]
 
     def _by_one_line(self, board: Board, axis: int, grows: bool) -> Iterator[Board]:
@@ -157,14 +183,17 @@ class Layouts:
     def _room(self, size: Size) -> Board:
         """Empty: in the outline of one of the author's levels, or a plain one."""
         conventions, roles, rng = self._conventions, self._roles, self._rng
-        if conventions.levels and rng.random() < 0.3:
+        if conventions.levels and (self._has_exit or rng.random() < 0.3):
             board = rng.choice(conventions.levels)
             board = edited(
                 board, {i: self._emptied(c) for i, c in enumerate(board.cells) if i not in self.frame(board)}
             )
             for axis in (0, 1):
                 while (side := size_of(board)[axis]) != size[axis]:
-                    line = rng.randrange(1, side - 1) if side > 2 else 0
+                    exits = {divmod(index, board.height)[axis] for index, _ in roles.placed(board)}
+                    line = rng.choice(
+                        [line for line in range(1, side - 1) if line not in exits] or [side // 2]
+                    )
                     board = (
                         without_line(board, axis, line)
                         if side > size[axis]
@@ -177,6 +206,28 @@ class Layouts:
             rim if index in edge else conventions.garden or roles.floor for index in range(size[0] * size[1])
         ]
         return Board.from_cells(self._definition, *size, cells)
+
+    def _walled(self, room: Board, pieces: int) -> Board:
+        """A large open room has too many states, and too many ways to win. So it becomes a cave."""
+        rng, roles, grid, garden = self._rng, self._roles, Grid.of(room), self._conventions.garden
+        empty = (index for index, cell in enumerate(room.cells) if cell == (garden or roles.floor))
+        if roles.wall is None or not (space := sorted({*empty} - self.frame(room))):
+            return room
+        wanted = max(
+            pieces + rng.randint(*_OPEN_CELLS), round(len(space) * rng.uniform(0.2, 0.7) * (len(space) < 50))
+        )
+        wanted = min(wanted, round(len(space) * rng.uniform(0.7, 1)))
+        if garden or rng.random() < 0.3:
+            opened = {*rng.sample(space, max(wanted, round(0.65 * len(space))))}
+        else:
+            at, way, opened, inside = rng.choice(space), 0, set(), {*space}
+            for _ in range(20 * wanted):
+                opened.add(at)
+                if len(opened) >= wanted:
+                    break
+                way = way if rng.random() < 0.4 else rng.randrange(4)
+                at = ahead if (ahead := grid.sides(at)[way]) is not None and ahead in inside else at
+        return edited(room, {index: roles.wall for index in space if index not in opened})
 
     def _furniture(self, room: Board, mechanics: list[str]) -> list[Group]:
         rng, conventions = self._rng, self._conventions
@@ -192,10 +243,12 @@ class Layouts:
             for piece in rng.sample(pieces, min(len(pieces), rng.choice((1, 2, 2, 3, 4)))):
                 wanted[piece] = max(wanted[piece], rng.choice((1, 1, 1, 2, 2, 3)))
         players, *counts = conventions.counts
+        # Random boards with many crates can hardly ever be won, so the others may be added one by one.
+        few = rng.choice((2, 3, 99, 99))
         for count in counts:
             if not count.minus:
                 (piece,) = count.plus
-                wanted[piece] = min(max(wanted[piece], count.allowed[0]), count.allowed[-1])
+                wanted[piece] = min(max(wanted[piece], min(count.allowed[0], few)), count.allowed[-1])
         seen = [piece for tally in conventions.tallies for piece in tally if piece in players.plus]
         missing = players.allowed[0] - sum(have[piece] for piece in players.plus)
         groups: list[Group] = [

@@ -37,6 +37,8 @@ class Candidate:
     """What a course takes it to be about."""
     seeds: tuple[str, ...] | None = None
     is_reduced: bool = False
+    is_stretched: bool = False
+    """Its positions that are farthest from a win have been tried."""
     stand_in: "Candidate | None" = None
     """A descendant that is nearly as good, from which the search for a better one goes on."""
 

@@ -7,7 +7,7 @@ shortest length and passes the caller's test. So parts that can each go, but not
 import math
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import filterfalse, product, takewhile
 from typing import Any
 
@@ -19,9 +19,9 @@ from puzzlewright.design.roles import CellRoles, Edit, edited, union
 from puzzlewright.design.trials import Effect, try_boards
 from puzzlewright.engine import Board, Game
 from puzzlewright.engine.replay import replay
-from puzzlewright.search import Reason, Result
+from puzzlewright.search import Reason, Result, solve
 
-_FEW_PIECES = 8
+_FEW_PIECES, _FEW_CELLS = 8, 4
 """So many are tried sooner one by one than by halves."""
 _MOST_PAIRINGS = 400
 _GRADE, _EASY = 1.12, 15.0
@@ -47,6 +47,12 @@ def is_by_chance(game: Game, result: Result) -> bool:
     return game.uses_chance and not result.every_seed
 
 
+def as_rated(game: Game, board: Board, result: Result, deadline: Deadline, seed: str) -> Result:
+    """With the shortest solution that `rate` would take. Difficulty differs a little between them."""
+    alone = solve(game, board, limits=deadline.limits(), seed=seed)
+    return replace(alone, expanded=result.expanded) if alone.shortest else result
+
+
 @dataclass
 class Reduction:
     """`board` and `result` are at all times a proved level and its shortest solution."""
@@ -63,6 +69,23 @@ class Reduction:
     search: dict[str, Any]
     is_complete: bool = field(default=True, init=False)
     """No edit was turned down for want of a proof."""
+
+    _tried: dict[frozenset[tuple[int, int]], Board] = field(default_factory=dict, init=False)
+    """The single edits that have been tried, each with the board on which it was."""
+
+    def rounds(self) -> Iterator[None]:
+        """The caller takes its steps once in each. They end when every edit has failed on the board as it is.
+
+        What failed once mostly fails again, so it waits until a round has found nothing else.
+        """
+        while not self.deadline.is_set():
+            before = self.board
+            yield
+            if self.board is before:
+                if all(board is before for board in self._tried.values()):
+                    return
+                self.is_complete, self._tried = True, {}
+        self.is_complete = False
 
     @property
     def roles(self) -> CellRoles:
@@ -86,6 +109,12 @@ class Reduction:
             # With its goals gone a level is won by any move, which is no shorter.
             edits = [*filterfalse(has_goal, edits)]
         return self._try_each(edits) or went
+
+    def wall_up_pieces(self) -> bool:
+        """One that only stands in the way is a wall."""
+        roles, wall, cells = self.roles, self.roles.wall, self.board.cells
+        places = {index for index, piece in roles.placed(self.board) if not cells[index] & roles.cast}
+        return wall is not None and self._try_each([{index: wall} for index in sorted(places)])
 
     def remove_inner_walls(self) -> bool:
         roles, outer = self.roles, self._outer_wall()
@@ -121,7 +150,9 @@ class Reduction:
         def is_unused(index: int) -> bool:
             return index in outer or (roles.is_floor(cells[index]) and not touched >> index & 1)
 
-        return self._try_together(self._fills(sorted(self._grid.spread(outer | self._grid.edge, is_unused))))
+        return self._try_together(
+            self._fills(sorted(self._grid.spread(outer | self._grid.edge, is_unused))), _FEW_CELLS
+        )
 
     def fill_floor(self) -> bool:
         """From the outer wall inwards: to fill the middle of a room would only add an inner wall."""
@@ -192,16 +223,18 @@ class Reduction:
 
     def _try_each(self, edits: Sequence[Edit]) -> bool:
         """Tries them side by side, and then together as many of those that passed as do not overlap."""
-        before, edits = self.board, self._allowed(edits)
+        before = self.board
+        edits = self._allowed(edit for edit in edits if frozenset(edit.items()) not in self._tried)
+        self._tried |= {frozenset(edit.items()): before for edit in edits}
         results = self._if_as_long(edited(before, edit) for edit in edits)
         passed = [edit for result, edit in zip(results, edits, strict=False) if result]
-        while passed and self.board is before:
+        while passed:
             taken, together, later = set[int](), list[Edit](), list[Edit]()
             for edit in passed:
                 (together if taken.isdisjoint(edit) else later).append(edit)
                 taken.update(edit)
             self._try_together(together)
-            passed = later
+            passed = [edit for edit in later if all(self.board.cells[at] == before.cells[at] for at in edit)]
         return self.board is not before
 
     def _try_together(self, edits: Sequence[Edit], fewest: int = 1) -> bool:
@@ -213,12 +246,15 @@ class Reduction:
         if self._allowed([whole]) and self._try(edited(self.board, whole)):
             return True
         half = len(edits) // 2
+        if 1 < len(edits) <= _FEW_CELLS and fewest == 1:
+            return sum(self._try_together([edit]) for edit in edits) > 0
         return half > 0 and self._try_together(edits[:half], fewest) | self._try_together(
             edits[half:], fewest
         )
 
     def _try(self, board: Board) -> bool:
-        for result in filter(None, [*self._if_as_long([board])]):
+        for found in filter(None, [*self._if_as_long([board])]):
+            result = as_rated(self.game, board, found, self.deadline, self.seed)
             is_accepted = self.roles.can_write(board) and self.accepts(board, result)
             self.is_complete &= is_accepted is not None
             if is_accepted:

@@ -135,7 +135,7 @@ class CellRoles:
         layers = self._layers_of(piece)
         if self.is_wall(cell) or union(self.pieces(cell)) & layers:
             return None
-        bases = (cell, self.floor) if self.is_floor(cell) else (cell,)
+        bases = (cell, self.floor, self.fill) if self.is_floor(cell) else (cell,)
         return next((new for base in bases if (new := base & ~layers | piece) in self._writable), None)
 
     def name(self, piece: ObjectSet) -> str:
@@ -186,11 +186,12 @@ class CellRoles:
 
     def _find_floor(self, board: Board, visited: int) -> ObjectSet:
         """The barest cell that the player stands on."""
-        bodies = self._layers_of(self.player)
-        trodden = Counter(board.cells[index] & ~bodies for index in members(visited))
-        cells = [cell for cell in trodden if cell in self._writable and not cell & self.goals]
-        counts = trodden if cells else Counter(board.cells)
-        return min(cells or counts, key=lambda cell: (cell.bit_count(), -counts[cell], cell))
+        bodies, edge = self._layers_of(self.player), Grid.of(board).edge
+        entered = (board.cells[index] for index in members(visited))
+        trodden = Counter(cell & ~bodies if cell & ~bodies in self._writable else cell for cell in entered)
+        cells = [cell for cell in trodden if not cell & (self.goals | self.player)]
+        counts = trodden if cells else Counter(cell for at, cell in enumerate(board.cells) if at not in edge)
+        return min(cells or counts or board.cells, key=lambda cell: (cell.bit_count(), -counts[cell], cell))
 
     def _find_wall(self, board: Board, visited: int) -> ObjectSet | None:
         """The commonest cell that is called a wall, or blocks the player, or lines the level unentered."""

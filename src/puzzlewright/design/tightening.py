@@ -13,7 +13,6 @@ from puzzlewright.design.reduction import Reduction, grade_floor, is_by_chance
 from puzzlewright.design.roles import CellRoles, Piece, Point, indexes
 from puzzlewright.engine import Board, Game
 from puzzlewright.engine.legend import Legend
-from puzzlewright.engine.official import official_objection
 from puzzlewright.engine.replay import replay
 from puzzlewright.errors import InputError
 from puzzlewright.search import Limits, Result, Verdict, checked_limits, solve
@@ -111,27 +110,24 @@ def tighten(
         name: lines for name, lines in find_mechanics(game).items() if name in needs or name not in labels
     }
     state_limit = (limits and limits.state_limit) or max(_FEWEST_STATES, _GROWTH * result.expanded)
-    objection = official_objection(game, board, result.moves, seed)
 
     def essentials(changed: Board, moves: str) -> dict[str, bool | None]:
         within = replace(deadline.limits(), state_limit=state_limit)
         return essential_many(game, [changed], [moves], within, seed=seed, mechanics=mechanics)[0]
 
     essential = essentials(board, result.moves)
-    mechanics = {name: lines for name, lines in mechanics.items() if essential[name] is not None}
+    mechanics = {name: lines for name, lines in mechanics.items() if essential[name]}
 
     def accepts(changed: Board, found: Result) -> bool | None:
         moves, within = found.moves or "", replace(deadline.limits(), state_limit=state_limit)
-        if is_by_chance(game, found) or (not objection and official_objection(game, changed, moves, seed)):
+        if is_by_chance(game, found) or (found.official and not result.official):
             return False
         if assess(game, changed, moves, seed).difficulty < least:
             return False
         now = [check.needed for check in check_needs(game, changed, needs, within, moves=moves, seed=seed)]
         now += essentials(changed, moves).values()
         return (
-            None
-            if None in now
-            else now == [*(check.needed for check in checks), *map(essential.get, mechanics)]
+            None if None in now else now == [*(check.needed for check in checks), *(True for _ in mechanics)]
         )
 
     search: dict[str, Any] = {"without_keys": "ZS", "state_limit": state_limit}
@@ -146,22 +142,18 @@ def tighten(
         "filling floor": reduction.fill_floor,
         "removing walls": reduction.remove_inner_walls,
     }
-    has_changed = True
-    while has_changed:
-        # Only the last round counts: it tries again whatever an earlier one left unproved.
-        has_changed, reduction.is_complete = False, True
+    for _ in reduction.rounds():
         for activity, step in steps.items():
             tell(activity, 0.5)
-            has_changed |= step()
+            step()
     moves = reduction.result.moves or ""
-    objection = objection and official_objection(game, reduction.board, moves, seed)
     return Tightened(
         reduction.board,
         moves,
         tuple(check.need for check in checks if check.needed),
         _difference(roles, board, reduction.board),
         reduction.is_complete,
-        objection.message if objection else None,
+        reduction.result.official,
     )
 
 

@@ -15,6 +15,7 @@ from puzzlewright.design.evolution import Evolution, Pick
 from puzzlewright.design.grid import Grid
 from puzzlewright.design.judging import Criteria, Judge
 from puzzlewright.design.layouts import size_of
+from puzzlewright.design.mechanics import select_mechanics
 from puzzlewright.design.needs import known_needs, lines_of
 from puzzlewright.design.population import Candidate, Population
 from puzzlewright.design.reduction import is_fewest
@@ -86,6 +87,7 @@ def vary(
     *,
     locked: Iterable[Point] = (),
     needs: Iterable[str | int] = (),
+    mechanics: Iterable[str | int] = (),
     min_length: int | None = None,
     max_length: int | None = None,
     max_pieces: int | None = None,
@@ -98,6 +100,7 @@ def vary(
     """Up to `top` levels that rank above the given one, best first, each with a proved shortest solution.
 
     The time limit is for the whole run. `limits.stop` and Ctrl-C end it early, with the best so far.
+    Each of `mechanics` is essential to every variation.
     A level grows by three pieces, or by a third, unless `max_pieces` says otherwise.
     `rank` may be a function that scores a variation, and `change` one that makes a board from another.
     In a game with drags, raises UnprovedError unless keys and clicks solve the given level.
@@ -111,6 +114,7 @@ def vary(
         raise InputError(f"No level is at least {min_length} and at most {max_length} moves long.")
     limits, board, seed = checked_limits(game, limits), game.board(start), str(seed)
     fixed, needs = indexes(board, locked), known_needs(game, needs)
+    essential = select_mechanics(game, mechanics)
     prepare()
     deadline = Deadline(limits)
     options: dict[str, Any] = {**_BREADTH_FIRST, "limits": deadline.limits()}
@@ -134,7 +138,16 @@ def vary(
 
     lengths = min_length or 1, max_length or math.inf
     criteria = Criteria(
-        score, _BREADTH_FIRST, seed, fixed, needs, lengths=lengths, given=board, measures_all=callable(rank)
+        score,
+        _BREADTH_FIRST,
+        seed,
+        fixed,
+        needs,
+        essential,
+        frozenset(essential),
+        lengths=lengths,
+        given=board,
+        measures_all=callable(rank),
     )
     outside = roles.outside(board, roles.visited)
     judge = Judge(game, Conventions(game, roles, board), criteria, outside)
@@ -162,7 +175,7 @@ def vary(
 class _Variations:
     """The pool of `vary`: the best levels, and the best of those that have been reduced."""
 
-    fewest_solves, closing_share = 300, 0.1
+    closing_share = 0.1
 
     def __init__(
         self,
@@ -183,15 +196,20 @@ class _Variations:
         self._kinds = {piece for _, piece in conventions.roles.placed(given, outside)}
         # If a needed rule cannot fire here, the level lacks the pieces for it.
         live = {variant.line for variant in game.program(given).variants}
-        if any(
-            lines and not lines & live for lines in (lines_of(game, need) for need in judge.criteria.needs)
-        ):
+        wanted = [
+            *judge.criteria.mechanics.values(),
+            *(lines_of(game, need) for need in judge.criteria.needs),
+        ]
+        if any(lines and not lines & live for lines in wanted):
             self._kinds.update(conventions.in_levels if len(game.levels) > 1 else conventions.kinds)
+
+    def solve_seconds(self, seconds: float) -> float:
+        return seconds / 300
 
     def pick(self) -> Pick:
         return Pick(self._population.pick(self._rng))
 
-    def children(self, parent: Candidate | None, count: int) -> Iterable[Board | None]:
+    def children(self, parent: Candidate | None, count: int, pick: Pick) -> Iterable[Board | None]:
         board, judge = parent.board if parent else self._given, self._judge
         if self._change:
             return [self._if_allowed(self._change(board, self._rng)) for _ in range(count)]
