@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from puzzlewright.analysis.facts import DIRECTIONS, Facts
 from puzzlewright.analysis.grid import starts_with_room
 from puzzlewright.engine import tables as rows
-from puzzlewright.engine.outline import Outline, Rows, Term
+from puzzlewright.engine.outline import Outline, PlacedFact, Rows
 from puzzlewright.engine.planes import Planes
 from puzzlewright.engine.program import Program
 from puzzlewright.engine.tables import Quantifier, Tables
@@ -101,12 +101,12 @@ class _Assembler:
         self.selectors: list[rows.SelectorRow] = []
         self.selected_planes: list[int] = []
 
-    def _keep(self, source: Rows[Row], terms: Rows[Term] | None = None) -> _Kept[Row]:
+    def _keep(self, source: Rows[Row], terms: Rows[PlacedFact] | None = None) -> _Kept[Row]:
         """The rows of the rules that are used; with `terms`, only those whose facts can hold."""
         is_kept = self.is_used.take(source.owners)
         return _Kept(source, is_kept if terms is None else is_kept & self.is_live.take(terms.column("fact")))
 
-    def _offsets(self, terms: _Kept[Term]) -> Int32s:
+    def _offsets(self, terms: _Kept[PlacedFact]) -> Int32s:
         facts, across, down = terms.cells.T
         offsets: Int32s = (self.plane_of * self.planes.span).take(facts) + across * self.height + down
         return offsets

@@ -33,7 +33,7 @@ _STEPS = ((0, -1), (0, 1), (-1, 0), (1, 0))
 """Across and down, for each direction."""
 
 
-class Term(NamedTuple):
+class PlacedFact(NamedTuple):
     """A fact, some cells across and down from the start of a match."""
 
     fact: int
@@ -102,12 +102,12 @@ class Outline:
         """Stands for the local plane. The mark of each layer follows it."""
         self.fits: dict[tuple[Movement, int], int] = {}
         """The index of each direction and length of a bracket. `RunRow.fits` holds these."""
-        self.offsets, self.planes, self.ranges = Rows(Term), Rows(Term), Rows(Range)
+        self.offsets, self.planes, self.ranges = Rows(PlacedFact), Rows(PlacedFact), Rows(Range)
         self.runs, self.brackets, self.rules = Rows(rows.RunRow), Rows(rows.Bracket), Rows(rows.RuleRow)
         self.shapes, self.sounds = Rows(Shape), Rows(rows.SoundRow)
         self.groups, self.blocks = Rows(rows.GroupRow), Rows(rows.Block)
         self.random_writes, self.binned_writes = Rows(rows.RandomWrite), Rows(rows.BinnedWrite)
-        self.binned_terms = Rows(Term)
+        self.binned_terms = Rows(PlacedFact)
         self.variants: list[Variant] = []
         self.source_groups: list[Group] = []
         self._terms = lru_cache(maxsize=None)(self._terms_afresh)
@@ -262,8 +262,8 @@ class Outline:
             )
         return self._ordered[facts]
 
-    def _terms_afresh(self, facts: FactSet, across: int, down: int) -> list[Term]:
-        return [Term(fact, across, down) for fact in self.ordered(facts)]
+    def _terms_afresh(self, facts: FactSet, across: int, down: int) -> list[PlacedFact]:
+        return [PlacedFact(fact, across, down) for fact in self.ordered(facts)]
 
     def _add_planes(self, facts: FactSet, owner: int) -> Range:
         return Range(*self.planes.add(owner, self._terms(facts & self.live, 0, 0)))
@@ -271,10 +271,10 @@ class Outline:
     def _add_run(self, run: RunFacts, across: int, down: int, fits: int, *, is_local: bool) -> None:
         owner, first = len(self.rules), len(self.offsets)
         ends = {0, len(run) - 1} if is_local else ()
-        needs = [Term(self.local_fact, index * across, index * down) for index in ends]
-        forbids: list[Term] = []
-        clears: list[Term] = []
-        sets: list[Term] = []
+        needs = [PlacedFact(self.local_fact, index * across, index * down) for index in ends]
+        forbids: list[PlacedFact] = []
+        clears: list[PlacedFact] = []
+        sets: list[PlacedFact] = []
         choices, marks, first_random_write = [], [], len(self.random_writes)
         for index, cell in enumerate(run):
             x, y = index * across, index * down
@@ -287,7 +287,7 @@ class Outline:
                 self._add_random_write(cell, x, y)
             if cell.rigid_layers:
                 marks.append(
-                    [Term(self.local_fact + 1 + layer, x, y) for layer in members(cell.rigid_layers)]
+                    [PlacedFact(self.local_fact + 1 + layer, x, y) for layer in members(cell.rigid_layers)]
                 )
         self.offsets.add(owner, needs + forbids + clears + sets)
         fields = (
@@ -320,7 +320,7 @@ class Outline:
         cleared_by |= dict.fromkeys(members(cell.clears), FULL_BIN)
         set_by |= dict.fromkeys(members(cell.sets), FULL_BIN)
         written = dict.fromkeys(chain(cleared_by, set_by))
-        self.binned_terms.add(owner, [Term(fact, across, down) for fact in written])
+        self.binned_terms.add(owner, [PlacedFact(fact, across, down) for fact in written])
         binned = [
             rows.BinnedWrite(0, cleared_by.get(fact, NO_BIN), set_by.get(fact, NO_BIN)) for fact in written
         ]

@@ -87,6 +87,7 @@ def pack_levels(game: Game, levels: Iterable[int | Board], *, hints: bool = True
         "blobs": [len(blob) for blob in blobs.indexes],
     }
     text = json.dumps(header, separators=(",", ":")).encode()
-    tables = b"".join(sorted(blobs.indexes, key=len))
+    shortest_first: list[bytes] = sorted(blobs.indexes, key=len)
+    tables = b"".join(shortest_first)
     words = np.frombuffer(tables + bytes(-len(tables) % 4), np.uint8).reshape(-1, 4)
     return zlib.compress(b"".join([len(text).to_bytes(4, "little"), text, words.T.tobytes()]), 7)
