@@ -1,5 +1,6 @@
 """The game's curve of difficulty, and the places in it where a level is missing."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
@@ -34,6 +35,12 @@ def curve_view(game: Game, ratings: Mapping[int, Rating | None], width: int) -> 
     return {
         "picture": curve_svg(ratings, mechanics, width=width),
         "mechanics": list(mechanics),
+        "taught_by": {
+            name: level
+            for level, rating in reversed([*ratings.items()])
+            if rating
+            for name in rating.essential
+        },
         "unrated": [level for level, rating in ratings.items() if not rating],
         "gaps": [gap._asdict() for gap in find_gaps(ratings, enabling)],
     }
@@ -58,12 +65,14 @@ def find_gaps(ratings: Mapping[int, Rating | None], mechanics: Iterable[str]) ->
     """Among the levels that are rated."""
     taught, hardest = set[str](), 0.0
     rated = {level: rating for level, rating in ratings.items() if rating}
+    # Of two mechanics, the one that more levels depend on is the one to teach first.
+    uses = Counter(name for rating in rated.values() for name in rating.essential)
     for level, rating in rated.items():
         difficulty, new = rating.difficulty or 0, [name for name in rating.essential if name not in taught]
         rise = difficulty - hardest
         if len(new) > 1:
             text = f"Level {level} brings in {', '.join(new[:-1])} and {new[-1]} at once."
-            yield Gap(text, level - 1, (0, EASY), (new[0],))
+            yield Gap(text, level - 1, (0, EASY), (max(new, key=uses.__getitem__),))
         if rise > max(EASY, JUMP * hardest):
             text = f"Difficulty jumps from {hardest:.0f} to {difficulty:.0f} at level {level}."
             middle = round(hardest + rise / 4), round(difficulty - rise / 4)

@@ -168,9 +168,11 @@ def _fill(game: Game, request: FillRequest, limits: Limits, report: Reporting) -
             status = f"{judged:,} boards judged in {progress.seconds:.0f} s…"
             report({"offers": offers(progress.best), "status": status})
 
-    wishes = request.model_dump(include={"mechanics", "difficulty"})
+    wishes = request.model_dump(include={"mechanics", "without", "difficulty"})
     best = design.generate(game, limits, count=MOST_FILLERS, progress=on_progress, **wishes)
     status = f"{'The best of' if best else 'Nothing fits among'} {judged:,} boards."
+    if request.without and not best:
+        status += f" Not yet taught there, and so left out unless ticked: {', '.join(request.without)}."
     report({"offers": offers(best), "status": status, "is_final": True})
 
 

@@ -98,6 +98,7 @@ class FillRequest(Request):
     serial: int
     difficulty: tuple[NonNegativeInt, NonNegativeInt]
     mechanics: tuple[str, ...] = ()
+    without: tuple[str, ...] = ()
 
 
 class StopRequest(Request):

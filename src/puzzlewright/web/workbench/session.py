@@ -35,8 +35,9 @@ class WorkbenchSession:
         self._saver = saver
         self._records: Mapping[int, Record] | None = None
         self._announced: Edition | None = None
+        """The edition that the page knows of."""
         self._announced_ids: list[str] = []
-        """The edition that the page knows of. Twin levels can change places within one."""
+        """Twin levels can change places with no new revision."""
 
     async def run(self) -> None:
         self._file.listeners.add(self._on_change)

@@ -34,6 +34,8 @@ export class Curve {
   #find = element("button", { id: "find-levels" });
   #status = element("p", { id: "filler-status", class: "quiet", role: "status" });
   #offers = element("div", { id: "fillers" });
+  /** @type {{ mechanics: string[], taught_by: Record<string, number>, unrated: number[] }} */
+  #course = { mechanics: [], taught_by: {}, unrated: [] };
   #drawn = { gaps: "", mechanics: "" };
   refresh = coalesced(() => this.#request());
 
@@ -104,7 +106,9 @@ export class Curve {
     if (!this.dialog.isOpen) return;
     try {
       const width = Math.max(200, this.#picture.clientWidth);
-      const { picture, mechanics, unrated, gaps } = await this.#connection.request("curve", { width });
+      const view = await this.#connection.request("curve", { width });
+      const { picture, mechanics, unrated, gaps } = view;
+      this.#course = view;
       fill(this.#picture, new DOMParser().parseFromString(picture, "image/svg+xml").documentElement);
       // The page's own `.bar` is its header.
       for (const bar of this.#picture.querySelectorAll(".bar")) bar.classList.replace("bar", "column");
@@ -152,12 +156,24 @@ export class Curve {
     this.#clear();
     this.#setSearching(true);
     this.#status.textContent = "Searching…";
+    const mechanics = [...this.#mechanics.querySelectorAll("input:checked")].map((box) => box.value);
     const request = {
       serial: this.#serial,
       difficulty: this.#bounds.map((field) => field.valueAsNumber).sort((one, other) => one - other),
-      mechanics: [...this.#mechanics.querySelectorAll("input:checked")].map((box) => box.value),
+      mechanics,
+      without: this.#untaught(mechanics),
     };
     this.#connection.request("fill", request).catch((error) => this.#onOffers({ fault: error.message }));
+  }
+
+  /**
+   * The mechanics that a player has not met at the new level's place, as far as that is known.
+   * @param {string[]} wanted
+   */
+  #untaught(wanted) {
+    const [{ mechanics, taught_by: taughtBy, unrated }, after] = [this.#course, this.#after.valueAsNumber];
+    const untaught = mechanics.filter((name) => !(taughtBy[name] <= after || wanted.includes(name)));
+    return unrated.some((level) => level <= after) || untaught.length === mechanics.length ? [] : untaught;
   }
 
   #stop() {
