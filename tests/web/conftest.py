@@ -74,7 +74,11 @@ def visit(browser, cleanup):
     def open_page(server, path="", **options):
         """`server` may be the path of an exported page instead."""
         url, query = (server.as_uri(), "") if isinstance(server, Path) else (server.url, server.query)
-        own = (server.parent.as_uri(), "blob:") if isinstance(server, Path) else "http://127.0.0.1:"
+        own = (
+            (server.parent.as_uri(), "blob:")
+            if isinstance(server, Path)
+            else ("http://127.0.0.1:", "blob:http://127.0.0.1:")
+        )
         context = cleanup.enter_context(browser.new_context(**options))
         context.set_default_timeout(PATIENCE * 1000)
         page = context.new_page()
