@@ -12,6 +12,7 @@ from puzzlewright.search.best_first import BestFirst
 from puzzlewright.search.budget import Budget
 from puzzlewright.search.problem import Problem
 from puzzlewright.search.shortening import Shortening
+from puzzlewright.search.variety import ESTIMATES
 
 GAMES = tiny_games(widths=(3, 5), heights=(2, 4), most_rules=4)
 MOST_STATES = 150
@@ -64,7 +65,7 @@ def test_the_heuristic_searches_lose_no_solution(tiny):
     # Chance can make the states endless, and only breadth-first search is sure to end then.
     assume(truth.shortest is None or not play.game.uses_chance)
     problem, budget = Problem.from_play(play), Budget(pw.Limits(20, 500, 1))
-    found = finished(BestFirst(problem, budget)).solution
+    found = finished(BestFirst(problem, budget, ESTIMATES)).solution
     assert (found is None) == (truth.shortest is None)
     if found:
         assert play.is_won_by(pw.parse_moves(found))

@@ -11,6 +11,7 @@ from puzzlewright.search.heuristic.goals import ObjectRoles
 from puzzlewright.search.heuristic.look_alikes import guess_relevance
 from puzzlewright.search.heuristic.subgoals import search_goals
 from puzzlewright.search.problem import Problem
+from puzzlewright.search.variety import ESTIMATES
 
 PUSH = "[> player | a] -> [> player | > a]"
 
@@ -86,7 +87,7 @@ def test_every_state_is_expanded_once_even_those_that_look_alike():
     game = tiny(
         rules, "p.....#t/.a.a..##/..a...#t/......##/......#t", wins="all t on a", player="p or q"
     ).load()
-    search = BestFirst(Problem.from_play(game.play()), Budget(pw.Limits(threads=1)))
+    search = BestFirst(Problem.from_play(game.play()), Budget(pw.Limits(threads=1)), ESTIMATES)
     while not (found := search.step()).is_final:
         pass
     assert found.is_exhausted
@@ -95,7 +96,7 @@ def test_every_state_is_expanded_once_even_those_that_look_alike():
 
 def test_a_level_with_no_player_and_no_goal_has_nothing_to_assess():
     play = tiny("right [a | no a] -> [ | a]; [a | a] -> win", "a...").load().play()
-    search = BestFirst(Problem.from_play(play), Budget(pw.Limits(threads=1)))
+    search = BestFirst(Problem.from_play(play), Budget(pw.Limits(threads=1)), ESTIMATES)
     while not (found := search.step()).is_final:
         pass
     assert found.is_exhausted and search.graph.expanded > 1

@@ -38,16 +38,8 @@ class SetUp(NamedTuple):
     """The work after which it starts again with what it has learnt. Each run is longer than the last."""
 
 
-USUAL = SetUp(
-    (
-        Ranking(share=2, census=10, pairs=20, unmet=8, distance=2, changes=1),
-        Ranking(is_stack=True, pairs=6, unmet=6, distance=2, approach=1, scatter=1),
-        Ranking(depth=1, unmet=6, distance=3, approach=1, pairs=12),
-        Ranking(is_stack=True, census_visits=30, unmet=4, distance=1),
-        Ranking(niche=NicheKey.UNMET, pairs=10, distance=2, approach=1, scatter=2),
-    )
-)
-
+_TRIAL_NODES, _FEWEST_PLACES = 200, 3
+"""A search in actions gives up after so many nodes, unless each has reached this many places."""
 _WEIGHT_GAIN = 8
 """What a cell gains from one run if it was unmet in all of the nearest misses."""
 
@@ -115,11 +107,9 @@ class BestFirst:
     the `walks` are a guess: it proves nothing, and its solution may be false.
     """
 
-    def __init__(
-        self, problem: Problem, budget: Budget, set_up: SetUp = USUAL, walks: Walks | None = None
-    ) -> None:
+    def __init__(self, problem: Problem, budget: Budget, set_up: SetUp, walks: Walks | None = None) -> None:
         self._problem, self._budget, self._set_up, self._walks = problem, budget, set_up, walks
-        self._runs = 0
+        self.is_in_actions, self._runs = walks is not None, 0
         self._start(None)
 
     def step(self, nodes: int = MAX_NODES, work: int = NO_END) -> Finding:
@@ -129,7 +119,12 @@ class BestFirst:
         tables = (frontier.counts, frontier.pair_counts.memory, frontier.signatures, frontier.queues.heads)
         graph.budget.claim(graph, sum(table.nbytes for table in tables) + heuristic_bytes(frontier.heuristic))
         found = graph.finding(0, graph.run("best_first", frontier, nodes=nodes, work=work))
-        return Finding(found.solution, is_final=found.is_final) if self._walks else found
+        if self._walks:
+            is_idle = (
+                self._walks.nodes > _TRIAL_NODES and self._walks.places < _FEWEST_PLACES * self._walks.nodes
+            )
+            return Finding(found.solution, is_final=found.is_final or is_idle)
+        return found
 
     def _start(self, weights: Int32s | None) -> None:
         problem, set_up, walks = self._problem, self._set_up, self._walks

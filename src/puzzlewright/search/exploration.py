@@ -65,6 +65,7 @@ class _Explorer:
         self.can_win = np.zeros(0, np.bool_)
         self._play: Play | None = None
         with within(budget):
+            budget.check()
             play = start()
             self.problem = problem = Problem.from_play(play, query)
             self._coverage = coverage_of(play.game, problem.program, play.origin, replace(query, prune=False))

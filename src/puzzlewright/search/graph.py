@@ -3,8 +3,6 @@
 `kernels/rounds.py` does the work. This gives it memory and threads when it pauses for them.
 """
 
-from typing import Protocol
-
 import numpy as np
 
 from puzzlewright.native.layout import Int32s, Int64s, Struct
@@ -34,15 +32,6 @@ _SAMPLE, _FEWEST_PLACES, _MOST_STEPS = 64, 4, 1.5
 """Of nodes; the places that each must reach, and the steps that each place may have."""
 
 
-class Search(Protocol):
-    """Searches differ only in which nodes they pick for their graph to expand."""
-
-    graph: "Graph"
-
-    def step(self, nodes: int) -> Finding:
-        """Expands about this many nodes, and returns all that it knows. Raises `LimitReached`."""
-
-
 class Graph:
     """Its root is the problem's origin. With `most_roots`, the caller plants them.
 
@@ -63,8 +52,6 @@ class Graph:
     ) -> None:
         self.problem, self.budget, self._most_threads = problem, budget, most_threads
         self.nodes = Nodes(problem, budget, columns, keeps_edges, has_roots=most_roots > 0)
-        if walks:
-            self.nodes.store.key_count = 1
         self.memory = RoundMemory(problem, budget, self.nodes.store, most_roots or 1, walks)
         self.round = self.memory.round
         self.retries_alone = True
@@ -204,7 +191,7 @@ class Graph:
         size = min(_ROUND_BYTES * (1 if threads == 1 else 4 * threads), budget.memory_limit // 16)
         round.most_blocks = round.chunk * max(threads, size // self.memory.chunk_bytes)
         round.most_picked = round.most_lanes * max(1, round.most_blocks // len(round.key_codes))
-        if len(round.picked) < round.most_picked and not len(round.steps):
+        if len(round.picked) < round.most_picked and not len(round.moved_bits):
             round.picked = round.nodes = np.concatenate([round.picked, np.empty(round.most_picked, np.int32)])
 
     def _trace(self, header: int) -> str:

@@ -9,8 +9,9 @@ have 32 bits each, and hold the node's edges or what a strategy knows of it. The
 The *prefix* holds what the board does not: the node's root, the state of the throttle, and the draws so far.
 
 A *round* expands a list of nodes, a *batch* of lanes at a time. Each batch and key gives a *block* of
-successors, and a *candidate* is `512 * block + lane`. With walks a step is an *action*, and the list has a
-node once for each of its actions. A batch then gives one block, in which each lane has a key of its own.
+successors, and a *candidate* is `512 * block + lane`. Or the list has a node once for each of its *steps*, and a
+batch gives one block, in which each lane has a key of its own. That is so where steps are actions, and where
+all the moves of a few nodes fit in one batch.
 
 A mouse level has a key for each cell, so its blocks may not fit in memory at once. Then a round plays only a
 run of them, and the next goes on from there. That is the same order, so the nodes get the same numbers.
@@ -126,7 +127,6 @@ class NodeStore(Struct):
     codebook: Codebook
     counters: Int64s
     key_count: Constant
-    """The blocks of one batch."""
 
     size: int = 0
     room: int = 0
@@ -181,10 +181,11 @@ class Round(Struct):
     """For each lane in turn. Without walks they are the same memory as `picked`."""
 
     walks: Walks
+    has_steps: int = 0
     steps: Int64s
-    """With walks, for each of `nodes`: an action's cost and key, as in a header."""
+    """If each lane has a key of its own, then for each of `nodes`: the step's cost and key, as in a header."""
     moved_bits: Int64s
-    """And in its halves, the two bits of the state that its walk flips."""
+    """With walks, in its halves: the two bits of the state that its walk flips."""
     keeps_cheapest: Constant = 0
     """A node's header is replaced when a cheaper step leads to it."""
     targets: Int32s

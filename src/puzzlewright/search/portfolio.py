@@ -7,16 +7,14 @@ on to a solution of its own, so that one does not depend on how the turns fell.
 """
 
 import math
-from dataclasses import replace
 from itertools import islice
 
-from puzzlewright.engine import count_moves
+from puzzlewright.engine import Play, count_moves
 from puzzlewright.search.a_star import AStar
-from puzzlewright.search.best_first import BestFirst
 from puzzlewright.search.breadth_first import Begun, BreadthFirst
 from puzzlewright.search.budget import Budget, OutOfMemory
 from puzzlewright.search.counting import ShortestSolutions
-from puzzlewright.search.graph import Graph, Search
+from puzzlewright.search.graph import Graph
 from puzzlewright.search.graph_memory import Tree
 from puzzlewright.search.nodes import ROOT
 from puzzlewright.search.problem import Problem, plane_map
@@ -24,6 +22,7 @@ from puzzlewright.search.pruning import simplify
 from puzzlewright.search.query import Query
 from puzzlewright.search.results import Finding
 from puzzlewright.search.shortening import Shortening
+from puzzlewright.search.variety import Variety
 from puzzlewright.search.walking import find_walks
 
 FEW_STATES = 1 << 14
@@ -55,13 +54,13 @@ def first_states(problem: Problem, query: Query, state_limit: float, *, has_comp
 
 
 class Portfolio:
-    """What it knows is in `Budget.known`. The heuristic search is held to `guessed`'s throttle."""
+    """What it knows is in `Budget.known`. The play stands at the problem's origin."""
 
-    def __init__(self, problem: Problem, guessed: Problem, query: Query, budget: Budget) -> None:
-        self._problem, self._throttle, self._query, self._budget = problem, guessed.throttle, query, budget
+    def __init__(self, problem: Problem, play: Play, query: Query, budget: Budget) -> None:
+        self._problem, self._play, self._query, self._budget = problem, play, query, budget
         self._may_guess = query.strategy == "auto"
-        self._guess: Search | None = None
-        self._proof: Search | None = None
+        self._guess: Variety | Shortening | None = None
+        self._proof: BreadthFirst | AStar | None = None
 
     def run(self, begun: Begun) -> None:
         """Raises `LimitReached`."""
@@ -186,9 +185,12 @@ class Portfolio:
             while self._can_improve and self._work - before < work:
                 best = budget.known.solution
                 if self._guess is None:
-                    problem = replace(self._problem, throttle=self._throttle)
-                    self._guess = Shortening(problem, budget, best) if best else BestFirst(problem, budget)
-                found = self._guess.step(max(_SHORTEST_TURN, self._guess.graph.expanded // 16))
+                    # So that a player has the moves of its solution, if the proof's turn out to be too quick.
+                    problem = self._problem.throttled(self._play.prelude, self._play.controls)
+                    self._guess = (
+                        Shortening(problem, budget, best) if best else Variety(problem, self._play, budget)
+                    )
+                found = self._guess.step()
                 if found.solution or found.is_exhausted:
                     self._learn(found._replace(reason=None))
                 if found.is_final:
@@ -202,5 +204,5 @@ class Portfolio:
         """Returns whether that freed any memory."""
         guess, self._guess, self._may_guess = self._guess, None, False
         if guess:
-            guess.graph.close()
+            guess.close()
         return guess is not None

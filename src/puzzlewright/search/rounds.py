@@ -9,7 +9,7 @@ from puzzlewright.search.budget import Budget, OutOfMemory
 from puzzlewright.search.graph_memory import ENDINGS, TILE, NodeStore, Round, RoundCounter, Workspace
 from puzzlewright.search.problem import Problem
 from puzzlewright.search.pruning.memory import NO_DEADLOCKS
-from puzzlewright.search.walk_memory import Walks
+from puzzlewright.search.walk_memory import KEY_BITS, Walks
 from puzzlewright.search.walking import NO_WALKS
 
 MOST_KEYS_AT_ONCE = 32
@@ -26,6 +26,9 @@ class RoundMemory:
         self._problem, self._budget, self._state_words = problem, budget, 0
         # One node's actions must fit, with a place to spare.
         most_steps = _STEPS + len(walks.busy) if walks else 0
+        has_plain_keys = (
+            store.key_count <= 1 << KEY_BITS and not store.keeps_edges and not len(problem.throttle)
+        )
         picked = np.zeros(problem.lanes, np.int32)
         self.round = Round(
             store=store,
@@ -37,11 +40,11 @@ class RoundMemory:
             picked=picked,
             nodes=np.empty(most_steps, np.int32) if walks else picked,
             walks=walks or NO_WALKS,
-            steps=np.empty(most_steps, np.int64),
+            steps=np.empty(most_steps or problem.lanes * has_plain_keys, np.int64),
             moved_bits=np.empty(most_steps, np.int64),
             targets=_NO_HALVES,
             most_lanes=problem.lanes,
-            chunk=max(1, min(store.key_count, MOST_KEYS_AT_ONCE)),
+            chunk=1 if walks else max(1, min(store.key_count, MOST_KEYS_AT_ONCE)),
             tiles=_NO_LANES,
             tile_words=_NO_WORDS,
             kept=_NO_LANES,
@@ -73,7 +76,7 @@ class RoundMemory:
             round.tile_words = round.tiles.memory.view(np.int64)
             round.fresh = np.empty(threads * blocks * VECTOR_WORDS, np.int64)
             round.first_node = np.empty(blocks * VECTOR_WORDS, np.int32)
-            round.targets = np.empty(blocks * MAX_LANES if len(round.steps) else 0, np.int32)
+            round.targets = np.empty(blocks * MAX_LANES if len(round.moved_bits) else 0, np.int32)
             for workspace in self.workspaces:
                 _size(workspace, blocks, words)
             round.ended, round.kept = LaneArray(blocks * ENDINGS), LaneArray(blocks)

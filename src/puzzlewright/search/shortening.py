@@ -5,7 +5,7 @@ import numpy as np
 from puzzlewright.engine import count_moves, parse_moves
 from puzzlewright.search.budget import Budget
 from puzzlewright.search.graph import Graph
-from puzzlewright.search.graph_memory import MAX_NODES, Edge
+from puzzlewright.search.graph_memory import Edge
 from puzzlewright.search.kernels.paths import Traversal
 from puzzlewright.search.library import KERNELS
 from puzzlewright.search.nodes import ROOT
@@ -13,6 +13,7 @@ from puzzlewright.search.problem import Problem
 from puzzlewright.search.results import Finding
 
 _FIRST_LOOK = 1 << 13
+_SHORTEST_TURN = 1 << 11
 _TRAVERSAL_BYTES = 12
 
 
@@ -36,13 +37,14 @@ class Shortening:
         self._tip = ROOT
         self._next = 0
 
-    def step(self, nodes: int = MAX_NODES) -> Finding:
+    def step(self) -> Finding:
         graph = self.graph
         if self._unlaid:
             graph.expand(np.array([self._tip], np.int32))
-            self._tip = int(graph.nodes.edges[self._tip, self._problem.keys.index(self._unlaid.pop())])
+            target = int(graph.nodes.edges[self._tip, self._problem.keys.index(self._unlaid.pop())])
+            self._tip = self._tip if target == Edge.NOWHERE else target
             return Finding(self._solution)
-        end = min(self._next + nodes, len(graph), self._look_at)
+        end = min(self._next + max(_SHORTEST_TURN, self._next // 16), len(graph), self._look_at)
         graph.expand(np.arange(self._next, end, dtype=np.int32))
         self._next = end
         if end == min(len(graph), self._look_at):
@@ -53,6 +55,9 @@ class Shortening:
             else:
                 self._look_at *= 2
         return Finding(self._solution, is_final=self._next == len(self.graph))
+
+    def close(self) -> None:
+        self.graph.close()
 
     def _nearest_win(self) -> str:
         nodes, keys, budget = self.graph.nodes, self._problem.keys, self._budget

@@ -57,7 +57,7 @@ def solve_from(play: Play, **options: Any) -> Result:
 def start_clock(game: Rulebook, limits: Limits) -> Budget:
     """After the work that is done once for a machine or a game."""
     prepare()
-    _ = game.uses_chance
+    game.prepare()
     return Budget(limits)
 
 
@@ -117,7 +117,7 @@ def _search(
         budget.known = Finding(is_exhausted=True, route="" if play.exit else None)
     else:
         with within(budget):
-            Portfolio(problem, problem.throttled(play.prelude, play.controls), query, budget).run(begun)
+            Portfolio(problem, play, query, budget).run(begun)
     if budget.known.is_exhausted and left_out(budget.known, coverage) is Reason.UNSETTLED:
         with within(budget):
             budget.known = budget.known._replace(
@@ -127,7 +127,7 @@ def _search(
         at_least, sure = budget.known.at_least, _with_sure_moves(problem, play)
         one = replace(query, want="shortest") if query.want == "all" else query
         with within(budget):
-            Portfolio(sure, sure, one, budget).run(Begun())
+            Portfolio(sure, play, one, budget).run(Begun())
         if sure.keys == problem.keys and sure.has_exact_throttle:
             at_least = max(at_least, budget.known.at_least)
         solution = None if is_refused() else budget.known.solution

@@ -16,6 +16,7 @@ from puzzlewright.search.graph import NO_END
 from puzzlewright.search.graph_memory import TILE, Codebook, NodeStore, Path, Round, Workspace
 from puzzlewright.search.limits import Limits
 from puzzlewright.search.problem import Problem, plane_map
+from puzzlewright.search.variety import ESTIMATES
 from puzzlewright.wasm.image import Blobs, Image, write_image
 from puzzlewright.wasm.kernels import PageSearch
 
@@ -48,7 +49,7 @@ def _shrink(state: State) -> None:
 
 def _new_search(played: Program, problem: Problem, planes: Int32s, halvings: int) -> PageSearch:
     """The room for states is halved so many times."""
-    search = BestFirst(problem, Budget(Limits(memory_limit=MAX_BYTES / MEGABYTE, threads=1)))
+    search = BestFirst(problem, Budget(Limits(memory_limit=MAX_BYTES / MEGABYTE, threads=1)), ESTIMATES)
     graph, frontier, store, round = (
         search.graph,
         search.frontier,

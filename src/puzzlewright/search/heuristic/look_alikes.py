@@ -11,6 +11,9 @@ from puzzlewright.analysis.relevance import Relevance, find_relevance
 from puzzlewright.engine.program import Program
 from puzzlewright.language.rules import ObjectSet, Variant, members
 
+_MOST_VARIANTS = 4000
+"""With more, the guess would take seconds, so every object is taken to matter."""
+
 
 @lru_cache(maxsize=16)
 def guess_relevance(program: Program) -> Relevance:
@@ -20,6 +23,8 @@ def guess_relevance(program: Program) -> Relevance:
     member of a property, or is written out for each frame of an animation, it takes the rule to treat them
     all the same.
     """
+    if len(program.variants) > _MOST_VARIANTS:
+        return Relevance(program.live, tuple(1 << thing for thing in program.planes.objects), frozenset())
     facts, animations = program.facts, _animations(program)
     frames = reduce(or_, animations.values(), 0)
 

@@ -28,6 +28,7 @@ from puzzlewright.search.graph_memory import (
 from puzzlewright.search.kernels.deadlocks import not_deadlocked
 from puzzlewright.search.kernels.packing import (
     batch_and_key,
+    blocks_per_batch,
     first_lanes,
     not_stepping_back,
     note_grandparents,
@@ -87,15 +88,14 @@ def _expand_batch(round: Round, workspace: Workspace, batch: int, first_key: int
     store, state, first = round.store, workspace.state, batch * round.lanes
     count = min(round.lanes, round.node_count - first)
     filled, prefix_changes = first_lanes(count), state.tables.uses_chance or len(round.throttle)
-    has_steps = len(round.steps) > 0
-    looks_back = not store.keeps_edges and not has_steps
-    unpack(round, workspace, round.nodes, first, count, has_steps)
+    looks_back = not store.keeps_edges and not round.has_steps
+    unpack(round, workspace, round.nodes, first, count, len(round.moved_bits) > 0)
     if looks_back:
         note_grandparents(round, workspace, first, count)
     for key in range(first_key, keys_end):
         lanes = filled & ~_begin_prefixes(round, workspace, count, key) if prefix_changes else filled
         release_keys(state)
-        if has_steps:
+        if round.has_steps:
             _press_steps(round, state, first, count)
         else:
             press_key(state, round.key_codes[key], lanes)
@@ -115,7 +115,7 @@ def _expand_batch(round: Round, workspace: Workspace, batch: int, first_key: int
             allowed & changed & ~(state.won | state.pending | state.left | state.cut),
         )
         kept, cut = not_deadlocked(workspace.deadlocks, state, kept), state.cut | allowed & state.detoured
-        block = batch * store.key_count + key - round.first_block
+        block = batch * blocks_per_batch(round) + key - round.first_block
         round.ended[block * ENDINGS + Ending.WON.value] = won
         round.ended[block * ENDINGS + Ending.CUT.value] = cut
         round.ended[block * ENDINGS + Ending.ENDLESS.value] = allowed & state.pending
@@ -142,6 +142,6 @@ def expand(round: Round, workspace: Workspace) -> None:
             break
         while block < end:
             batch, key = batch_and_key(round, block)
-            keys_end = min(round.store.key_count, key + end - block)
+            keys_end = min(blocks_per_batch(round), key + end - block)
             _expand_batch(round, workspace, batch, key, keys_end)
             block += keys_end - key

@@ -80,8 +80,13 @@ def first_tile(store: NodeStore, block: int) -> int:
 
 
 @inlined
+def blocks_per_batch(round: Round) -> int:
+    return 1 if round.has_steps else round.store.key_count
+
+
+@inlined
 def batch_and_key(round: Round, block: int) -> tuple[int, int]:
-    return divmod(round.first_block + block, round.store.key_count)
+    return divmod(round.first_block + block, blocks_per_batch(round))
 
 
 @inlined

@@ -41,7 +41,7 @@ def header_of(round: Round, batch: int, key: int, lane: int) -> int:
     """For the successor in a lane."""
     parent: int = round.nodes[batch * round.lanes + lane]
     step: int = (
-        round.steps[batch * round.lanes + lane] if len(round.steps) else 1 << COST_SHIFT | key << KEY_SHIFT
+        round.steps[batch * round.lanes + lane] if round.has_steps else 1 << COST_SHIFT | key << KEY_SHIFT
     )
     cost = min(cost_of(round.store, parent) + (step >> COST_SHIFT), MAX_COST)
     return cost << COST_SHIFT | step & (1 << COST_SHIFT) - 1 | parent

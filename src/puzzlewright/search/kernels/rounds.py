@@ -30,7 +30,7 @@ from puzzlewright.search.graph_memory import (
     Workspace,
 )
 from puzzlewright.search.kernels.expansion import expand
-from puzzlewright.search.kernels.packing import batch_and_key, is_too_narrow
+from puzzlewright.search.kernels.packing import batch_and_key, blocks_per_batch, is_too_narrow
 from puzzlewright.search.kernels.records import header_of, keep_cheapest, number_nodes, root_of, write_nodes
 from puzzlewright.search.kernels.visited import deduplicate
 from puzzlewright.search.kernels.walks import list_actions, trace_walk
@@ -45,7 +45,7 @@ def pick(round: Round, count: int) -> None:
 
 @inlined
 def _blocks_left(round: Round) -> int:
-    return (round.node_count + round.lanes - 1) // round.lanes * round.store.key_count - round.first_block
+    return (round.node_count + round.lanes - 1) // round.lanes * blocks_per_batch(round) - round.first_block
 
 
 @inlined
@@ -56,8 +56,19 @@ def is_spent(round: Round) -> bool:
 @kernel
 def most_new_nodes(round: Round) -> int:
     return min(
-        round.node_count * round.store.key_count, min(round.node_count, round.lanes) * round.block_count
+        round.node_count * blocks_per_batch(round), min(round.node_count, round.lanes) * round.block_count
     )
+
+
+@inlined
+def _list_moves(round: Round) -> None:
+    """If they fit, one turn of the engine plays all the keys of all the nodes."""
+    count, keys = round.picked_count, round.store.key_count
+    round.has_steps = count * keys <= min(len(round.steps), len(round.nodes))
+    round.listing, round.node_count = count, count * keys if round.has_steps else count
+    for index in range(round.node_count if round.has_steps else 0):
+        key, node = divmod(index, count)
+        round.nodes[index], round.steps[index] = round.picked[node], 1 << COST_SHIFT | key << KEY_SHIFT
 
 
 @inlined
@@ -66,10 +77,10 @@ def _begin(round: Round, workspace: Workspace) -> int:
         return Pause.TURN_OVER.value
     if not round.listing:
         round.first_block, round.lanes = 0, round.most_lanes
-        if len(round.steps):
+        if len(round.moved_bits):
             list_actions(round, workspace)
         else:
-            round.node_count = round.listing = round.picked_count
+            _list_moves(round)
     if is_too_narrow(round.store):
         return Pause.TOO_NARROW.value
     round.block_count = min(_blocks_left(round), round.most_blocks)
@@ -182,7 +193,7 @@ def trace(round: Round, workspace: Workspace, path: Path, header: int) -> bool:
     store = round.store
     while path.length < len(path.keys):
         key = header >> KEY_SHIFT & KEY_MASK
-        cell = (key >> KEY_BITS) - 1 if len(round.steps) else -1
+        cell = (key >> KEY_BITS) - 1 if len(round.moved_bits) else -1
         path.keys[path.length] = key if cell < 0 else key & (1 << KEY_BITS) - 1
         path.length += 1
         if cell >= 0:

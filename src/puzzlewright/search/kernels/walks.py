@@ -219,7 +219,7 @@ def list_actions(round: Round, workspace: Workspace) -> None:
         if round.node_count < len(round.steps):
             break
         count = (count + 1) // 2
-    round.listing, steps, span = count, 0, state.tables.span
+    round.listing, round.has_steps, steps, span = count, 1, 0, state.tables.span
     repeats = _repeats(round, state, first, walkers) if len(walks.regions) else no_lanes()
     for lane in range(count):
         walks.firsts[lane] = word_of(repeats, lane >> 6) >> (lane & 63) & 1
