@@ -17,7 +17,7 @@ from support.recordings import digest
 from support.tiny import TinyGame
 
 import puzzlewright as pw
-from puzzlewright.engine import parse_moves
+from puzzlewright.engine import Sound, parse_moves
 
 KEPT = Path(__file__).with_name("recordings.jsonl")
 PARTS = 10
@@ -35,7 +35,7 @@ def in_python(game, trace):
 def in_page(node, game, trace):
     node.load(game, [trace["level"]])
     for outcome in node.call("replay", 0, trace["moves"], {"seed": trace["seed"]})["outcomes"]:
-        sounds = [(sound["kind"], sound["seed"]) for turn in outcome["turns"] for sound in turn["sounds"]]
+        sounds = [Sound.from_written(**sound) for turn in outcome["turns"] for sound in turn["sounds"]]
         yield outcome["board"], outcome["won"], sounds
 
 

@@ -308,7 +308,7 @@ class Play:
 
     def _sounds(self, event: str) -> tuple[Sound, ...]:
         seed = self.game.definition.event_sounds.get(event)
-        return () if seed is None else (Sound(event, seed),)
+        return () if seed is None else (Sound.from_written(event, seed),)
 
     def _undo(self, *, skips_equal: bool = True) -> bool:
         # A copy, so that a failed attempt finds the old stack whole.
@@ -431,7 +431,7 @@ class Play:
             elif text is not None and kind == "message":
                 messages += (text,)
             elif text is not None:
-                sounds += (Sound(kind, text),)
+                sounds += (Sound.from_written(kind, text),)
         self._is_chained, self._release = bool(state.pending or state.endless) and not self.exit, release
         self.again = self._is_chained or bool(release and not self.won and not self.exit)
         turn = Turn(

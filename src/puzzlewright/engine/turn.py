@@ -14,6 +14,11 @@ class Sound(NamedTuple):
     """A verb such as `move` or `create`, or an event such as `sfx3` or `undo`."""
     seed: str
 
+    @classmethod
+    def from_written(cls, kind: str, seed: str) -> "Sound":
+        """Without the volume that may follow a seed in Next, which only the page needs."""
+        return cls(kind, seed.partition(":")[0])
+
 
 class Exit(NamedTuple):
     """How a move left the level without winning it."""
