@@ -4,7 +4,7 @@ import html
 import json
 import re
 import zlib
-from base64 import b64encode
+from base64 import b85encode
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -61,7 +61,7 @@ def standalone(game: Game, *, solutions: Mapping[int, Known] | None, source: str
         f"</head>{body}",
         f'<div id="icons" hidden>{_static("common/icons.svg")}</div>',
         *(
-            f'<script id="data-{name}" type="text/plain">{b64encode(part).decode()}</script>'
+            f'<script id="data-{name}" type="text/plain">{_base85(part)}</script>'
             for name, part in packed.items()
         ),
         f"<script>\n{_static('game/unpack.js')}</script>",
@@ -90,6 +90,11 @@ def page_data(game: Game, solutions: Mapping[int, Known]) -> dict[str, Any]:
 
 def _rows(edition: Edition, level: Level) -> list[str]:
     return [edition.lines[span.line - 1].strip().lower() for span in level.row_spans]
+
+
+def _base85(part: bytes) -> str:
+    """A sixteenth shorter than base 64. `unpack.js` reads it. `<` is replaced, as it could begin markup."""
+    return b85encode(part).decode().replace("<", ":")
 
 
 def _static(name: str) -> str:

@@ -1,6 +1,6 @@
 // The game page as one file, which `web/page.py` fills with all that it needs.
 
-import { byId, element } from "../common/dom.js";
+import { element } from "../common/dom.js";
 import { hasSameBits, inflate, unpackLevels } from "../engine/levels.js";
 import { splitSteps } from "../engine/play.js";
 import { drawTile } from "./board.js";
@@ -17,7 +17,7 @@ const ICON_SIDE = 60;
 /** Colours closer in lightness than this, out of 255, are too alike for the page's own text. */
 const LEAST_CONTRAST = 100;
 
-const embedded = (name) => Uint8Array.from(atob(byId(`data-${name}`).textContent), (character) => character.charCodeAt(0));
+// `unpack.js` has defined `embedded`.
 const embeddedText = async (name) => new TextDecoder().decode(await inflate(embedded(name)));
 const compile = async (name) => WebAssembly.compile(await inflate(embedded(name)));
 
