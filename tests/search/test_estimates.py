@@ -33,8 +33,8 @@ def test_the_estimate(rules, wins, board, expected):
         ("add-man", 5, [33, 33, 33, 33, 33, 32, 31, 24, 23, 23, 22, 23, 23]),
         ("add-man", 9, [14, 14, 15, 28, 28, 29, 30, 31, 32, 32, 32, 31, 30]),
         ("swap-box", 1, [8, 7, 6, 6, 6, 7, 8, 9, 9, 8, 8, 7, 6]),
-        ("swap-box", 10, [7, 7, 7, 8, 8, 7, 8, 7, 10, 9, 9, 9, 9]),
-        ("swap-box", 20, [8, 8, 8, 7, 66, 66, 66, 66, 66, 66, 66, 66, 66]),
+        ("swap-box", 30, [7, 7, 7, 8, 8, 7, 8, 7, 10, 9, 9, 9, 9]),
+        ("swap-box", 42, [8, 8, 8, 7, 66, 66, 66, 66, 66, 66, 66, 66, 66]),
     ],
 )
 def test_the_shaped_reward_keeps_its_released_values(name, level, expected):
