@@ -22,6 +22,8 @@ __all__ = [  # noqa: F405
     "Move",
     "Play",
     "Progress",
+    "Query",
+    "Reason",
     "Result",
     "Turn",
     "Verdict",

@@ -87,8 +87,8 @@ class Queues(Struct):
 
 
 class Frontier(Struct):
-    """After its links a node has a *mark*: twice its `Ranking.census`, which a walk takes over from its parent,
-    and one more once it has been picked.
+    """After its links a node has a *mark*: twice its `Ranking.census`, which a walk takes over from its
+    parent, and one more once it has been picked.
     """
 
     heuristic: Heuristic

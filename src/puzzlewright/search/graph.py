@@ -115,7 +115,7 @@ class Graph:
         return self.moves_to(Ending.WON)
 
     def do_walks_pay(self) -> bool:
-        """On its last nodes, before it is run: most moves are walks or do nothing, and the walks lead somewhere."""
+        """Before it is run, on some of its last nodes: most moves only walk, and walks lead far."""
         round, walks = self.round, self.round.walks
         count = min(len(self), _SAMPLE, len(round.picked))
         round.picked[:count], round.picked_count = np.linspace(len(self) // 2, len(self) - 1, count), count

@@ -9,9 +9,9 @@ have 32 bits each, and hold the node's edges or what a strategy knows of it. The
 The *prefix* holds what the board does not: the node's root, the state of the throttle, and the draws so far.
 
 A *round* expands a list of nodes, a *batch* of lanes at a time. Each batch and key gives a *block* of
-successors, and a *candidate* is `512 * block + lane`. Or the list has a node once for each of its *steps*, and a
-batch gives one block, in which each lane has a key of its own. That is so where steps are actions, and where
-all the moves of a few nodes fit in one batch.
+successors, and a *candidate* is `512 * block + lane`. Or the list has a node once for each of its *steps*,
+and a batch gives one block, in which each lane has a key of its own. That is so where steps are actions, and
+where all the moves of a few nodes fit in one batch.
 
 A mouse level has a key for each cell, so its blocks may not fit in memory at once. Then a round plays only a
 run of them, and the next goes on from there. That is the same order, so the nodes get the same numbers.
@@ -183,7 +183,7 @@ class Round(Struct):
     walks: Walks
     has_steps: int = 0
     steps: Int64s
-    """If each lane has a key of its own, then for each of `nodes`: the step's cost and key, as in a header."""
+    """If lanes have keys of their own, then for each of `nodes`: its cost and key, as in a header."""
     moved_bits: Int64s
     """With walks, in its halves: the two bits of the state that its walk flips."""
     keeps_cheapest: Constant = 0

@@ -1,4 +1,4 @@
-"""The queues of best-first search. Each is split into niches, and each niche into a list for each priority."""
+"""The queues of best-first search. Each has niches, and each niche a list for each priority."""
 
 from puzzlewright.native.kernel import highest_bit, inlined, kernel
 from puzzlewright.search.frontier_memory import NICHE_STRIDE, NICHES, PRIORITIES, VISIT_LEVELS, Queues

@@ -245,7 +245,7 @@ def list_actions(round: Round, workspace: Workspace) -> None:
 
 @kernel
 def trace_walk(round: Round, workspace: Workspace, path: Path, node: int, cell: int) -> None:
-    """Adds to a path, last first and as far as they fit, the keys by which a node's player walks to a cell."""
+    """Adds to a path, last first and while they fit, the keys by which a node's player walks to a cell."""
     walks, state, keys = round.walks, workspace.state, len(round.key_codes)
     walks.firsts[0] = node
     unpack(round, workspace, walks.firsts, 0, 1, False)
