@@ -51,7 +51,7 @@ def _solution(game: Game, level: int, recorded: str | None, limits: Limits) -> S
             )
             return Shipped(None, remark=f"no known solution ({why})")
         moves, is_shortest = result.moves, result.shortest
-        remark = played and "its record does not win, so the search's solution is shipped"
+        remark = "its record does not win, so the search's solution is shipped" if played else None
     remarks = filter(None, (remark, _seeds_won(game, level, moves, result)))
     return Shipped(moves, is_shortest and not result.note, "; ".join(remarks) or None)
 
