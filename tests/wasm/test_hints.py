@@ -53,6 +53,14 @@ def test_both_searches_agree_with_plain_search(node, small):
             assert len(found["moves"]) == truth.shortest or not found["shortest"]
 
 
+def test_a_search_in_actions_walks_for_nothing(node):
+    game = crates("p.........../.a..a......./............/............/.........t.t")
+    node.load(game, hints=True)
+    assert wins(game, node.call("search", 0, {"isInActions": True})["moves"])
+    node.load(crates("pa.t", "[> p] -> [> p x]; [> p | x] -> cancel"), hints=True)
+    assert node.call("search", 0, {"isInActions": True})["verdict"] == "unknown"
+
+
 def test_the_proofs_give_the_solvers_answers_from_any_position(node):
     verdicts = []
     for seed in range(60):

@@ -96,6 +96,7 @@ class LaneArray:
         self.length = length
         self.stride = stride
         self.memory = aligned_zeros(length * stride + VECTOR_BYTES)
+        self.address = _start(self.memory)
 
     def __len__(self) -> int:
         return self.length
@@ -114,6 +115,10 @@ class Table(Generic[Row]):
         self.rows = rows
         # NumPy refuses a Python integer that does not fit, so no index is ever truncated.
         self.memory = np.fromiter(chain.from_iterable(rows), np.int32)
+
+    @property
+    def address(self) -> int:
+        return len(self.memory) and _start(self.memory)
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -214,12 +219,13 @@ def _accessor(name: str, field: Field) -> property:
             raise TypeError(f"{name} must be a flat array of {dtype}")
         struct._held[name] = value
         words = struct._words
-        words[word], words[word + 1] = _start(value), len(value)
+        words[word + 1] = length = len(value)
+        words[word] = length and _start(value)
 
     def set_table(struct: Struct, value: Any) -> None:
         struct._held[name] = value
         words = struct._words
-        words[word], words[word + 1] = _start(value.memory), len(value)
+        words[word], words[word + 1] = value.address, len(value)
         if kind is Kind.LANE_ARRAY:
             words[word + 2] = value.stride
 

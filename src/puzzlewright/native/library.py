@@ -65,6 +65,7 @@ class Library:
         self._checks_bounds = checks_bounds()
         self._code: bytes | None = None
         self._engine: Any = None
+        self._addresses: dict[str, int] = {}
         self._parameters: dict[str, list[str]] = {}
         """For each entry point, the `_type_name` of each parameter."""
         self._functions: dict[tuple[object, ...], Callable[..., int]] = {}
@@ -88,10 +89,9 @@ class Library:
 
     def address(self, name: str) -> int:
         self.load()
-        address: int = self._engine.get_function_address(name)
-        if not address:
+        if not (address := self._addresses.get(name) or self._engine.get_function_address(name)):
             raise LookupError(f"{self.package} has no entry point {name}")
-        return address
+        return self._addresses.setdefault(name, address)
 
     def call(self, name: str, *arguments: Struct | int) -> int:
         key = (name, *map(type, arguments))

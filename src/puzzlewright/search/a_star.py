@@ -12,10 +12,13 @@ from puzzlewright.search.walk_memory import Walks
 
 
 class AStar:
-    """It goes on from a breadth-first tree, whose costs are the least that there are."""
+    """It goes on from a breadth-first tree, whose costs are the least that there are.
+
+    Most of its work lies in the flood, the bound and the open list, so it runs on one thread.
+    """
 
     def __init__(self, problem: Problem, budget: Budget, walks: Walks, tree: Tree) -> None:
-        self.graph = Graph(problem, budget, tree, columns=len(OpenColumn), walks=walks)
+        self.graph = Graph(problem, budget, tree, columns=len(OpenColumn), walks=walks, most_threads=1)
         self.graph.round.stops_at_win, self.graph.round.keeps_cheapest = False, True
         self._done = int(tree.nodes[: tree.expanded].max(initial=-1)) + 1
         self._queue: OpenList | None = None

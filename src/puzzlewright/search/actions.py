@@ -46,20 +46,6 @@ class Walking:
         last = len(boards) - 2
         return [at for at in range(last + 1) if at == last or not self.is_walk(boards[at], boards[at + 1])]
 
-    def lines(self, play: Play) -> frozenset[int]:
-        """Those of the rules that are seen to fire in steps of a walk from a position."""
-        twin, lines = play.copy(), set[int]()
-        with suppress(LimitError):
-            for move in 2 * _PROBE:
-                allow_interruption()
-                before, board = twin.snapshot(), twin.board
-                turns = twin.press(move)
-                if twin.won or twin.again or not self.is_walk(board, twin.board):
-                    twin.restore(before)
-                elif cells_with(board, self.player) != cells_with(twin.board, self.player):
-                    lines.update(*(turn.fired for turn in turns))
-        return frozenset(lines)
-
     def _find_companions(
         self, game: Rulebook, board: Board, seed: str, classes: Iterable[ObjectSet]
     ) -> list[ObjectSet]:
@@ -86,6 +72,21 @@ class Walking:
         near |= near << 1 | near >> 1
         near |= near << board.height | near >> board.height
         return not cells_with(board, objects) & ~near
+
+
+def walking_lines(play: Play) -> frozenset[int]:
+    """The lines that are seen to fire in steps of a walk from a position."""
+    walking, twin, lines = Walking(play.game, play.origin, play.seed), play.copy(), set[int]()
+    with suppress(LimitError):
+        for move in 2 * _PROBE:
+            allow_interruption()
+            before, board = twin.snapshot(), twin.board
+            turns = twin.press(move)
+            if twin.won or twin.again or not walking.is_walk(board, twin.board):
+                twin.restore(before)
+            elif cells_with(board, walking.player) != cells_with(twin.board, walking.player):
+                lines.update(*(turn.fired for turn in turns))
+    return frozenset(lines)
 
 
 def cells_with(board: Board, objects: ObjectSet) -> int:

@@ -2,6 +2,7 @@
 
 import math
 import time
+from functools import cached_property
 
 import numpy as np
 
@@ -34,7 +35,6 @@ class Budget:
         self._threads = limits.threads or default_threads()
         self.time_limit = limits.time_limit or math.inf
         self.state_limit = limits.state_limit or math.inf
-        self.memory_limit = int(min(limits.memory_limit or default_memory_limit(), 1 << 24) * MEGABYTE)
         self.stop_flag = np.zeros(1, np.int64)
         """The kernels watch this."""
         self.expanded = self.states = 0
@@ -42,6 +42,10 @@ class Budget:
         """The best that the searches have found. It stands when a limit stops them."""
         self._claims: dict[int, int] = {}
         self._reason: Reason | None = None
+
+    @cached_property
+    def memory_limit(self) -> int:
+        return int(min(self._limits.memory_limit or default_memory_limit(), 1 << 24) * MEGABYTE)
 
     @property
     def threads(self) -> int:

@@ -56,7 +56,9 @@ class Graph:
         self.round = self.memory.round
         self.retries_alone = True
         """The lanes share one bound on work. Past it, each move is tried again with the bound to itself."""
-        if not most_roots:
+        if most_roots:
+            self.nodes.make_room(most_roots)
+        else:
             self._graft(tree or _bare_root())
         self.memory.make_room(1, 1)
 
@@ -109,7 +111,8 @@ class Graph:
     def expand(self, nodes: Int32s) -> str | None:
         """For a strategy in Python: tries every key on the nodes. Returns the best solution so far."""
         round = self.round
-        round.picked = round.nodes = nodes
+        self.memory.fit_picks(len(nodes))
+        round.picked[: len(nodes)] = nodes
         round.picked_count, round.listed, round.listing = len(nodes), 0, 0
         self.run("play_picked")
         return self.moves_to(Ending.WON)
@@ -191,8 +194,8 @@ class Graph:
         size = min(_ROUND_BYTES * (1 if threads == 1 else 4 * threads), budget.memory_limit // 16)
         round.most_blocks = round.chunk * max(threads, size // self.memory.chunk_bytes)
         round.most_picked = round.most_lanes * max(1, round.most_blocks // len(round.key_codes))
-        if len(round.picked) < round.most_picked and not len(round.moved_bits):
-            round.picked = round.nodes = np.concatenate([round.picked, np.empty(round.most_picked, np.int32)])
+        if not round.is_in_actions:
+            self.memory.fit_picks(round.most_picked)
 
     def _trace(self, header: int) -> str:
         path = Path(keys=np.empty(1024, np.int32))

@@ -178,8 +178,9 @@ class Round(Struct):
     """So many of them are done, and so many more are in `nodes`."""
     nodes: Int32s
     node_count: int = 0
-    """For each lane in turn. Without walks they are the same memory as `picked`."""
+    """For each lane in turn."""
 
+    is_in_actions: Constant
     walks: Walks
     has_steps: int = 0
     steps: Int64s

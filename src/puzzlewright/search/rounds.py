@@ -29,7 +29,6 @@ class RoundMemory:
         has_plain_keys = (
             store.key_count <= 1 << KEY_BITS and not store.keeps_edges and not len(problem.throttle)
         )
-        picked = np.zeros(problem.lanes, np.int32)
         self.round = Round(
             store=store,
             counters=np.zeros(len(RoundCounter), np.int64),
@@ -37,14 +36,15 @@ class RoundMemory:
             key_codes=np.array([key_code(key) for key in problem.keys], np.int32),
             throttle=problem.throttle,
             stops_at_win=not store.keeps_edges,
-            picked=picked,
-            nodes=np.empty(most_steps, np.int32) if walks else picked,
+            picked=np.empty(problem.lanes, np.int32),
+            nodes=np.empty(max(most_steps, problem.lanes), np.int32),
+            is_in_actions=walks is not None,
             walks=walks or NO_WALKS,
             steps=np.empty(most_steps or problem.lanes * has_plain_keys, np.int64),
             moved_bits=np.empty(most_steps, np.int64),
             targets=_NO_HALVES,
             most_lanes=problem.lanes,
-            chunk=1 if walks else max(1, min(store.key_count, MOST_KEYS_AT_ONCE)),
+            chunk=max(1, min(store.key_count, MOST_KEYS_AT_ONCE)),
             tiles=_NO_LANES,
             tile_words=_NO_WORDS,
             kept=_NO_LANES,
@@ -58,6 +58,15 @@ class RoundMemory:
     @property
     def chunk_bytes(self) -> int:
         return self.round.chunk * (self.round.store.state_words + 5) * TILE * VECTOR_BYTES
+
+    def fit_picks(self, count: int) -> None:
+        round = self.round
+        if (more := count - len(round.picked)) > 0:
+            room = np.empty(more, np.int32)
+            round.picked, round.nodes = (
+                np.concatenate([round.picked, room]),
+                np.concatenate([round.nodes, room]),
+            )
 
     def make_room(self, blocks: int, threads: int) -> None:
         round, words = self.round, self.round.store.state_words
@@ -76,7 +85,7 @@ class RoundMemory:
             round.tile_words = round.tiles.memory.view(np.int64)
             round.fresh = np.empty(threads * blocks * VECTOR_WORDS, np.int64)
             round.first_node = np.empty(blocks * VECTOR_WORDS, np.int32)
-            round.targets = np.empty(blocks * MAX_LANES if len(round.moved_bits) else 0, np.int32)
+            round.targets = np.empty(blocks * MAX_LANES if round.is_in_actions else 0, np.int32)
             for workspace in self.workspaces:
                 _size(workspace, blocks, words)
             round.ended, round.kept = LaneArray(blocks * ENDINGS), LaneArray(blocks)

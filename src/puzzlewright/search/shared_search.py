@@ -75,9 +75,7 @@ class SharedSearch:
         graph.round.stops_at_win = count == 1
         search.set_aside_past(most_states, state_limit)
         arguments = graph.round, graph.memory.workspaces[0]
-        while graph.nodes.store.room < count or not KERNELS.call(
-            "plant_roots", playback, search.state, *arguments
-        ):
+        while not KERNELS.call("plant_roots", playback, search.state, *arguments):
             graph.widen()
             graph.nodes.make_room(count)
         with suppress(LimitReached):

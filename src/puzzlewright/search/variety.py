@@ -7,12 +7,13 @@ the earlier search's stands. So the answer is the same on any machine, and on an
 
 import math
 from contextlib import suppress
+from functools import cached_property
 from itertools import count
 from typing import TypeGuard
 
 from puzzlewright.engine import Play, parse_moves
 from puzzlewright.errors import LimitError
-from puzzlewright.search.actions import Walking
+from puzzlewright.search.actions import walking_lines
 from puzzlewright.search.best_first import BestFirst, SetUp
 from puzzlewright.search.budget import Budget, LimitReached, OutOfMemory
 from puzzlewright.search.frontier_memory import NicheKey, Ranking
@@ -78,7 +79,6 @@ class Variety:
         self._problem, self._play, self._budget = problem, play, budget
         self._waiting, self._work = list(SCHEDULE), 0
         self._searches: list[BestFirst] = []
-        self._walking: frozenset[int] | None = None
 
     def step(self) -> Finding:
         """A turn for each search. Raises `LimitReached`."""
@@ -113,15 +113,15 @@ class Variety:
         for search in self._searches:
             search.graph.close()
 
+    @cached_property
+    def _walking(self) -> frozenset[int] | None:
+        """A replay would not show that a guessed walk fires a rule that is not allowed."""
+        return None if self._problem.never else walking_lines(self._play)
+
     def _add(self, set_up: SetUp) -> None:
-        walks = None
-        if set_up.is_in_actions:
-            # A replay would not show that a guessed walk fires a rule that is not allowed.
-            if self._walking is None and not self._problem.never:
-                self._walking = Walking(self._play.game, self._play.origin, self._play.seed).lines(self._play)
-            if not (walks := find_walks(self._problem, self._walking)):
-                return
-        self._searches.append(BestFirst(self._problem, self._budget, set_up, walks))
+        walks = find_walks(self._problem, self._walking) if set_up.is_in_actions else None
+        if walks or not set_up.is_in_actions:
+            self._searches.append(BestFirst(self._problem, self._budget, set_up, walks))
 
     def _turn(self, search: BestFirst, work: int) -> Finding | LimitReached:
         try:

@@ -27,6 +27,8 @@ class PageSearch(Struct):
     """For each plane of the play, that of the search, or -1 for decoration."""
     max_state_words: Constant
     max_nodes: Constant
+    action_round_size: Constant
+    """0 if the level has no walks to guess."""
 
 
 @kernel

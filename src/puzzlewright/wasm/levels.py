@@ -19,6 +19,7 @@ from puzzlewright.engine.machine import new_state
 from puzzlewright.engine.state import Journal, Logging, State
 from puzzlewright.language.definition import SmoothScreen
 from puzzlewright.language.vocabulary import TWIDDLES
+from puzzlewright.search.frontier_memory import Frontier
 from puzzlewright.search.graph_memory import NodeStore, Path, Round, Workspace
 from puzzlewright.search.pruning.memory import Deadlocks
 from puzzlewright.search.query import Query
@@ -82,7 +83,9 @@ def pack_levels(game: Game, levels: Iterable[int | Board], *, hints: bool = True
             ],
             "twiddles": TWIDDLES,
             "usesChance": game.uses_chance,
-            "structs": field_offsets(State, NodeStore, Round, Workspace, Path, Deadlocks, PageSearch),
+            "structs": field_offsets(
+                State, NodeStore, Round, Workspace, Frontier, Path, Deadlocks, PageSearch
+            ),
         },
         "blobs": [len(blob) for blob in blobs.indexes],
     }

@@ -1,5 +1,6 @@
 """Sets up the search that a page runs for hints: the solver's own structs, with every size fixed."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -7,16 +8,20 @@ import numpy as np
 from puzzlewright.engine import Board, Game
 from puzzlewright.engine.program import Program
 from puzzlewright.engine.state import GENERATOR_BYTES, RUNS_PER_MATCH, Journal, State
+from puzzlewright.errors import LimitError
 from puzzlewright.native.layout import VECTOR_BYTES, Int32s, LaneArray
-from puzzlewright.search.best_first import BestFirst
+from puzzlewright.search.actions import walking_lines
+from puzzlewright.search.best_first import BestFirst, SetUp
 from puzzlewright.search.breadth_first import BreadthFirst
-from puzzlewright.search.budget import MEGABYTE, Budget, OutOfMemory
+from puzzlewright.search.budget import MEGABYTE, Budget, LimitReached, OutOfMemory
 from puzzlewright.search.frontier_memory import Frontier, Queues
 from puzzlewright.search.graph import NO_END
 from puzzlewright.search.graph_memory import TILE, Codebook, NodeStore, Path, Round, Workspace
 from puzzlewright.search.limits import Limits
 from puzzlewright.search.problem import Problem, plane_map
-from puzzlewright.search.variety import ESTIMATES
+from puzzlewright.search.variety import ACTIONS, CONTENTS, ESTIMATES
+from puzzlewright.search.walk_memory import Walks
+from puzzlewright.search.walking import find_walks
 from puzzlewright.wasm.image import Blobs, Image, write_image
 from puzzlewright.wasm.kernels import PageSearch
 
@@ -33,6 +38,9 @@ _TURN_WORK = 1 << 20
 """Between two looks at the clock."""
 _MOST_VARIANTS_TO_PRUNE = 2000
 """With more, a player would wait for the proofs each time that a level opens."""
+_TRIAL_NODES = 500
+_SET_UP = SetUp((*ESTIMATES.rankings[:2], *CONTENTS.rankings[1:]))
+"""A page has room for one set of nodes, so its queues are a mixture."""
 _PLAY_MOVE = 1
 """Its index in the table of functions, where `machine.js` puts it."""
 _BLANK = (State, Journal, NodeStore, Codebook, Round, Workspace, Frontier, Queues, Path, PageSearch)
@@ -47,9 +55,30 @@ def _shrink(state: State) -> None:
     state.tape = state.tape[:_MAX_DRAWS]
 
 
-def _new_search(played: Program, problem: Problem, planes: Int32s, halvings: int) -> PageSearch:
+def _new_budget() -> Budget:
+    return Budget(Limits(memory_limit=MAX_BYTES / MEGABYTE, threads=1))
+
+
+def _paying_walks(game: Game, board: Board, problem: Problem) -> Walks | None:
+    """Guessed, and tried on the level's first nodes."""
+    with suppress(LimitError, LimitReached):
+        lines = (
+            walking_lines(game.play(board))
+            if len(problem.program.variants) <= _MOST_VARIANTS_TO_PRUNE
+            else None
+        )
+        if lines is not None and (walks := find_walks(problem, lines)):
+            trial = BestFirst(problem, _new_budget(), ACTIONS, walks)
+            if not trial.step(_TRIAL_NODES, _TURN_WORK).is_final and trial.graph.do_walks_pay():
+                return find_walks(problem, lines)
+    return None
+
+
+def _new_search(
+    played: Program, problem: Problem, planes: Int32s, walks: Walks | None, halvings: int
+) -> PageSearch:
     """The room for states is halved so many times."""
-    search = BestFirst(problem, Budget(Limits(memory_limit=MAX_BYTES / MEGABYTE, threads=1)), ESTIMATES)
+    search = BestFirst(problem, _new_budget(), _SET_UP, walks)
     graph, frontier, store, round = (
         search.graph,
         search.frontier,
@@ -89,6 +118,7 @@ def _new_search(played: Program, problem: Problem, planes: Int32s, halvings: int
         search_planes=planes,
         max_state_words=most_words,
         max_nodes=MAX_STATES >> halvings,
+        action_round_size=ACTIONS.round_size if walks else 0,
     )
 
 
@@ -105,10 +135,11 @@ def search_image(game: Game, board: Board, blobs: Blobs) -> Image | None:
             problem, planes = problem.simplified()
         problem = problem.with_deadlocks()
     problem = replace(problem, most_board_bytes=_BOARD_BYTES).throttled(game.definition.prelude)
+    walks = _paying_walks(game, board, problem)
     # A large level leaves less room for states.
     for halvings in (0, 1, 3):
         try:
-            search = _new_search(program, problem, planes, halvings)
+            search = _new_search(program, problem, planes, walks, halvings)
         except OutOfMemory:
             break
         if write_image(search, Blobs(), _BLANK)["size"] <= MAX_BYTES:

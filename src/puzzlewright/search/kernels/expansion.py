@@ -89,7 +89,7 @@ def _expand_batch(round: Round, workspace: Workspace, batch: int, first_key: int
     count = min(round.lanes, round.node_count - first)
     filled, prefix_changes = first_lanes(count), state.tables.uses_chance or len(round.throttle)
     looks_back = not store.keeps_edges and not round.has_steps
-    unpack(round, workspace, round.nodes, first, count, len(round.moved_bits) > 0)
+    unpack(round, workspace, round.nodes, first, count, bool(round.is_in_actions))
     if looks_back:
         note_grandparents(round, workspace, first, count)
     for key in range(first_key, keys_end):

@@ -64,11 +64,13 @@ def most_new_nodes(round: Round) -> int:
 def _list_moves(round: Round) -> None:
     """If they fit, one turn of the engine plays all the keys of all the nodes."""
     count, keys = round.picked_count, round.store.key_count
-    round.has_steps = count * keys <= min(len(round.steps), len(round.nodes))
+    round.has_steps = count * keys <= min(len(round.steps), round.most_lanes)
     round.listing, round.node_count = count, count * keys if round.has_steps else count
-    for index in range(round.node_count if round.has_steps else 0):
-        key, node = divmod(index, count)
-        round.nodes[index], round.steps[index] = round.picked[node], 1 << COST_SHIFT | key << KEY_SHIFT
+    for key in range(keys if round.has_steps else 1):
+        for index in range(count):
+            round.nodes[key * count + index] = round.picked[index]
+        for index in range(count if round.has_steps else 0):
+            round.steps[key * count + index] = 1 << COST_SHIFT | key << KEY_SHIFT
 
 
 @inlined
@@ -77,7 +79,7 @@ def _begin(round: Round, workspace: Workspace) -> int:
         return Pause.TURN_OVER.value
     if not round.listing:
         round.first_block, round.lanes = 0, round.most_lanes
-        if len(round.moved_bits):
+        if round.is_in_actions:
             list_actions(round, workspace)
         else:
             _list_moves(round)
@@ -193,7 +195,7 @@ def trace(round: Round, workspace: Workspace, path: Path, header: int) -> bool:
     store = round.store
     while path.length < len(path.keys):
         key = header >> KEY_SHIFT & KEY_MASK
-        cell = (key >> KEY_BITS) - 1 if len(round.moved_bits) else -1
+        cell = (key >> KEY_BITS) - 1 if round.is_in_actions else -1
         path.keys[path.length] = key if cell < 0 else key & (1 << KEY_BITS) - 1
         path.length += 1
         if cell >= 0:

@@ -9,6 +9,8 @@ import { Searcher } from "./searcher.js";
 const TIME_LIMIT = 60_000;
 /** For the breadth-first search that comes first. A solution is watched to its end, so it may wait longer. */
 const SHORTEST_LIMITS = { hint: 400, stuck: 50, solution: 2_000 };
+/** Of the time, for the search in actions, which comes before that in moves. */
+const ACTION_SHARE = 1 / 6;
 /** For each earlier position that is tried. */
 const LOOK_BACK_LIMIT = 10_000;
 /** The seed that `known` solutions were found with. */
@@ -117,7 +119,12 @@ class Adviser {
     if (at >= 0) return { verdict: "solved", moves: moves.slice(at).join(""), shortest: false };
     if (play.again || play.exit) return qualified({ verdict: "unsolvable" }, play);
     let answer = await this.#searcher.search(play, { isBreadthFirst: true, timeLimit: shortestLimit });
-    if (answer.verdict === "unknown") answer = await this.#searcher.search(play, { timeLimit });
+    if (answer.verdict !== "unknown") return qualified(answer, play);
+    const deadline = performance.now() + timeLimit;
+    answer = await this.#searcher.search(play, { isInActions: true, timeLimit: timeLimit * ACTION_SHARE });
+    if (answer.verdict !== "solved" || !wins(play, splitSteps(answer.moves))) {
+      answer = await this.#searcher.search(play, { timeLimit: deadline - performance.now() });
+    }
     return qualified(answer, play);
   }
 

@@ -23,14 +23,22 @@ export class Searcher {
     this.#report = report;
   }
 
-  /** Searches on from a play, best first unless told otherwise. `timeLimit` is in milliseconds. */
-  async search(play, { isBreadthFirst = false, timeLimit }) {
+  /**
+   * Searches on from a play, best first and in moves unless told otherwise. `timeLimit` is in milliseconds.
+   * In actions the walks are a guess, so it proves nothing, and its solution may be false.
+   */
+  async search(play, { isBreadthFirst = false, isInActions = false, timeLimit }) {
     const level = this.#level;
     if (!level.search) return unknown("the level is too large to search in a page");
     if (timeLimit <= 0) return unknown("the time limit was reached");
     this.#machine?.reset();
     const machine = (this.#machine ??= await Machine.start(this.#solver, level, level.search));
     const search = machine.struct("PageSearch");
+    if (isInActions && !search.get("action_round_size")) return unknown("the level has no walks");
+    machine.struct("Round", search.get("round")).set("is_in_actions", Number(isInActions));
+    if (isInActions) {
+      machine.struct("Frontier", search.get("frontier")).set("round_size", search.get("action_round_size"));
+    }
     const workspace = machine.struct("Workspace", search.get("workspace"));
     const state = machine.struct("State", workspace.get("state"));
     const { bits, generator } = play.save();

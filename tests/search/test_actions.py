@@ -1,0 +1,78 @@
+"""Search in actions, as a proof and as a guess; and the turns of the searches that guess."""
+
+import pytest
+from support.crates import crates
+from support.tiny import tiny
+
+import puzzlewright as pw
+from puzzlewright.engine.replay import replay
+from puzzlewright.search import a_star, variety
+from puzzlewright.search.actions import walking_lines
+from puzzlewright.search.best_first import BestFirst
+from puzzlewright.search.budget import Budget
+from puzzlewright.search.problem import Problem
+from puzzlewright.search.walking import find_walks
+
+PUSH = "[> p | a] -> [> p | > a]"
+ROOMS = [
+    "p...... .*.*.*. ....... ....... .o.o.o.",
+    "p..#.... .*.#.*.. ........ ..*.##.. o..o..#o",
+    "o......o ..*..*.. ...##... ..*p.... o.......",
+]
+
+
+def finished(search):
+    while not (found := search.step(work=1 << 20)).is_final:
+        pass
+    return found
+
+
+@pytest.mark.parametrize("room", ROOMS)
+def test_a_proof_in_actions_counts_moves(room):
+    game = pw.loads(crates(room))
+    plain, found = pw.solve(game, strategy="bfs", prune=False), pw.solve(game, threads=1)
+    assert (found.length, found.shortest) == (plain.length, True)
+    assert replay(game, 1, found.moves).won and 4 * found.expanded < plain.expanded
+
+
+def test_a_solution_too_long_for_a_header_is_proved_breadth_first(monkeypatch):
+    game = pw.loads(crates(ROOMS[0]))
+    monkeypatch.setattr(a_star.AStar, "is_past_reach", True)
+    found = pw.solve(game, threads=1)
+    assert found.shortest and found.length == pw.solve(game, strategy="bfs").length
+
+
+def test_a_guess_walks_past_a_rule_that_marks_every_step():
+    rules = f"[p] -> [p x]; {PUSH}; late [x] -> []"
+    play = tiny(rules, "p......./.a..a.../......../.....t.t", wins="all t on a; no x").load().play()
+    problem, budget = Problem.from_play(play), Budget(pw.Limits(threads=1))
+    guessed = find_walks(problem, walking_lines(play))
+    found = finished(BestFirst(problem, budget, variety.ACTIONS, guessed))
+    assert play.is_won_by(pw.parse_moves(found.solution))
+    assert guessed.places > 10 * guessed.nodes
+
+
+def test_a_false_solution_of_a_guess_is_dropped(monkeypatch):
+    """The fuse burns with each move, which the guess overlooks."""
+    fuse = "[> p] [b] -> [> p] [c]; late right [c | no wall] -> [ | b]; late [c] [p] -> [c] []"
+    play = tiny(fuse, "p.......t/#########/b....####", wins="some p on t").load().play()
+    monkeypatch.setattr(variety, "SCHEDULE", ((0, variety.ACTIONS),))
+    monkeypatch.setattr(variety.Variety, "_walking", frozenset(range(1000)))
+    problem, budget = Problem.from_play(play), Budget(pw.Limits(threads=1))
+    walks = find_walks(problem, frozenset(range(1000)))
+    assert finished(BestFirst(problem, budget, variety.ACTIONS, walks)).solution == "R" * 8
+    search = variety.Variety(problem, play, budget)
+    while not (found := search.step()).is_final:
+        pass
+    assert (found.solution, found.is_exhausted) == (None, False)
+
+
+@pytest.mark.parametrize("set_up", [set_up for _, set_up in variety.SCHEDULE])
+def test_each_set_up_solves_alone_through_its_restarts(set_up):
+    play = pw.loads(crates(ROOMS[1])).play()
+    problem = Problem.from_play(play).with_deadlocks()
+    walks = find_walks(problem) if set_up.is_in_actions else None
+    search = BestFirst(problem, Budget(pw.Limits(threads=1)), set_up._replace(first_run=20_000), walks)
+    while not (found := search.step(work=10_000)).is_final:
+        pass
+    assert play.is_won_by(pw.parse_moves(found.solution))
