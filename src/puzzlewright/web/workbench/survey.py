@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import AsyncIterator, Mapping
-from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache, partial
 from typing import NamedTuple
@@ -97,11 +96,13 @@ async def survey(
         for level in order if seconds > TIME_LIMITS[0] else ():
             if level in unrated and level in solutions:
                 work = partial(_rate, file, edition, level, solutions[level], seconds)
-                with suppress(InputError):
+                try:
                     rating = await searches.run(work, in_background=True)
-                    if rating.is_final:
-                        unrated.remove(level)
-                    yield rating
+                except InputError:
+                    rating = LevelRating(level, None, (), is_final=True)
+                if rating.is_final:
+                    unrated.remove(level)
+                yield rating
 
 
 @lru_cache(maxsize=4)

@@ -57,7 +57,10 @@ export class Suggestions extends Emitter {
       const onchange = (event) => this.#wishes.set(need, event.target.checked);
       return element("label", {}, element("input", { type: "checkbox", value: need, name: isMechanic ? "mechanics" : "needs", checked, onchange }), need);
     };
-    fill(this.#needs, needs.length > 0 && element("span", { class: "quiet" }, "Essential"), [...new Map(needs.toReversed().map((own) => [own.need, own])).values()].reverse().map(box));
+    // A label can be both a mechanic and a recorded need. What the board has comes first.
+    const distinct = needs.filter((own, index) => needs.findIndex(({ need }) => need === own.need) === index);
+    distinct.sort((one, other) => Boolean(other.needed) - Boolean(one.needed));
+    fill(this.#needs, needs.length > 0 && element("span", { class: "quiet" }, "Essential"), distinct.map(box));
   }
 
   /** For another level. */

@@ -109,8 +109,10 @@ export class Verdicts {
     this.#rows.forEach((row, index) => this.#drawRow(index, row, hardest));
     const solved = this.#rows.filter(({ finding }) => finding?.verdict === "solved").length;
     const isSearching = this.#rows.some(({ finding }) => !finding?.is_final);
+    const isRated = ({ finding, rating }) => finding?.verdict !== "solved" || (rating?.revision === this.#edition.revision && rating.is_final);
+    const activity = isSearching ? ", searching…" : this.#rows.every(isRated) ? "" : ", rating…";
     const proviso = this.#edition.uses_chance ? " on seed 1" : "";
-    this.#summary.textContent = `${solved} of ${this.#rows.length} solved${proviso}${isSearching ? ", searching…" : ""}`;
+    this.#summary.textContent = `${solved} of ${this.#rows.length} solved${proviso}${activity}`;
   }
 
   #drawRow(index, { finding: fresh, earlier, rating: latest }, hardest) {
@@ -119,7 +121,7 @@ export class Verdicts {
     const isOpen = !finding || (finding.verdict === "unknown" && !finding.is_final);
     const tone = finding?.verdict === "solved" ? "" : finding?.verdict === "unsolvable" ? "bad" : "quiet";
     // A rating of the version before stays, dimmed, so that the list does not flicker with each save.
-    const rating = finding?.verdict === "solved" ? latest : null;
+    const rating = finding?.verdict === "solved" && latest?.difficulty !== null ? latest : null;
     const isRated = rating?.revision === this.#edition.revision;
     const bar = element("span", { class: "length-bar" });
     bar.style.width = `${(100 * (rating?.difficulty ?? 0)) / hardest}%`;
