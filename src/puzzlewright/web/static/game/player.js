@@ -2,18 +2,16 @@
 
 import { byId } from "../common/dom.js";
 import { Emitter } from "../common/emitter.js";
-import { RETURN } from "../engine/play.js";
 import { Attempt } from "./attempt.js";
 import { Autosave } from "./autosave.js";
 import { Cover } from "./cover.js";
-import { ACTION, AGAIN, RESTART, TICK, UNDO, goesBack } from "./moves.js";
+import { Journey } from "./journey.js";
+import { AGAIN, RESTART, TICK, UNDO, goesBack } from "./moves.js";
 import { film, newPosition, openPlay, resume } from "./position.js";
 import { Progress } from "./progress.js";
 import { following, introduction, landing } from "./route.js";
-import { showMessage, showNotice, showPauseMenu, showTitleMenu } from "./text-screens.js";
+import { showNotice } from "./text-screens.js";
 
-const LEAVE_TITLE_MS = 300;
-const CLOSE_MESSAGE_MS = 150;
 const AFTER_WIN_MS = 500;
 const TITLE = -1;
 
@@ -34,19 +32,19 @@ export class Player extends Emitter {
   #host;
   #speaker;
   #autosave = new Autosave(this);
-  #cover = new Cover();
+  #journey = new Journey(this);
+  #cover;
   #screen = TITLE;
   /** The position that is being opened. */
   #opening = null;
-  /** After "New game" each level opens at its start, and not where it was left. */
-  #isNewGame = false;
-  /** Under `allow_undo_level`, the positions in which levels were left, for Undo to go back to. */
-  #levelsLeft = [];
 
   constructor(host, speaker) {
     super();
     this.#host = host;
     this.#speaker = speaker;
+    this.#cover = new Cover(speaker);
+    this.#cover.on("screen", () => this.emit("screen"));
+    this.#cover.on("faded", () => this.#opening || this.#pressTypedAhead());
   }
 
   get level() {
@@ -82,13 +80,13 @@ export class Player extends Emitter {
 
   /** Whether a message from a rule, or the pause menu, is covering the board. */
   get isInterrupted() {
-    return Boolean(this.attempt && (this.#cover.afterMessage || this.#cover.menu));
+    return Boolean(this.attempt && (this.#cover.message || this.#cover.menu));
   }
 
   /** All that `start` needs to come back here after a reload of the page. */
   get place() {
-    const ways = { movesBookmark: this.#autosave.movesBookmark, isNewGame: this.#isNewGame };
-    if (this.attempt?.play.won && !this.isDraft) return { screen: this.#following() ?? TITLE, position: this.#wayBack(), ...ways };
+    const ways = { movesBookmark: this.#autosave.movesBookmark, isNewGame: this.#journey.isNewGame };
+    if (this.attempt?.play.won && !this.isDraft) return { screen: this.#following() ?? TITLE, position: this.#journey.backFrom(this.position), ...ways };
     return { screen: this.#screen, position: this.#opening ?? this.position, ...ways };
   }
 
@@ -106,7 +104,7 @@ export class Player extends Emitter {
   }
 
   start({ screen = TITLE, position = null, movesBookmark = false, isNewGame = false } = {}) {
-    [this.#autosave.movesBookmark, this.#isNewGame] = [movesBookmark, isNewGame];
+    this.#setOut({ movesBookmark, isNewGame });
     if (position) this.#reopen(position);
     // The bookmark follows a screen through an edit, which its index does not.
     else if (screen !== TITLE) this.#enter((movesBookmark && this.progress.bookmark) || screen);
@@ -120,30 +118,18 @@ export class Player extends Emitter {
   }
 
   press(move, isRepeat = false) {
-    const cover = this.#cover;
     if (this.isSuspended) return;
     if (goesBack(move) && !isRepeat) this.unpause();
-    if (!this.#opening && !cover.isShowing) return this.attempt?.press(move, isRepeat);
+    if (!this.#opening && !this.#cover.isShowing) return this.attempt?.press(move, isRepeat);
     if (isRepeat) return;
-    if (this.#opening) cover.typedAhead.push(move);
-    else if (cover.isLeaving) this.attempt?.play.won || cover.typeAhead(move);
-    else if (cover.menu) cover.menu.press(move);
-    else if (cover.closesOn(move, this.isInterrupted)) {
-      this.closeMessage();
-      if (move !== ACTION) cover.typeAhead(move);
-    }
-  }
-
-  closeMessage() {
-    if (this.#cover.isLeaving) return;
-    this.#speaker.play(this.game.sounds.closemessage);
-    this.#fade(CLOSE_MESSAGE_MS, this.#cover.afterMessage);
+    if (this.#opening) this.#cover.typedAhead.push(move);
+    else this.#cover.press(move, this.isInterrupted);
   }
 
   /** Closes what covers the board; or else leaves for the pause menu, the level select or the title. */
   escape() {
     const { enable_pause: canPause, level_select: hasLevelSelect } = this.game.prelude;
-    if (this.isInterrupted) return this.#cover.menu ? this.unpause() : this.closeMessage();
+    if (this.isInterrupted) return this.#cover.menu ? this.unpause() : this.#cover.closeMessage();
     if (this.isDraft) return;
     if (canPause && this.isPlaying) this.#pause();
     else if (hasLevelSelect && this.#screen !== TITLE) this.emit("choose");
@@ -156,7 +142,6 @@ export class Player extends Emitter {
 
   showTitle(sound = "titlescreen") {
     this.#leave(TITLE);
-    this.#levelsLeft = [];
     this.#speaker.play(this.game.sounds[sound]);
     this.#drawTitle();
   }
@@ -170,20 +155,18 @@ export class Player extends Emitter {
   async returnTo(level) {
     if (level === this.level && this.isPlaying && !this.isDraft) return;
     this.keep();
-    await this.open(this.progress.latest(level) ?? newPosition(level));
+    await this.open(this.#journey.into(level, false));
   }
 
   /** Opens a position that the player chose. */
   open(position) {
-    this.#autosave.movesBookmark = this.#isNewGame = false;
-    this.#levelsLeft = [];
+    this.#setOut();
     return this.#play(position);
   }
 
   /** Shows the messages before a level, and then the level. */
   introduce(level) {
-    this.#autosave.movesBookmark = this.#isNewGame = false;
-    this.#levelsLeft = [];
+    this.#setOut();
     this.#enter(introduction(this.game, level), { isAfresh: true });
   }
 
@@ -212,46 +195,39 @@ export class Player extends Emitter {
   }
 
   #drawTitle() {
-    const choice = (go) => () => {
-      if (this.#cover.isLeaving) return;
-      this.#speaker.play(this.game.sounds.startgame);
-      this.#cover.menu = null;
-      this.#fade(LEAVE_TITLE_MS, go);
-    };
-    this.#cover.menu = showTitleMenu(this.game, {
-      goOn: this.progress.bookmark !== null && choice(() => this.#continue()),
-      startOver: choice(() => this.#newGame()),
-      choose: () => this.emit("choose"),
-    });
-    this.#show("title");
+    const goOn = this.progress.bookmark !== null && (() => this.#continue());
+    this.#cover.showTitle(this.game, { goOn, startOver: () => this.#newGame(), choose: () => this.emit("choose") });
   }
 
   #pause() {
     this.attempt.setPaused(true);
-    this.#speaker.play(this.game.sounds.pausescreen);
-    this.#cover.menu = showPauseMenu(this.attempt.scene.game, this.level, {
+    this.#cover.showPause(this.scene.game, this.level, {
       resume: () => this.unpause(),
       restart: () => this.press(RESTART),
       choose: () => this.emit("choose"),
       leave: () => this.showTitle(),
     });
-    this.#show("pause");
+  }
+
+  #setOut({ movesBookmark = false, isNewGame = false } = {}) {
+    this.#autosave.movesBookmark = movesBookmark;
+    this.#journey = new Journey(this, isNewGame);
   }
 
   #continue() {
     const { bookmark } = this.progress;
     if (bookmark === null) return this.#newGame();
-    [this.#autosave.movesBookmark, this.#isNewGame] = [true, false];
+    this.#setOut({ movesBookmark: true });
     this.#enter(this.game.prelude.continue_is_level_select ? null : bookmark);
   }
 
   #newGame() {
-    [this.#autosave.movesBookmark, this.#isNewGame] = [this.progress.bookmark === null, true];
+    this.#setOut({ movesBookmark: this.progress.bookmark === null, isNewGame: true });
     this.#enter(0);
   }
 
   /** Goes to a screen, or with null to the picker. A level opens where it was left, unless `isAfresh`. */
-  #enter(target, { isAfresh = this.#isNewGame } = {}) {
+  #enter(target, { isAfresh } = {}) {
     if (target === null) {
       this.showTitle();
       return this.emit("choose");
@@ -260,35 +236,28 @@ export class Player extends Emitter {
     const { level, message } = this.game.screens[index] ?? {};
     this.keep();
     if (index > 0) this.#autosave.onScreen(index);
-    if (level) return this.#play((isAfresh ? null : this.progress.latest(level)) ?? newPosition(level));
+    if (level) return this.#play(this.#journey.into(level, isAfresh));
     if (message === undefined) return this.showTitle("endgame");
     this.#leave(index);
-    this.#showMessage(message, () => this.#enter(this.#following(), { isAfresh }));
+    this.#cover.showMessages(this.game, [message], () => this.#enter(this.#following(), { isAfresh }));
   }
 
   #following() {
     return following(this.game, this.#screen, (level) => this.progress.isWon(level));
   }
 
-  /** In a level that a link led to, the position that a win returns to. */
-  #wayBack() {
-    const { from } = this.attempt.origin;
-    const level = from && this.progress.find(from);
-    return level ? { ...from, level, steps: from.steps + RETURN } : null;
-  }
-
   /** Comes back to a position after an edit or a reload. The moves of a level that is gone go nowhere. */
   #reopen(position) {
     const level = this.progress.nearest(position);
     if (position.draft || this.progress.find(position)) this.#play({ ...position, level }, { isReopened: true });
-    else this.#play(this.progress.latest(level) ?? newPosition(level));
+    else this.#play(this.#journey.into(level, false));
   }
 
   /** A position that `isReopened` was in play a moment ago: it makes no sound, and its board stays meanwhile. */
   async #play(position, { isReopened = false, isReturn = false } = {}) {
     const { game } = this;
     if (!isReopened) this.#leave(game.levels[position.level - 1].screen);
-    if (!this.attempt) this.#show("loading");
+    if (!this.attempt) this.#cover.show("loading");
     this.attempt?.setPaused(true);
     const opening = (this.#opening = { ...position });
     let arrived;
@@ -298,7 +267,7 @@ export class Player extends Emitter {
       if (opening !== this.#opening) return;
       this.attempt = null;
       showNotice("This level cannot be opened.", error.message);
-      return this.#show("notice");
+      return this.#cover.show("notice");
     }
     if (opening !== this.#opening) return;
 
@@ -323,43 +292,32 @@ export class Player extends Emitter {
     if (won && !this.isDraft) this.#onWin();
     else if (turn.checkpoint) this.keep();
     this.emit("turn", { step, won, again, changed: turn.changed });
-    if ((won || exit) && this.game.prelude.allow_undo_level && !this.isDraft) this.#levelsLeft.push(this.position);
+    if ((won || exit) && !this.isDraft) this.#journey.leave(this.position);
+    const undone = step === UNDO && !turn.changed && this.#journey.undo();
     if (exit) this.#onExit(exit);
-    else if (step === UNDO && !turn.changed && this.#levelsLeft.length > 0) this.#undoLevel();
-    else if (turn.messages.length > 0) this.#showRuleMessages(turn.messages);
+    else if (undone) this.#play(undone);
+    else if (turn.messages.length > 0) this.#interrupt(turn.messages);
     else if (!step && this.isInterrupted) this.emit("screen");
     else if (!step || won) this.#showBoard();
   }
 
   #onWin() {
     this.progress.addWin(this.position, this.attempt.play.count);
-    if (!this.#wayBack()) this.#autosave.onScreen(this.#following() ?? this.#screen);
+    if (!this.#journey.backFrom(this.position)) this.#autosave.onScreen(this.#following() ?? this.#screen);
   }
 
   #goOnAfterWin() {
-    const wayBack = this.#wayBack();
+    const wayBack = this.#journey.backFrom(this.position);
     if (wayBack) this.#play(wayBack, { isReturn: true });
     else this.#enter(this.#following());
   }
 
-  /** A position is resumed short of the move that ended it. */
-  #undoLevel() {
-    const position = this.#levelsLeft.pop();
-    const level = this.progress.find(position);
-    if (level) this.#play({ ...position, level });
-  }
-
-  #followLink(screen) {
-    const { level } = this.game.screens[screen];
-    if (level) this.#play({ ...(this.progress.latest(level) ?? newPosition(level)), from: this.position });
-    else this.#enter(screen);
-  }
-
   /** A rule has said `goto`, `link` or `quit`. */
   async #onExit({ by, screen }) {
+    const level = this.game.screens[screen]?.level;
     if (this.isDraft) this.emit("trouble", `This move leaves the level by ${by}.`);
-    else if (by === "goto") this.#cover.wait(0, () => this.#enter(screen, { isAfresh: true }));
-    else if (by === "link") this.#cover.wait(0, () => this.#followLink(screen));
+    else if (by === "link" && level) this.#cover.wait(0, () => this.#play({ ...this.#journey.into(level), from: this.position }));
+    else if (by !== "quit") this.#cover.wait(0, () => this.#enter(screen, { isAfresh: true }));
     else if (this.game.prelude.enable_pause) {
       await this.#play(this.position, { isReopened: true });
       if (this.isPlaying) this.#pause();
@@ -367,28 +325,15 @@ export class Player extends Emitter {
     else this.showTitle();
   }
 
-  #showRuleMessages([first, ...rest]) {
+  #interrupt(messages) {
     this.attempt.setPaused(true);
-    this.#showMessage(first, () => (rest.length > 0 ? this.#showRuleMessages(rest) : this.#showBoard()));
+    this.#cover.showMessages(this.scene.game, messages, () => this.#showBoard());
   }
 
   #showBoard() {
-    this.#cover.afterMessage = this.#cover.menu = null;
-    this.#show("level");
+    this.#cover.showBoard();
     if (!this.attempt?.play.won) this.attempt?.setPaused(this.isSuspended || Boolean(this.#opening));
     else if (!this.isDraft) this.#cover.wait(AFTER_WIN_MS, () => this.#goOnAfterWin());
-  }
-
-  #showMessage(text, afterwards) {
-    this.#cover.afterMessage = afterwards;
-    this.#speaker.play(this.game.sounds.showmessage);
-    showMessage(this.attempt?.scene.game ?? this.game, text);
-    this.#show("message");
-  }
-
-  #fade(milliseconds, next) {
-    byId("stage").toggleAttribute("data-leaving", true);
-    this.#cover.wait(milliseconds, next, () => this.#opening || this.#pressTypedAhead());
   }
 
   #pressTypedAhead() {
@@ -402,11 +347,5 @@ export class Player extends Emitter {
     if (this.attempt && !this.attempt.origin.draft) this.lastPosition = this.attempt.origin;
     this.attempt = this.#opening = null;
     [this.#screen, this.#autosave.isTouched] = [screen, false];
-  }
-
-  #show(kind) {
-    byId("stage").toggleAttribute("data-leaving", false);
-    byId("stage").dataset.screen = kind;
-    this.emit("screen");
   }
 }
