@@ -96,6 +96,7 @@ class Editor(LanguageClient):
 async def started(*flags):
     editor = Editor()
     await editor.start_io(sys.executable, "-m", "puzzlewright", "lsp", *flags)
+    log = asyncio.ensure_future(editor._server.stderr.read())
     abilities = types.ClientCapabilities(
         text_document=types.TextDocumentClientCapabilities(code_lens=types.CodeLensClientCapabilities())
     )
@@ -104,6 +105,8 @@ async def started(*flags):
     await editor.shutdown_async(None)
     editor.exit(None)
     await editor.stop()
+    if logged := (await log).decode():
+        print(f"The server logged {len(logged):,} characters, starting:\n{logged[:2000]}")
 
 
 def position_of(text, offset):

@@ -29,8 +29,7 @@ _Answer = Callable[[Document, Reading, Any], object]
 
 
 def serve(time_limit: float, has_lenses: bool) -> None:
-    # pygls warns of each request that is cancelled, which is how editors normally work.
-    logging.basicConfig(level=logging.ERROR)
+    logging.getLogger("pygls.protocol.json_rpc").addFilter(_is_fault)
     # A message passes between threads several times, and would wait 5 ms each time for a compile to yield.
     sys.setswitchinterval(0.0005)
     session = EditorSession(time_limit, has_lenses)
@@ -39,6 +38,12 @@ def serve(time_limit: float, has_lenses: bool) -> None:
         _add_language(session)
         _add_solver(session, links)
         session.start_io()
+
+
+def _is_fault(record: logging.LogRecord) -> bool:
+    """pygls logs each request that is cancelled or refused, though both are routine."""
+    is_refusal = record.exc_info and isinstance(record.exc_info[1], JsonRpcException)
+    return record.levelno >= logging.ERROR and not is_refusal
 
 
 def _answers(
