@@ -155,7 +155,7 @@ def _suggest(game: Game, board: Board, request: SuggestRequest, limits: Limits, 
 def _fill(game: Game, request: FillRequest, limits: Limits, report: Reporting) -> None:
     judged, told = 0, -1
 
-    def offers(levels: Sequence[design.Level]) -> list[Fields]:
+    def offers(levels: "Sequence[design.GeneratedLevel]") -> list[Fields]:
         return [
             {**_offer(own.board, own.moves, own.shortest, own.difficulty), "essential": list(own.essential)}
             for own in levels
