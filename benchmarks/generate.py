@@ -40,16 +40,12 @@ def median_rating(game: pw.Game, most: int) -> float:
     return statistics.median(rating(game, level + 1) for level in sampled(range(len(game.levels)), most))
 
 
-def check(game: pw.Game, level: design.Level) -> None:
+def check(game: pw.Game, level: design.GeneratedLevel) -> None:
     board = game.parse_board(level.rows)
     assert level.shortest
     assert pw.solve(game, board, **PLAIN).length == level.length, level.rows
-    for name, lines in design.find_mechanics(game).items():
-        verdict = pw.solve(without_lines(game, lines), board, **PLAIN).verdict
-        assert verdict in ("unknown", "unsolvable" if name in level.essential else "solved"), (
-            name,
-            level.rows,
-        )
+    for lines in level.essential.values():
+        assert pw.solve(without_lines(game, lines), board, **PLAIN).verdict == "unsolvable", level.rows
     checked.append({"game": game.name, **level.as_json()})
 
 

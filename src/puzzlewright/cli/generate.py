@@ -29,7 +29,7 @@ from puzzlewright.cli.terminal import (
 from puzzlewright.errors import InputError
 
 if TYPE_CHECKING:
-    from puzzlewright.design import GenerateProgress, Level
+    from puzzlewright.design import GeneratedLevel, GenerateProgress
     from puzzlewright.engine import Game
     from puzzlewright.search import Limits
 
@@ -214,13 +214,13 @@ def _make_data_set(
     return total
 
 
-def _measures(level: Level) -> str:
+def _measures(level: GeneratedLevel) -> str:
     essential = f", essential {' '.join(level.essential)}" if level.essential else ""
     return f"difficulty {level.difficulty}, {counted(level.length, 'move')}{essential}: {level.moves}"
 
 
 def _summary(
-    levels: Sequence[Level], last: GenerateProgress, count: int | None, wishes: dict[str, Any]
+    levels: Sequence[GeneratedLevel], last: GenerateProgress, count: int | None, wishes: dict[str, Any]
 ) -> list[str]:
     words = [f"Judged {counted(last.judged, 'board')} in {last.seconds:.1f} s."]
     if len(levels) < (count or 1):

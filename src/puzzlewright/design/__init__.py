@@ -2,8 +2,8 @@
 
 from puzzlewright.design.dead_ends import dead_cells
 from puzzlewright.design.generation import (
+    GeneratedLevel,
     GenerateProgress,
-    Level,
     NoLevelError,
     generate,
     level_key,
@@ -18,8 +18,8 @@ from puzzlewright.design.variation import Variation, VaryProgress, vary
 
 __all__ = [
     "GenerateProgress",
+    "GeneratedLevel",
     "KeyMove",
-    "Level",
     "NeedCheck",
     "NoLevelError",
     "Piece",

@@ -24,13 +24,13 @@ Topics: TypeAlias = frozenset[str]
 
 _FRESH, _EXPLORING = 0.1, 0.35
 """The shares of the batches that have no parent, and that start from any set of mechanics."""
-_HARDEST = 6
+_HARDEST, _KEPT = 6, 0.75
 _BORROWING, _LEAD = (0.15, 0.3), 1.2
 """The share of the time after which it borrows, with no level and with some, unless it has this lead."""
 
 
 class Archive(Breeder):
-    closing_share = 0.35
+    closing_share = 0.25
 
     def __init__(
         self,
@@ -62,7 +62,7 @@ class Archive(Breeder):
             families[level.topics].append(level)
         self._borrow_if_behind(bool(families))
         if draw < (_FRESH if len(families) > 1 else 2 * _FRESH):
-            return Pick(None, explores=bool(families))
+            return Pick(None, explores=bool(families) and rng.random() < 0.5)
         if draw > _FRESH + _EXPLORING or not families:
             return Pick(self._hardest.pick(rng))
         topics = min(
@@ -81,15 +81,17 @@ class Archive(Breeder):
 
     def would_take(self, candidate: Candidate, pick: Pick) -> bool:
         is_climbing = pick.member in self._hardest.members and not pick.explores
-        return not is_climbing or self._hardest.would_take(candidate) or self._rng.random() < 0.15
+        return not is_climbing or self._hardest.would_take(candidate) or self._rng.random() < 0.3
 
     def offer(self, candidate: Candidate, pick: Pick) -> None:
         self._hardest.offer(candidate)
-        if not self._fits(candidate):
-            return
-        self.essential |= candidate.essential
         # A reduction mostly closes the long way round a mechanic.
         candidate.topics = candidate.bearing
+        if not candidate.is_proved and pick.member:
+            candidate.topics &= pick.member.topics
+        if not self._fits(candidate):
+            return
+        self.essential |= candidate.essential if candidate.is_proved else set()
         cell = self._elites[candidate.topics, grade(candidate.difficulty)]
         self._uses.update(() if cell else candidate.topics)
         alike = [other for other in cell if other.idea == candidate.idea or other.is_like(candidate)]
@@ -102,14 +104,19 @@ class Archive(Breeder):
         plan = self._plan([*dict.fromkeys([*self._reduced, *self._unreduced(), *hardest])])
         plan = [level for level in plan if not level.is_reduced]
         # The hardest takes the longest, and must not be left until the time is up.
-        is_hardest_due = self._share_spent() > 1 - self.closing_share and len(self.course) > 1
+        is_hardest_due = plan and self.course and plan[-1].difficulty > _LEAD * self.course[-1].difficulty
+        is_hardest_due = is_hardest_due or (self.course and self._share_spent() > 1 - self.closing_share)
         return plan[-1 if is_hardest_due else 0] if plan else None
 
     def settle(self, candidate: Candidate, reduced: Candidate | None) -> None:
-        self._hardest.discard(candidate)
         if candidate in (cell := self._elites[candidate.topics, grade(candidate.difficulty)]):
             cell.remove(candidate)
-        if reduced:
+        # A level needs its spare room to grow in. But if its spare pieces were what made it hard, it goes.
+        candidate.is_reduced = True
+        if not reduced or reduced.difficulty < _KEPT * candidate.difficulty:
+            self._hardest.discard(candidate)
+        if reduced and reduced.difficulty < _KEPT * candidate.difficulty:
+            reduced.topics = reduced.bearing
             self._hardest.offer(reduced)
         if reduced and self._fits(reduced):
             self._reduced.append(reduced)
@@ -146,7 +153,12 @@ class Archive(Breeder):
         # A bare walk is a level only in a game that has nothing else.
         levels = [level for level in levels if level.topics or level.assessment.actions > 1] or levels
         teaches = self._low <= 0 and self._high == math.inf
-        return plan_course(levels, self._count or course_length(levels), teaches=teaches)
+        return plan_course(
+            levels,
+            self._count or course_length(levels),
+            teaches=teaches,
+            may_tie=bool(self._judge.game.definition.labels),
+        )
 
 
 def _clutter(level: Candidate) -> float:

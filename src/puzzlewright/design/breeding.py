@@ -17,6 +17,8 @@ PATIENCE = 30
 """So many batches that gain nothing show that none will."""
 _RESIZING, _NEW_KINDS, _MENDING = 0.1, 0.4, 0.6
 """How often a batch changes the board's size, may bring in other pieces, or adds what the parent lacks."""
+_FEW_STATES = 500
+"""A level with fewer has too little in it to be hard, and is changed more."""
 _FAR_BOARDS, _FAR_STATES = 4, 3
 """The far positions that make a batch, and the states searched for them, for each of the parent's."""
 
@@ -46,8 +48,10 @@ class Breeder:
         kit = layouts.lacking(board, mechanic) if pick.mechanic or mends else ()
         if not kit and not pick.explores and (boards := self._farthest(parent)):
             return boards
-        resizes = mends if criteria.size not in (None, size_of(board)) else rng.random() < _RESIZING
-        if resizes and not kit and (boards := layouts.resized(board)):
+        is_cramped = parent.result.expanded < _FEW_STATES
+        resizes = rng.random() < _RESIZING * (1 + is_cramped)
+        resizes = mends if criteria.size not in (None, size_of(board)) else resizes
+        if resizes and not kit and (boards := layouts.resized(board, is_cramped)):
             return boards
         kinds = [piece for name in focus for piece in layouts.pieces_of[name]]
         kinds += rng.sample(layouts.kinds, bool(layouts.kinds))
@@ -59,6 +63,7 @@ class Breeder:
             touched=parent.touched,
             kinds=kinds if parent.shortfall or rng.random() < _NEW_KINDS else (),
             room=max(0, criteria.most_pieces - parent.pieces),
+            is_bold=is_cramped and rng.random() < 0.5,
         )
         return [changes.child(kit) for _ in range(count)]
 

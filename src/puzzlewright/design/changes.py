@@ -11,7 +11,7 @@ from puzzlewright.language.rules import ObjectSet, members
 
 _ON_THE_PATH = 0.6
 """How often a change is aimed at the solution's own cells. Elsewhere it mostly changes nothing."""
-_ONE_MORE, _MOST_CHANGES = 0.4, 4
+_ONE_MORE, _MOST_CHANGES = 0.4, 6
 _TRIES, _CLOSE = 12, 0.75
 
 
@@ -28,8 +28,13 @@ class Changes:
         touched: int = 0,
         kinds: Iterable[ObjectSet] = (),
         room: float = 0,
+        is_bold: bool = False,
     ) -> None:
-        """The solution has `touched` some cells. There is `room` for more of its pieces, or of `kinds`."""
+        """The solution has `touched` some cells. There is `room` for more of its pieces, or of `kinds`.
+
+        Bold changes are more at a time, and add more than they take away.
+        """
+        self._one_more = 0.75 if is_bold else _ONE_MORE
         self._conventions, self._board, self._rng, self._room = conventions, board, rng, room
         self._roles, self._grid = roles, grid = conventions.roles, Grid.of(board)
         self._totals = conventions.totals(board)
@@ -54,8 +59,8 @@ class Changes:
             self._move_piece: 5 * has_pieces,
             self._swap_cells: 1.5,
             self._add_wall: 3 * has_walls,
-            self._remove_wall: 2 * has_walls,
-            self._add_group: 2 * has_groups,
+            self._remove_wall: (5 if is_bold else 2) * has_walls,
+            self._add_group: (6 if is_bold else 2) * has_groups,
             self._remove_group: 0.7 * has_groups,
             self._replace_group: 0.7 * (len(self._groups) > 1),
             self._replace_player: 0.2 * (len(self._players) > 1),
@@ -67,7 +72,7 @@ class Changes:
         self._edit, self._added, wanted = {}, 0, int(not kit)
         if kit and not (self._free and self._place(kit)):
             return None
-        while self._rng.random() < _ONE_MORE and wanted < _MOST_CHANGES:
+        while self._rng.random() < self._one_more and wanted < _MOST_CHANGES:
             wanted += 1
         for _ in range(_TRIES if self._free and wanted else 0):
             if self._attempt(self._rng.choice(self._choices)) and not (wanted := wanted - 1):

@@ -1,6 +1,6 @@
 """What a game's levels have in common, so that new ones look like the author's.
 
-- A *border* of walls, if hardly any cell on the levels' edges is floor.
+- A *border* of walls, if most cells on the levels' edges are walls, and hardly any floor.
 - A *garden*: every level is one rectangle in a surround of floor, on which only the player starts.
 - *Counts*: of the players, of each piece, and of two pieces that come in equal numbers.
 - *Supports*: what a piece always has on one side, where that is too regular to be chance, or where a rule
@@ -58,7 +58,8 @@ class Conventions:
             {*self.in_levels, *(piece for cell in roles.drawn for piece in roles.pieces(cell))}
         )
         rim = [level.cells[index] for level in self.levels for index in Grid.of(level).edge]
-        self.has_border = roles.wall is not None and sum(map(roles.is_floor, rim)) <= 0.15 * len(rim)
+        walls, floors = (sum(map(test, rim)) for test in (roles.is_wall, roles.is_floor))
+        self.has_border = roles.wall is not None and floors <= 0.15 * len(rim) and 2 * walls >= len(rim)
         self._on_edge = {cell for cell in rim if roles.pieces(cell)}
         self.garden = self._find_garden()
         """The cell that fills it."""
@@ -81,8 +82,10 @@ class Conventions:
 
     def allows(self, board: Board, totals: list[int], edit: Edit) -> bool:
         """Whether the edit breaks nothing that the board keeps."""
-        cells, changes = board.cells, dict[int, int]()
+        cells, changes, grid = board.cells, dict[int, int](), Grid.of(board)
         for index, cell in edit.items():
+            if self.has_border and index in grid.edge and not self.roles.is_floor(cells[index]):
+                return False
             for number, weight in self._terms(cell):
                 changes[number] = changes.get(number, 0) + weight
             for number, weight in self._terms(cells[index]):
@@ -95,7 +98,6 @@ class Conventions:
                 return False
         if not self._supports:
             return True
-        grid = Grid.of(board)
         near = {*edit, *(other for index in edit for other in grid.neighbours(index))}
         return all(
             self._is_supported(grid, cells, edit, index)
@@ -234,10 +236,10 @@ class Conventions:
                 for piece in (piece for piece in self.kinds if piece & thing):
                     supports[piece, int(Movement.DOWN)] = beneath | self._wall | self._edge
             for run in (run for bracket in variant.brackets for run in bracket):
-                for first, second in pairwise(run):
-                    if self._drags(variant, first, second) or self._drags(variant, second, first):
-                        ways[first.pattern.present, second.pattern.present].add(int(variant.direction))
-                        ways[second.pattern.present, first.pattern.present].add(int(variant.direction) ^ 1)
+                for near, far in pairwise(run):
+                    if self._drags(variant, near, far) or self._drags(variant, far, near):
+                        ways[near.pattern.present, far.pattern.present].add(int(variant.direction))
+                        ways[far.pattern.present, near.pattern.present].add(int(variant.direction) ^ 1)
         for (first, second), directions in ways.items():
             if (
                 first != second

@@ -13,9 +13,9 @@ from puzzlewright.design.population import Candidate
 _FEWEST, _MOST = 8, 20
 """The levels of a course for which no number is asked."""
 _SHORTEST_LESSON = 4
-_REDUCED = 1.08
+_REDUCED = 1.1
 """A level that is ready counts as so much better than one that has yet to be reduced."""
-_UNTAUGHT = 0.93
+_UNTAUGHT = 0.96
 """And so much worse for each mechanic that has no lesson."""
 
 
@@ -24,15 +24,22 @@ def course_length(levels: Iterable[Candidate]) -> int:
     return max(_FEWEST, min(_MOST, len({level.topics for level in levels}) + 1))
 
 
-def plan_course(levels: Sequence[Candidate], count: int, *, teaches: bool) -> list[Candidate]:
-    """In the order of play. No two have the same idea, or the same mechanics and difficulty."""
+def plan_course(levels: Sequence[Candidate], count: int, *, teaches: bool, may_tie: bool) -> list[Candidate]:
+    """In the order of play. No two have the same idea.
+
+    The simplest levels all rate 0. With `may_tie`, those about different mechanics may be equally hard.
+    """
     chosen: list[Candidate] = []
     lessons: dict[str, float] = {}
     left, combinations = [*levels], len({level.topics for level in levels})
 
     def take(level: Candidate) -> None:
         chosen.append(level)
-        left[:] = [other for other in left if _differ(level, other)]
+        left[:] = [
+            other
+            for other in left
+            if _differ(level, other) and (may_tie or level.difficulty != other.difficulty)
+        ]
 
     def is_taught(level: Candidate) -> bool:
         return all(level.difficulty >= lessons.get(name, 0) for name in level.topics)
@@ -44,7 +51,7 @@ def plan_course(levels: Sequence[Candidate], count: int, *, teaches: bool) -> li
     def simplicity(level: Candidate) -> tuple[float, ...]:
         is_slight = (level.result.length or 0) < _SHORTEST_LESSON
         size = level.pieces + level.difficulty / 2 + (level.result.length or 0) / 5
-        size += 3 * any(level.difficulty == other.difficulty for other in chosen)
+        size += 6 * any(level.difficulty == other.difficulty for other in chosen)
         return (
             len(level.topics - lessons.keys()),
             len(level.topics),
@@ -52,7 +59,7 @@ def plan_course(levels: Sequence[Candidate], count: int, *, teaches: bool) -> li
             size - 2 * level.is_reduced,
         )
 
-    while teaches and len(chosen) < 2 * count // 3:
+    while teaches and len(chosen) < (2 * count // 3 if may_tie else count // 2):
         new = [level for level in left if level.topics - lessons.keys() and is_taught(level)]
         if not new:
             break
@@ -78,7 +85,7 @@ def plan_course(levels: Sequence[Candidate], count: int, *, teaches: bool) -> li
                 not is_close,
                 is_new,
                 is_new_order,
-                gap * worth(level) ** 3 / (1 + is_new * len(level.topics)),
+                gap * worth(level) ** 6 / (1 + is_new * len(level.topics)),
             )
 
         take(best := max(left, key=novelty if has_hardest else hardness))

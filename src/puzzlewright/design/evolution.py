@@ -1,6 +1,6 @@
 """The evolutionary search behind `vary` and `generate`.
 
-A `Pool` keeps levels, and picks one as a parent. That is changed at random, many times over, the batch of
+A pool keeps levels, and picks one as a parent. That is changed at random, many times over, the batch of
 children is solved side by side, and the best few are measured and offered to the pool. A child gets a few
 times the states that its parent took, so that little time goes to levels that cannot be proved. While the
 solver's threads work on the next batches, the caller's thread measures the last.
@@ -30,10 +30,11 @@ _SLACK = 0.15
 _GROWTH, _FEWEST_STATES = 3, 2_000
 """A child's states: so many times its parent's, and at least so many."""
 _BATCH_SECONDS, _FEWEST_CHILDREN, _MOST_CHILDREN = 0.02, 6, 128
-_REDUCING_SHARE = 0.15
+_PROVING_SHARE, _REDUCING_SHARE = 0.1, 0.15
 """Of the time, while the search goes on."""
 _GRACE_SECONDS = 1.0
 """For reducing the latest finds after the end."""
+_PROOF_SECONDS = 0.2
 _IDLE_BATCHES = 200
 """With no new child in so many, there is none."""
 _REMEMBERED = 500_000
@@ -51,7 +52,7 @@ class Pick(NamedTuple):
     """So many of the children are measured, the most hopeful first."""
 
 
-class Pool(Protocol):
+class LevelPool(Protocol):
     """The levels that a search keeps."""
 
     closing_share: float
@@ -79,13 +80,15 @@ class Pool(Protocol):
 
 
 class Evolution:
-    def __init__(self, judge: Judge, pool: Pool, limits: Limits, deadline: Deadline, rng: Random) -> None:
+    def __init__(
+        self, judge: Judge, pool: LevelPool, limits: Limits, deadline: Deadline, rng: Random
+    ) -> None:
         self._judge, self._pool, self._limits, self._deadline, self._rng = judge, pool, limits, deadline, rng
         self._seconds = min(limits.time_limit or 600, 600)
         """The time that it plans for."""
         self._seen: set[int] = set()
         self.judged = self._expanded = 0
-        self._searching_seconds = self._reducing_seconds = 0.0
+        self._searching_seconds = self._proving_seconds = self._reducing_seconds = 0.0
 
     def adopt(self, board: Board, result: Result) -> Candidate | None:
         """Measures and proves a board that the caller has searched."""
@@ -94,7 +97,8 @@ class Evolution:
         if not is_fewest(result):
             return None
         found = self._judge.measure(board, result)
-        return next(iter(self._judge.prove([found], self._proof_limits(found, self._deadline))), None)
+        self._judge.prove([found], self._proof_limits(found, self._deadline))
+        return found
 
     def run(self, tell: Callable[[], None]) -> None:
         """Until the deadline or Ctrl-C."""
@@ -160,11 +164,19 @@ class Evolution:
         ]
         children = []
         hope = (lambda _: self._rng.random()) if pick.explores else pick.hope
-        for child in judge.shortlist(solved, parent, pick.measured, hope):
-            children += [] if self._deadline.is_set() else [judge.measure(*child)]
+        for board, result in judge.shortlist(solved, parent, pick.measured, hope):
+            children += [] if self._deadline.is_set() else [judge.measure(board, result)]
+        for child in children:
+            child.in_passing = parent.in_passing if parent else 0
         wanted = [child for child in children if pool.would_take(child, pick)]
-        for child in judge.prove(wanted, self._proof_limits(parent, self._deadline)):
+        # Many mechanics take many searches. Short of time, a climb proves only those that were asked for.
+        began, criteria = self._deadline.seconds, judge.criteria
+        is_hurried = member and not pick.explores and self._proving_seconds > _PROVING_SHARE * began
+        only = criteria.essential | criteria.inessential if is_hurried else None
+        judge.prove(wanted, self._proof_limits(parent, self._deadline), only)
+        for child in wanted:
             pool.offer(child, pick)
+        self._proving_seconds += self._deadline.seconds - began
         least = (-member.shortfall, member.score - _SLACK * abs(member.score)) if member else ()
         if member and not pick.explores and (near := [child for child in children if child.rank >= least]):
             member.stand_in = self._rng.choice(near)
@@ -188,7 +200,12 @@ class Evolution:
 
     def _proof_limits(self, candidate: Candidate | None, deadline: Deadline) -> Limits:
         """To prove that there is no solution is to see every state, and not only the nearest."""
-        return replace(deadline.limits(), state_limit=_GROWTH * self._state_limit(candidate))
+        seconds = min(deadline.left, _PROOF_SECONDS + 10 * self._pool.solve_seconds(self._seconds))
+        return replace(
+            deadline.limits(),
+            time_limit=max(0.001, seconds),
+            state_limit=_GROWTH * self._state_limit(candidate),
+        )
 
     def _has_time_to_reduce(self) -> bool:
         deadline = self._deadline

@@ -37,7 +37,7 @@ class NoLevelError(UnprovedError):
 
 
 @dataclass(frozen=True)
-class Level:
+class GeneratedLevel:
     board: Board
     moves: str
     """It has been replayed to a win."""
@@ -75,7 +75,7 @@ class GenerateProgress:
     seconds: float
     judged: int
     """The boards that have been searched."""
-    best: tuple[Level, ...]
+    best: tuple[GeneratedLevel, ...]
     """What would be returned now."""
     mechanics: tuple[str, ...]
     missing: tuple[str, ...]
@@ -95,7 +95,7 @@ def generate(
     difficulty: tuple[float, float] | None = None,
     seed: str = "1",
     progress: Callable[[GenerateProgress], None] | None = None,
-) -> list[Level]:
+) -> list[GeneratedLevel]:
     """A course of up to `count` levels, in the order of play, each proved shortest and with nothing to spare.
 
     Each of `mechanics` is essential to every level, and none of `without` to any.
@@ -136,7 +136,7 @@ def sample_levels(
     difficulty: tuple[float, float] | None = None,
     seed: str = "1",
     stream: str = "",
-) -> Iterator[Level]:
+) -> Iterator[GeneratedLevel]:
     """Levels, no two alike, as they are found, until a limit. Each `stream` of one seed has others.
 
     The arguments are those of `generate`. With no `difficulty`, each level is made as hard as the median of
@@ -146,8 +146,8 @@ def sample_levels(
     climbs = Climbs(job.judge, job.layouts, job.difficulties, job.rng)
     search = Evolution(job.judge, climbs, job.limits, job.deadline, job.rng)
 
-    def levels() -> Iterator[Level]:
-        climbs.authors = job.authors_levels(search)
+    def levels() -> Iterator[GeneratedLevel]:
+        climbs.authors, given = job.authors_levels(search), set[int]()
         if difficulty:
             climbs.aim = difficulty[0]
         elif len(climbs.authors) >= 3:
@@ -155,7 +155,13 @@ def sample_levels(
             job.judge.criteria = replace(job.judge.criteria, least_difficulty=climbs.aim)
         for _ in search.steps():
             while climbs.finished:
-                yield job.public(climbs.finished.popleft())
+                level = job.public(climbs.finished.popleft())
+                if (key := hash(level_key(level.rows))) in given:
+                    # The easy levels are few, and these are used up.
+                    climbs.aim = min(climbs.aim + 1, (climbs.aim + job.difficulties[1]) / 2)
+                else:
+                    given.add(key)
+                    yield level
 
     return levels()
 
@@ -209,12 +215,13 @@ class _Job:
         self.layouts = Layouts(game, conventions, self.mechanics, size, self.rng)
 
         def score(found: Candidate) -> float:
-            return min(found.difficulty, 2 * high - found.difficulty) - _PIECE_COST * found.pieces
+            return min(found.difficulty, 2 * high - found.difficulty) - piece_cost * found.pieces
 
         pieces = sorted(tally.total() for tally in conventions.tallies) or [0]
         most = max(
             _FEW_PIECES + 2 * min(4, len(self.mechanics)), min(_MANY_PIECES, pieces[3 * len(pieces) // 4])
         )
+        piece_cost = _PIECE_COST * min(1, _FEW_PIECES / max(1, pieces[len(pieces) // 2]))
         criteria = Criteria(
             score,
             _SEARCH,
@@ -252,12 +259,12 @@ class _Job:
             found += [search.adopt(board, result)] if (result.length or 0) > 1 else []
         return [*filter(None, found)]
 
-    def public(self, found: Candidate) -> Level:
+    def public(self, found: Candidate) -> GeneratedLevel:
         essential = {
             name: tuple(sorted(lines)) for name, lines in self.mechanics.items() if name in found.essential
         }
         figures = found.result.shortest, found.assessment.actions, found.difficulty
-        return Level(found.board, found.moves, *figures, essential, found.seeds)
+        return GeneratedLevel(found.board, found.moves, *figures, essential, found.seeds)
 
     def _check_rules(self, wanted: list[str]) -> tuple[str, ...]:
         """Returns the mechanics that can never fire."""

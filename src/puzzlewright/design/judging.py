@@ -1,7 +1,8 @@
 """Holds the levels that a search makes to what the author asks for."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections import Counter
+from collections.abc import Callable, Container
 from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Any, TypeAlias
@@ -20,8 +21,6 @@ from puzzlewright.search import Limits, Result, Verdict, solve, solve_many
 Solved: TypeAlias = tuple[Board, Result]
 
 SEEDS_TRIED = 40
-_IN_PASSING = 0.1
-"""The share of its score that a level loses for a mechanic that acts in it to no effect."""
 _HOLLOW, _BYPASSED, _UNUSED = 0.25, 0.5, 1.0
 """The shortfall for a need or a mechanic: if the level is as long without its rules, if it can be won
 without them, and if the shortest solution does not even use them."""
@@ -67,6 +66,8 @@ class Judge:
         self, game: Game, conventions: Conventions, criteria: Criteria, outside: frozenset[int] = frozenset()
     ) -> None:
         self.game, self.conventions, self.criteria, self._outside = game, conventions, criteria, outside
+        self._open = Counter[str]()
+        """For each mechanic, how much more often a limit has left it open than not."""
 
     def count_pieces(self, board: Board) -> int:
         roles, garden = self.conventions.roles, self.conventions.garden
@@ -102,7 +103,7 @@ class Judge:
         """What the solution uses counts as needed and as essential, until `prove` has its say."""
         criteria, found = self.criteria, Candidate(self.game, board, result, self.criteria.seed)
         found.pieces = self.count_pieces(board)
-        found.score = criteria.score(found)
+        found.merit = criteria.score(found)
         found.essential = frozenset(
             name for name, lines in criteria.mechanics.items() if lines & found.assessment.fired
         )
@@ -110,8 +111,11 @@ class Judge:
         width, height = criteria.size or (board.width, board.height)
         found.shortfall = (
             criteria.length_shortfall(result.length or 0)
-            + max(0, found.pieces - criteria.most_pieces)
-            + (0 if criteria.given else self._count_idle(found) + self.conventions.miscount(board))
+            + (
+                max(0, found.pieces - criteria.most_pieces)
+                if criteria.given
+                else self._count_idle(found) + self.conventions.miscount(board)
+            )
             + abs(board.width - width)
             + abs(board.height - height)
             + _UNUSED * len(criteria.essential - found.essential)
@@ -119,8 +123,8 @@ class Judge:
         )
         return found
 
-    def prove(self, candidates: list[Candidate], limits: Limits) -> list[Candidate]:
-        """Settles their needs and what is essential. Leaves out those for which a limit left that open."""
+    def prove(self, candidates: list[Candidate], limits: Limits, only: Container[str] | None = None) -> None:
+        """Settles their needs, and which mechanics are essential, of all or `only` some."""
         criteria, seed = self.criteria, self.criteria.seed
         for need in criteria.needs:
             for candidate, result in zip(
@@ -134,33 +138,48 @@ class Judge:
             ).items():
                 candidate.shortfall += _HOLLOW * (result.length == candidate.result.length)
         fired = {candidate: len(candidate.bearing) for candidate in candidates}
-        for name, lines in criteria.mechanics.items():
-            for candidate, result in self._without(
-                lines, [one for one in candidates if name in one.essential], limits
-            ).items():
-                if result.moves is not None:
+        for name in (name for name in criteria.mechanics if only is None or name in only):
+            users = [one for one in candidates if name in one.essential]
+            if (
+                only is None
+                and self._open[name] > 2
+                and name not in criteria.essential | criteria.inessential
+            ):
+                # Without some rules, such as those that tidy up, a search has no end.
+                results = dict.fromkeys(users, Result(Verdict.UNKNOWN))
+            else:
+                results = self._without(criteria.mechanics[name], users, limits)
+                for result in results.values():
+                    self._open[name] += 1 if result.verdict == Verdict.UNKNOWN else -1
+            for candidate, result in results.items():
+                candidate.shortfall += _BYPASSED * (name in criteria.inessential and result.moves is None)
+                if result.verdict != Verdict.UNSOLVABLE:
                     candidate.essential -= {name}
-                    candidate.bearing -= {name} if result.length == candidate.result.length else set()
+                    candidate.bearing -= {name} if result.length in (None, candidate.result.length) else set()
                     candidate.shortfall += _BYPASSED * (name in criteria.essential)
-                elif result.verdict != Verdict.UNSOLVABLE:
-                    candidates = [other for other in candidates if other is not candidate]
-        for candidate in candidates:
-            candidate.shortfall += _BYPASSED * len(candidate.essential & criteria.inessential)
-            candidate.score -= (
-                _IN_PASSING * abs(candidate.score) * min(3, fired[candidate] - len(candidate.bearing))
+        for candidate in candidates if only is None else ():
+            candidate.is_proved, candidate.in_passing = (
+                True,
+                min(3, fired[candidate] - len(candidate.bearing)),
             )
-        return candidates
 
     def reduce(self, candidate: Candidate, limits: Limits, deadline: Deadline) -> Candidate | None:
         """The level without what it can spare. None if it must not be shown."""
         criteria, reduced, least = self.criteria, candidate, 0.0
 
+        # The other mechanics are settled once, at the end.
+        kept = (
+            criteria.essential
+            | criteria.inessential
+            | (candidate.essential if candidate.is_proved else set())
+        )
+
         def accepts(board: Board, result: Result) -> bool:
             nonlocal reduced
-            found = self.measure(board, result)
-            if found.essential >= reduced.essential and (not least or found.difficulty >= least):
-                is_proved = self.prove([found], limits) and found.essential >= reduced.essential
-                reduced = found if is_proved and self._vouch(found, limits) else reduced
+            found, needed = self.measure(board, result), kept - criteria.inessential
+            if found.essential >= needed and (not least or found.difficulty >= least):
+                self.prove([found], limits, kept)
+                reduced = found if found.essential >= needed and self._vouch(found, limits) else reduced
             return reduced is found
 
         result = as_rated(self.game, candidate.board, candidate.result, deadline, criteria.seed)
@@ -200,6 +219,9 @@ class Judge:
                 pass
             reduction.remove_inner_walls()
         reduced.is_reduced = True
+        rest = criteria.mechanics.keys() - kept
+        if rest:
+            self.prove([reduced], limits, rest)
         return reduced
 
     def _count_idle(self, candidate: Candidate) -> int:
@@ -211,7 +233,7 @@ class Judge:
 
     def _without(
         self, lines: frozenset[int], candidates: list[Candidate], limits: Limits
-    ) -> Mapping[Candidate, Result]:
+    ) -> dict[Candidate, Result]:
         if not candidates:
             return {}
         game, seed = without_lines(self.game, lines), self.criteria.seed

@@ -135,13 +135,13 @@ class Layouts:
                 )
         return kit
 
-    def resized(self, board: Board) -> list[Board]:
+    def resized(self, board: Board, is_cramped: bool = False) -> list[Board]:
         """The boards with a line more, or those with a line fewer, towards the size that is wanted."""
         axis, sides = self._rng.randrange(2), size_of(board)
         if self._size:
             grows = sides[axis] < self._size[axis]
         else:
-            grows = sides[axis] < self._largest[axis] and self._rng.random() < 0.6
+            grows = sides[axis] < self._largest[axis] and self._rng.random() < (0.9 if is_cramped else 0.5)
         if self._size and sides[axis] == self._size[axis]:
             return []
         faults = self._conventions.breaches, self._conventions.miscount
@@ -233,7 +233,7 @@ class Layouts:
         rng, conventions = self._rng, self._conventions
         have = Counter(piece for _, piece in self._roles.placed(room))
         wanted = Counter({piece: 1 for piece in self._staples if not piece & self._roles.player})
-        if conventions.levels and rng.random() < 0.25:
+        if conventions.levels and rng.random() < 0.4:
             level, tally = rng.choice([*zip(conventions.levels, conventions.tallies, strict=True)])
             share = min(1, len(room.cells) / len(level.cells))
             wanted = Counter(

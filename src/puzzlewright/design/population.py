@@ -13,6 +13,7 @@ from puzzlewright.search import Result
 
 _FAVOUR = 0.6
 """Each member is this much as likely to be picked as the one before it."""
+_IN_PASSING = 0.1
 _FEW_CELLS = 3
 _RUN, _SHARED = 5, 0.4
 """Two levels are alike if their solutions share this much of their runs of five moves."""
@@ -27,7 +28,9 @@ class Candidate:
     result: Result
     seed: str
     pieces: int = 0
-    score: float = 0.0
+    merit: float = 0.0
+    in_passing: int = 0
+    """The mechanics that act in it to no effect, as a clock may."""
     shortfall: float = 0.0
     """How far it is from the author's bounds and needs. At 0 it meets them all."""
     essential: frozenset[str] = frozenset()
@@ -36,6 +39,8 @@ class Candidate:
     topics: frozenset[str] = frozenset()
     """What a course takes it to be about."""
     seeds: tuple[str, ...] | None = None
+    is_proved: bool = False
+    """Until then, every mechanic that acts in it counts as essential."""
     is_reduced: bool = False
     is_stretched: bool = False
     """Its positions that are farthest from a win have been tried."""
@@ -45,6 +50,10 @@ class Candidate:
     @property
     def moves(self) -> str:
         return self.result.moves or ""
+
+    @property
+    def score(self) -> float:
+        return self.merit - _IN_PASSING * self.in_passing * abs(self.merit)
 
     @property
     def rank(self) -> tuple[float, float]:

@@ -189,7 +189,11 @@ class Reduction:
 
     def _removals(self) -> Iterator[Edit]:
         """Of each group of pieces, with what is joined to them."""
-        conventions, board, places = self.conventions, self.board, defaultdict(list)
+        conventions, board, places = (
+            self.conventions,
+            self.board,
+            defaultdict[int, list[tuple[int, int]]](list),
+        )
         for index, piece in self.roles.placed(board, self.locked):
             places[piece] += [(index, piece)] if board.cells[index] != conventions.garden else []
         for group in conventions.groups:

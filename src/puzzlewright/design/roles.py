@@ -184,6 +184,10 @@ class CellRoles:
             read | self.goals | self._layers_of(self.changing) & ~self._layers_of(self._definition.background)
         )
 
+    def _interest(self, cell: ObjectSet) -> int:
+        """How much the rules have to say about it."""
+        return sum(len(self._readers[thing]) for thing in members(cell))
+
     def _find_floor(self, board: Board, visited: int) -> ObjectSet:
         """The barest cell that the player stands on."""
         bodies, edge = self._layers_of(self.player), Grid.of(board).edge
@@ -191,7 +195,11 @@ class CellRoles:
         trodden = Counter(cell & ~bodies if cell & ~bodies in self._writable else cell for cell in entered)
         cells = [cell for cell in trodden if not cell & (self.goals | self.player)]
         counts = trodden if cells else Counter(cell for at, cell in enumerate(board.cells) if at not in edge)
-        return min(cells or counts or board.cells, key=lambda cell: (cell.bit_count(), -counts[cell], cell))
+        choices = cells or counts or board.cells
+        return min(
+            choices,
+            key=lambda cell: (cell.bit_count(), self._interest(cell) * bool(cells), -counts[cell], cell),
+        )
 
     def _find_wall(self, board: Board, visited: int) -> ObjectSet | None:
         """The commonest cell that is called a wall, or blocks the player, or lines the level unentered."""
@@ -209,7 +217,7 @@ class CellRoles:
         )
 
         def claim(cell: ObjectSet) -> tuple[int, int, int]:
-            return here[cell], self._in_game[cell], -sum(len(self._readers[thing]) for thing in members(cell))
+            return here[cell], self._in_game[cell], -self._interest(cell)
 
         return max(choices, key=claim, default=None)
 

@@ -164,7 +164,7 @@ def vary(
         pool.offer(pool.start, Pick(None))
 
     def tell() -> None:
-        best, first = tuple(map(public, pool.shown.members)), pool.start and public(pool.start)
+        best, first = tuple(map(public, pool.shown.members)), public(pool.start) if pool.start else None
         if progress:
             progress(VaryProgress(deadline.seconds, search.judged, best, first))
 
