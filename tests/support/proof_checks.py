@@ -168,6 +168,8 @@ def check_walks(engine, positions, keys):
     is_plain = ((outcomes == PLAYS_ON) & (engine.batch.draws == 0)).reshape(len(positions), -1)
     after, tested = after.reshape(len(positions), len(keys), -1), set()
     for index, (is_walk, expected) in enumerate(predicted_walks(program, found, positions, keys)):
+        # The lanes share one bound on work, so another board's move may have cut this one short.
+        is_walk &= outcomes[index :: len(keys)] != UNKNOWN
         require((is_plain[:, index] & (after[:, index] == expected).all(axis=1))[is_walk].all(), "walks")
         tested |= {"walks"} if is_walk.any() and not is_walk.all() else set()
     return tested
