@@ -69,7 +69,7 @@ def published(options: argparse.Namespace) -> None:
         levels = design.generate(game, pw.Limits(options.seconds or 30, threads=1), count=8, seed="1")
         for level in levels:
             check(game, level)
-        rated = [rating(game, game.parse_board(level.rows)) for level in levels]
+        rated = [design.rate(game, game.parse_board(level.rows), threads=1).difficulty for level in levels]
         passes = len(levels) == 8 and all(a <= b for a, b in pairwise(rated)) and rated[-1] >= median
         passed, games = passed + passes, games + 1
         name = Path(game.name).stem[:30]

@@ -1,8 +1,8 @@
 """The pool from which a course is chosen.
 
 It keeps the cleanest levels for each set of mechanics and each grade of difficulty (MAP-Elites), so the
-simplest level for a mechanic is as safe as the hardest. About half of the batches go to making the hardest
-levels harder. The others start afresh, or look for sets of mechanics that have no level yet.
+simplest level for a mechanic is as safe as the hardest. Over half of the time goes to making the hardest
+levels harder. The rest goes to starting afresh, and to looking for sets of mechanics that have no level yet.
 """
 
 import math
@@ -14,23 +14,27 @@ from typing import TypeAlias
 
 from puzzlewright.design.breeding import PATIENCE, Breeder
 from puzzlewright.design.course import course_length, plan_course
-from puzzlewright.design.evolution import Pick
-from puzzlewright.design.judging import Judge
+from puzzlewright.design.evolution import LAST_SHARE, Pick
+from puzzlewright.design.judging import Judge, seems_hard, seems_hard_and_quick
 from puzzlewright.design.layouts import Layouts
 from puzzlewright.design.population import Candidate, Population
 from puzzlewright.design.reduction import grade
 
 Topics: TypeAlias = frozenset[str]
 
-_FRESH, _EXPLORING = 0.1, 0.35
-"""The shares of the batches that have no parent, and that start from any set of mechanics."""
+_CLIMBING, _FRESH = 0.6, 0.25
+"""The share of the time that goes to the hardest levels, and of the other batches that have no parent."""
+_SLOW = 0.003
+"""Seconds to solve a level."""
+_COPY = 0.75
+"""What a level counts for while it is still like one of the author's."""
 _HARDEST, _KEPT = 6, 0.75
 _BORROWING, _LEAD = (0.15, 0.3), 1.2
 """The share of the time after which it borrows, with no level and with some, unless it has this lead."""
 
 
 class Archive(Breeder):
-    closing_share = 0.25
+    closing_share = 0.3
 
     def __init__(
         self,
@@ -49,6 +53,8 @@ class Archive(Breeder):
         self._reduced: list[Candidate] = []
         self._borrowed: list[Candidate] = []
         self._picks, self._batches = Counter[Topics](), 0
+        self._spent, self._mark, self._is_climbing = [0.0, 0.0], 0.0, False
+        self._has_closed = False
         self.course: list[Candidate] = []
         self.essential: set[str] = set()
         """The mechanics that are so to some level."""
@@ -61,10 +67,14 @@ class Archive(Breeder):
         for level in (*self._unreduced(), *self._reduced, *self._borrowed):
             families[level.topics].append(level)
         self._borrow_if_behind(bool(families))
-        if draw < (_FRESH if len(families) > 1 else 2 * _FRESH):
+        # The shares are of the time, since a batch of a hard level can take as long as fifty others.
+        self._spent[self._is_climbing] += self._share_spent() - self._mark
+        self._mark, self._is_climbing = self._share_spent(), self._spent[True] < _CLIMBING * sum(self._spent)
+        if self._is_climbing and (member := self._hardest.pick(rng)):
+            is_slow = member.result.seconds > _SLOW
+            return Pick(member, hope=seems_hard_and_quick if is_slow else seems_hard)
+        if not families or draw < _FRESH * (1 if len(families) > 1 else 1.5):
             return Pick(None, explores=bool(families) and rng.random() < 0.5)
-        if draw > _FRESH + _EXPLORING or not families:
-            return Pick(self._hardest.pick(rng))
         topics = min(
             families, key=lambda some: (self._picks[some] + 1) * rng.uniform(1, 2) * (1 + len(some)) ** 0.5
         )
@@ -80,6 +90,8 @@ class Archive(Breeder):
         return Pick(member, explores=True)
 
     def would_take(self, candidate: Candidate, pick: Pick) -> bool:
+        if any(map(candidate.is_like, self._borrowed)):
+            candidate.merit *= _COPY
         is_climbing = pick.member in self._hardest.members and not pick.explores
         return not is_climbing or self._hardest.would_take(candidate) or self._rng.random() < 0.3
 
@@ -103,16 +115,23 @@ class Archive(Breeder):
         hardest = (level for level in self._hardest.members if not level.is_reduced and self._fits(level))
         plan = self._plan([*dict.fromkeys([*self._reduced, *self._unreduced(), *hardest])])
         plan = [level for level in plan if not level.is_reduced]
-        # The hardest takes the longest, and must not be left until the time is up.
-        is_hardest_due = plan and self.course and plan[-1].difficulty > _LEAD * self.course[-1].difficulty
-        is_hardest_due = is_hardest_due or (self.course and self._share_spent() > 1 - self.closing_share)
-        return plan[-1 if is_hardest_due else 0] if plan else None
+        if not plan or not self.course:
+            return plan[0] if plan else None
+        # The hardest takes the longest, so it is neither left to the end nor redone for every gain.
+        is_closing = self._share_spent() > 1 - self.closing_share
+        lead = (
+            1
+            if (is_closing and not self._has_closed) or self._share_spent() > 1 - LAST_SHARE
+            else _LEAD + self.is_short()
+        )
+        self._has_closed = is_closing
+        return plan[-1 if plan[-1].difficulty > lead * self.course[-1].difficulty else 0]
 
     def settle(self, candidate: Candidate, reduced: Candidate | None) -> None:
         if candidate in (cell := self._elites[candidate.topics, grade(candidate.difficulty)]):
             cell.remove(candidate)
         # A level needs its spare room to grow in. But if its spare pieces were what made it hard, it goes.
-        candidate.is_reduced = True
+        candidate.is_reduced, self._mark = True, self._share_spent()
         if not reduced or reduced.difficulty < _KEPT * candidate.difficulty:
             self._hardest.discard(candidate)
         if reduced and reduced.difficulty < _KEPT * candidate.difficulty:
@@ -146,7 +165,7 @@ class Archive(Breeder):
         if not any(self._fits(level) and level.difficulty > _LEAD * usual for level in self._hardest.members):
             self._borrowed = self.authors
             for level in self.authors:
-                level.topics = level.bearing
+                level.topics, level.merit = level.bearing, _COPY * level.merit
                 self._hardest.offer(level)
 
     def _plan(self, levels: list[Candidate]) -> list[Candidate]:

@@ -79,15 +79,13 @@ class Changes:
                 break
         return edited(self._board, self._edit) if self._edit else None
 
-    def furnished(self, groups: Sequence[Group]) -> Board | None:
-        """The board with those of these pieces for which a place is found."""
+    def furnished(self, groups: Sequence[Group]) -> tuple[Board, bool]:
+        """The board with those of these pieces for which a place is found, and whether that is all."""
         self._edit, self._added = {}, 0
-        if not self._free:
-            return None
         # One piece may have to stand on another that comes after it.
-        for _ in range(2):
+        for _ in range(2 if self._free else 0):
             groups = [group for group in groups if not self._place(group)]
-        return edited(self._board, self._edit)
+        return edited(self._board, self._edit), not groups
 
     def _place(self, group: Group) -> bool:
         return any(self._attempt(lambda: self._add_group(group)) for _ in range(2 * _TRIES))

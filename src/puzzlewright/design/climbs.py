@@ -11,7 +11,7 @@ from random import Random
 
 from puzzlewright.design.breeding import PATIENCE, Breeder
 from puzzlewright.design.evolution import Pick
-from puzzlewright.design.judging import Judge, Solved, seems_hard
+from puzzlewright.design.judging import Judge, Solved, seems_hard_and_quick
 from puzzlewright.design.layouts import Layouts
 from puzzlewright.design.population import Candidate, Population
 from puzzlewright.design.roles import union
@@ -24,15 +24,8 @@ _SOWINGS, _HASTE = 3, 4
 """The batches of random boards from which a line starts, and how much sooner a poor line is given up."""
 _MOVED = 0.44
 """The share of its pieces that a level must have in other places than any of its kin."""
-_HEIGHT, _THRIFT = 1.0, 0.15
-"""What difficulty counts for against having moved, and the power of its states that a level pays."""
 _QUICK_SOLVE, _SLOW_SOLVE = 0.002, 0.1
 """In seconds. Levels are kept quick to solve, unless that keeps them too easy."""
-
-
-def _promise(child: Solved) -> float:
-    """Of two that seem as hard, the one with fewer states has quicker children."""
-    return float(seems_hard(child) / (1 + child[1].expanded) ** _THRIFT)
 
 
 @dataclass(eq=False)
@@ -77,12 +70,12 @@ class Climbs(Breeder):
             line.idle += _HASTE
             return Pick(line.level, measured=2)
         line.idle += _HASTE * (line.level.difficulty < 0.7 * self.aim < math.inf)
-        usual = _promise((line.given[-1].board, line.given[-1].result)) if line.given else 0
+        usual = seems_hard_and_quick((line.given[-1].board, line.given[-1].result)) if line.given else 0
 
         def hope(child: Solved) -> float:
             if not usual or self._moved(line.level.board, line) >= 1:
-                return _promise(child) * min(1, self._moved(child[0], line))
-            return _HEIGHT * min(_promise(child) / usual, 1.1) + self._moved(child[0], line)
+                return seems_hard_and_quick(child) * min(1, self._moved(child[0], line))
+            return min(seems_hard_and_quick(child) / usual, 1.1) + self._moved(child[0], line)
 
         return Pick(line.level, hope=hope, measured=2)
 
@@ -140,7 +133,7 @@ class Climbs(Breeder):
         if self.aim == math.inf or level.difficulty > self._high:
             return -level.shortfall, level.score if self.aim == math.inf else -level.difficulty
         height = min(level.difficulty / max(self.aim, 1), 1)
-        return -level.shortfall, 0 if level.shortfall else _HEIGHT * height + self._novelty(level, line)
+        return -level.shortfall, 0 if level.shortfall else height + self._novelty(level, line)
 
     def _novelty(self, level: Candidate, line: _Line) -> float:
         """1 if it is far enough from all that its line has given."""

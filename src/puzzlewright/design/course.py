@@ -2,8 +2,8 @@
 
 First come the *lessons*: for each mechanic the simplest level that is about it, and about as few others
 as can be. Then comes the hardest level. The other places go to the combinations of mechanics that are not
-there yet, the smallest first, and then to the widest gaps in difficulty. A level must be harder than the
-lessons of its mechanics, so that the order of difficulty is also an order of teaching.
+there yet, the smallest first, and then to the widest gaps in difficulty. If there is the choice, a level is
+harder than the lessons of its mechanics, so that the order of difficulty is also an order of teaching.
 """
 
 from collections.abc import Iterable, Sequence
@@ -66,14 +66,13 @@ def plan_course(levels: Sequence[Candidate], count: int, *, teaches: bool, may_t
         take(lesson := min(new, key=simplicity))
         lessons = dict.fromkeys(lesson.topics, lesson.difficulty) | lessons
 
-    left[:] = filter(is_taught, left)
     has_hardest = False
     while left and len(chosen) < count:
         sets, orders = {level.topics for level in chosen}, {level.assessment.order for level in chosen}
 
         def hardness(level: Candidate) -> tuple[float, ...]:
             is_last_chance = count == combinations and level.topics not in sets  # noqa: B023
-            return is_last_chance, level.difficulty * worth(level)
+            return is_last_chance, level.score * worth(level)
 
         def novelty(level: Candidate) -> tuple[float, ...]:
             # Steps in difficulty should grow along the course, so they are taken between square roots.
@@ -82,6 +81,7 @@ def plan_course(levels: Sequence[Candidate], count: int, *, teaches: bool, may_t
             is_new_order = level.assessment.order not in orders  # noqa: B023
             is_close = combinations > count and gap < 0.25
             return (
+                is_taught(level),
                 not is_close,
                 is_new,
                 is_new_order,

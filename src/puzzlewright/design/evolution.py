@@ -12,8 +12,8 @@ Nothing is shown before it has been rid of its spare parts, and that level then 
 """
 
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import closing, suppress
 from dataclasses import replace
 from random import Random
 from typing import Any, NamedTuple, Protocol
@@ -32,8 +32,8 @@ _GROWTH, _FEWEST_STATES = 3, 2_000
 _BATCH_SECONDS, _FEWEST_CHILDREN, _MOST_CHILDREN = 0.02, 6, 128
 _PROVING_SHARE, _REDUCING_SHARE = 0.1, 0.15
 """Of the time, while the search goes on."""
-_GRACE_SECONDS = 1.0
-"""For reducing the latest finds after the end."""
+LAST_SHARE, _GRACE_SECONDS = 0.04, 1.0
+"""For reducing the latest finds: of the time, and after a stop or if there is too little to show."""
 _PROOF_SECONDS = 0.2
 _IDLE_BATCHES = 200
 """With no new child in so many, there is none."""
@@ -91,32 +91,38 @@ class Evolution:
         self._searching_seconds = self._proving_seconds = self._reducing_seconds = 0.0
 
     def adopt(self, board: Board, result: Result) -> Candidate | None:
-        """Measures and proves a board that the caller has searched."""
+        """Measures a board that the caller has searched."""
         self._seen.add(hash(board))
         self._count([result])
         if not is_fewest(result):
             return None
         found = self._judge.measure(board, result)
-        self._judge.prove([found], self._proof_limits(found, self._deadline))
+        self._judge.prove([found], self._proof_limits(found, self._deadline), self._judge.criteria.named)
         return found
 
     def run(self, tell: Callable[[], None]) -> None:
         """Until the deadline or Ctrl-C."""
-        with suppress(KeyboardInterrupt):
+        with suppress(KeyboardInterrupt), closing(self.steps()) as steps:
             tell()
-            for _ in self.steps():
+            for _ in steps:
                 tell()
-        # A stop has been set already, or the time is up, so this has limits of its own.
-        is_needed = self._pool.is_short() or self._deadline.left > 0
+                if self._deadline.left < LAST_SHARE * self._seconds:
+                    break
+        # A stop may have been set already, so this has limits of its own.
+        left = max(0.0, self._deadline.left)
+        is_cut_short = left > LAST_SHARE * self._seconds
+        seconds = (
+            _GRACE_SECONDS if is_cut_short else left + _GRACE_SECONDS / (1 if self._pool.is_short() else 10)
+        )
         grace = Deadline(
-            replace(self._limits, time_limit=_GRACE_SECONDS / (1 if is_needed else 10), stop=None)
+            replace(self._limits, time_limit=seconds, stop=None if is_cut_short else self._limits.stop)
         )
         with suppress(KeyboardInterrupt):
             while not grace.is_set() and self._reduce(grace):
                 pass
         tell()
 
-    def steps(self) -> Iterator[None]:
+    def steps(self) -> Generator[None, None, None]:
         """Pauses after each batch and each reduction."""
         deadline, pool, criteria = self._deadline, self._pool, self._judge.criteria
         asked = deque[tuple[Pick, Candidate | None, list[Board]]]()
@@ -169,10 +175,10 @@ class Evolution:
         for child in children:
             child.in_passing = parent.in_passing if parent else 0
         wanted = [child for child in children if pool.would_take(child, pick)]
-        # Many mechanics take many searches. Short of time, a climb proves only those that were asked for.
+        # Many mechanics take many searches. Short of time, only those that were asked for are proved.
         began, criteria = self._deadline.seconds, judge.criteria
-        is_hurried = member and not pick.explores and self._proving_seconds > _PROVING_SHARE * began
-        only = criteria.essential | criteria.inessential if is_hurried else None
+        is_hurried = self._proving_seconds > _PROVING_SHARE * began * (2.5 if pick.explores else 1)
+        only = criteria.named if is_hurried else None
         judge.prove(wanted, self._proof_limits(parent, self._deadline), only)
         for child in wanted:
             pool.offer(child, pick)
@@ -210,7 +216,10 @@ class Evolution:
     def _has_time_to_reduce(self) -> bool:
         deadline = self._deadline
         is_closing = self._pool.closing_share >= 1 or deadline.left < self._pool.closing_share * self._seconds
-        return is_closing or self._reducing_seconds < _REDUCING_SHARE * deadline.seconds
+        return (
+            is_closing
+            or self._reducing_seconds < _REDUCING_SHARE * (1 + self._pool.is_short()) * deadline.seconds
+        )
 
     def _reduce(self, deadline: Deadline) -> bool:
         began = self._deadline.seconds

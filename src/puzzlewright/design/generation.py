@@ -28,6 +28,8 @@ _LARGEST_SIDE = 64
 _AUTHORS_SHARE, _AUTHORS_LEVELS, _AUTHORS_STATES = 0.1, 24, 200_000
 """The time for solving the author's own levels, how many of them, and the states for each."""
 _FEW_PIECES, _MANY_PIECES = 8, 60
+_CEILING = 100.0
+"""The difficulty past which a level is no better, unless the author's are half as hard: it is only longer."""
 _PIECE_COST = 0.3
 """In difficulty. Without it the hardest levels gather pieces that add little."""
 
@@ -214,8 +216,11 @@ class _Job:
         )
         self.layouts = Layouts(game, conventions, self.mechanics, size, self.rng)
 
+        self._ceiling = _CEILING
+
         def score(found: Candidate) -> float:
-            return min(found.difficulty, 2 * high - found.difficulty) - piece_cost * found.pieces
+            felt = found.difficulty * (found.variety if high == math.inf else 1)
+            return min(felt, 2 * min(high, max(self._ceiling, 2 * low)) - felt) - piece_cost * found.pieces
 
         pieces = sorted(tally.total() for tally in conventions.tallies) or [0]
         most = max(
@@ -236,7 +241,7 @@ class _Job:
         self.judge = Judge(game, conventions, criteria)
 
     def share_spent(self) -> float:
-        return self.deadline.seconds / min(self.limits.time_limit or 60, 60)
+        return self.deadline.seconds / min(self.limits.time_limit or 600, 600)
 
     def authors_levels(self, search: Evolution) -> list[Candidate]:
         """Those that are solved at once, without what only tells their story."""
@@ -257,7 +262,9 @@ class _Job:
             }
             result = solve(self._game, board, seed=self.judge.criteria.seed, **options)
             found += [search.adopt(board, result)] if (result.length or 0) > 1 else []
-        return [*filter(None, found)]
+        levels = [*filter(None, found)]
+        self._ceiling = max([_CEILING, *(2 * level.difficulty for level in levels)])
+        return levels
 
     def public(self, found: Candidate) -> GeneratedLevel:
         essential = {

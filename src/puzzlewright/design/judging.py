@@ -21,6 +21,7 @@ from puzzlewright.search import Limits, Result, Verdict, solve, solve_many
 Solved: TypeAlias = tuple[Board, Result]
 
 SEEDS_TRIED = 40
+_THRIFT = 0.15
 _HOLLOW, _BYPASSED, _UNUSED = 0.25, 0.5, 1.0
 """The shortfall for a need or a mechanic: if the level is as long without its rules, if it can be won
 without them, and if the shortest solution does not even use them."""
@@ -30,6 +31,11 @@ def seems_hard(child: Solved) -> float:
     """From the search alone: a solution that is long and winding, among many states."""
     length, turns = child[1].length or 1, sum(1 for _ in groupby(child[1].moves or ""))
     return (length + 2 * turns) * math.log2(2 + child[1].expanded / length)
+
+
+def seems_hard_and_quick(child: Solved) -> float:
+    """Of two that seem as hard, the one with fewer states has quicker children."""
+    return float(seems_hard(child) / (1 + child[1].expanded) ** _THRIFT)
 
 
 @dataclass(frozen=True)
@@ -56,6 +62,10 @@ class Criteria:
     """The level that is varied. With none, a reduction takes the spare floor and walls too."""
     measures_all: bool = False
     """The score is the caller's, so nothing tells beforehand which children are worth measuring."""
+
+    @property
+    def named(self) -> frozenset[str]:
+        return self.essential | self.inessential
 
     def length_shortfall(self, length: int) -> float:
         return max(0.0, 1 - length / self.lengths[0], length / self.lengths[1] - 1)
@@ -140,11 +150,7 @@ class Judge:
         fired = {candidate: len(candidate.bearing) for candidate in candidates}
         for name in (name for name in criteria.mechanics if only is None or name in only):
             users = [one for one in candidates if name in one.essential]
-            if (
-                only is None
-                and self._open[name] > 2
-                and name not in criteria.essential | criteria.inessential
-            ):
+            if only is None and self._open[name] > 2 and name not in criteria.named:
                 # Without some rules, such as those that tidy up, a search has no end.
                 results = dict.fromkeys(users, Result(Verdict.UNKNOWN))
             else:

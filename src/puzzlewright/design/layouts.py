@@ -23,6 +23,8 @@ _SMALLEST, _USUAL, _LARGEST = 4, 8, 12
 """The sides of a board, where the author names no size."""
 _OPEN_CELLS = (6, 26)
 """The floor of a random board, beyond that under its pieces."""
+_ALIKE = 8
+"""Random boards with the same walls and pieces."""
 _STAPLE = 0.7
 """A piece that is in this share of the levels is in every new board."""
 
@@ -107,14 +109,16 @@ class Layouts:
         width, height = self._size or (rng.randint(least, max(least, side)) for side in self._largest)
         room = self._room((width, height))
         boards = []
-        for number in range(count):
-            if not number % 8:
-                groups = self._furniture(room, mechanics)
-                walled = self._walled(room, sum(map(len, groups)))
-                walls = {index for index, cell in enumerate(walled.cells) if self._roles.is_wall(cell)}
-                changes = Changes(conventions, walled, rng, locked=self.frame(room) | walls, room=math.inf)
-            board = changes.furnished(groups)
-            boards += [board] if board and not conventions.breaches(board) else []
+        for _ in range(math.ceil(count / _ALIKE)):
+            groups = self._furniture(room, mechanics)
+            walled = self._walled(room, sum(map(len, groups)))
+            walls = {index for index, cell in enumerate(walled.cells) if self._roles.is_wall(cell)}
+            changes = Changes(conventions, walled, rng, locked=self.frame(room) | walls, room=math.inf)
+            for _ in range(_ALIKE):
+                board, is_complete = changes.furnished(groups)
+                boards += [] if conventions.breaches(board) else [board]
+                if not is_complete:
+                    break  # To fail takes long.
         return boards
 
     def lacking(self, board: Board, mechanic: str | None) -> Group:

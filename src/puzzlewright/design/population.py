@@ -96,6 +96,11 @@ class Candidate:
         moves = parse_moves(self.moves)
         return {moves[at : at + _RUN] for at in range(max(1, len(moves) - _RUN + 1))}
 
+    @property
+    def variety(self) -> float:
+        """Below 1 if its solution mostly repeats itself, as in waiting for two patrols to line up."""
+        return min(1.0, 2 * (len(self._runs) + _RUN) / ((self.result.length or 0) + 1))
+
     def is_like(self, other: "Candidate") -> bool:
         """They differ in a few cells, or are solved in much the same way."""
         mine, theirs = self.board, other.board

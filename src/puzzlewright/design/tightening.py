@@ -65,7 +65,13 @@ class Tightened:
 
 def legend_rows(board: Board) -> tuple[str, ...]:
     """Raises InputError if a cell has no glyph."""
-    return tuple(Legend(board.definition).format(board).split("\n"))
+    legend = Legend(board.definition)
+    rows = tuple(legend.format(board).split("\n"))
+    # Where one glyph names the level's background, authors write it once, in the corner.
+    bare = [legend.glyphs.get(cell & ~legend.background_layer) or legend.glyph(cell) for cell in board.cells]
+    text = rows[0][0] + "".join(filter(None, bare[1:]))
+    plain = tuple(text[y :: board.height] for y in range(board.height))
+    return plain if plain == rows or legend.parse(plain) == board else rows
 
 
 def tighten(

@@ -30,7 +30,7 @@ from puzzlewright.search.verdicts import has_gestures
 _BREADTH_FIRST: dict[str, Any] = {"strategy": "bfs", "prune": False, "without_keys": "ZS"}
 """Effort rests on the states expanded, so every board is searched in the same plain way. One that only
 undo or restart could win is of no use here."""
-_POPULATION = 8
+_POPULATION, _LONG = 8, 150
 _START_SHARE = 0.3
 """Of the time, for solving the given level."""
 
@@ -136,7 +136,9 @@ def vary(
     def score(found: Candidate) -> float:
         return rank(public(found)) if callable(rank) else float(getattr(public(found), rank))
 
-    lengths = min_length or 1, max_length or math.inf
+    # Left alone, the hardest level is one of waiting hundreds of moves for two patrols to line up.
+    longest = max(_LONG, 4 * max(result.length or 0, min_length or 0)) if rank == "difficulty" else math.inf
+    lengths = min_length or 1, max_length or longest
     criteria = Criteria(
         score,
         _BREADTH_FIRST,
