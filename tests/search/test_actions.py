@@ -6,7 +6,7 @@ from support.tiny import tiny
 
 import puzzlewright as pw
 from puzzlewright.engine.replay import replay
-from puzzlewright.search import a_star, variety
+from puzzlewright.search import a_star, set_ups, variety
 from puzzlewright.search.actions import walking_lines
 from puzzlewright.search.best_first import BestFirst
 from puzzlewright.search.budget import Budget
@@ -47,7 +47,7 @@ def test_a_guess_walks_past_a_rule_that_marks_every_step():
     play = tiny(rules, "p......./.a..a.../......../.....t.t", wins="all t on a; no x").load().play()
     problem, budget = Problem.from_play(play), Budget(pw.Limits(threads=1))
     guessed = find_walks(problem, walking_lines(play))
-    found = finished(BestFirst(problem, budget, variety.ACTIONS, guessed))
+    found = finished(BestFirst(problem, budget, set_ups.ACTIONS, guessed))
     assert play.is_won_by(pw.parse_moves(found.solution))
     assert guessed.places > 10 * guessed.nodes
 
@@ -56,23 +56,23 @@ def test_a_false_solution_of_a_guess_is_dropped(monkeypatch):
     """The fuse burns with each move, which the guess overlooks."""
     fuse = "[> p] [b] -> [> p] [c]; late right [c | no wall] -> [ | b]; late [c] [p] -> [c] []"
     play = tiny(fuse, "p.......t/#########/b....####", wins="some p on t").load().play()
-    monkeypatch.setattr(variety, "SCHEDULE", ((0, variety.ACTIONS),))
+    monkeypatch.setattr(variety, "schedule", lambda: [variety.Entrant(0, [set_ups.ACTIONS], True)])
     monkeypatch.setattr(variety.Variety, "_walking", frozenset(range(1000)))
     problem, budget = Problem.from_play(play), Budget(pw.Limits(threads=1))
     walks = find_walks(problem, frozenset(range(1000)))
-    assert finished(BestFirst(problem, budget, variety.ACTIONS, walks)).solution == "R" * 8
+    assert finished(BestFirst(problem, budget, set_ups.ACTIONS, walks)).solution == "R" * 8
     search = variety.Variety(problem, play, budget)
     while not (found := search.step()).is_final:
         pass
     assert (found.solution, found.is_exhausted) == (None, False)
 
 
-@pytest.mark.parametrize("set_up", [set_up for _, set_up in variety.SCHEDULE])
-def test_each_set_up_solves_alone_through_its_restarts(set_up):
-    play = pw.loads(crates(ROOMS[1])).play()
-    problem = Problem.from_play(play).with_deadlocks()
-    walks = find_walks(problem) if set_up.is_in_actions else None
-    search = BestFirst(problem, Budget(pw.Limits(threads=1)), set_up._replace(first_run=20_000), walks)
-    while not (found := search.step(work=10_000)).is_final:
+@pytest.mark.parametrize("number", range(8))
+def test_each_search_solves_alone_through_its_restarts(number, monkeypatch):
+    monkeypatch.setattr(set_ups, "MILLISECOND", 500)
+    entrant, play = list(variety.schedule())[number], pw.loads(crates(ROOMS[1])).play()
+    monkeypatch.setattr(variety, "schedule", lambda: [entrant])
+    search = variety.Variety(Problem.from_play(play).with_deadlocks(), play, Budget(pw.Limits(threads=1)))
+    while not (found := search.step()).is_final:
         pass
     assert play.is_won_by(pw.parse_moves(found.solution))

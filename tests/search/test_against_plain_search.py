@@ -11,8 +11,8 @@ from puzzlewright.errors import LimitError
 from puzzlewright.search.best_first import BestFirst
 from puzzlewright.search.budget import Budget
 from puzzlewright.search.problem import Problem
+from puzzlewright.search.set_ups import ESTIMATES
 from puzzlewright.search.shortening import Shortening
-from puzzlewright.search.variety import ESTIMATES
 
 GAMES = tiny_games(widths=(3, 5), heights=(2, 4), most_rules=4)
 MOST_STATES = 150

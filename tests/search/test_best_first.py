@@ -11,7 +11,7 @@ from puzzlewright.search.heuristic.goals import ObjectRoles
 from puzzlewright.search.heuristic.look_alikes import guess_relevance
 from puzzlewright.search.heuristic.subgoals import search_goals
 from puzzlewright.search.problem import Problem
-from puzzlewright.search.variety import ESTIMATES
+from puzzlewright.search.set_ups import ESTIMATES
 
 PUSH = "[> player | a] -> [> player | > a]"
 

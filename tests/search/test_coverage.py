@@ -19,6 +19,20 @@ def test_a_solution_waits_for_the_throttle(want):
         assert (result.shortest, result.at_least, result.count) == (True, 5, None)
 
 
+def test_a_count_is_given_only_if_each_solution_could_be_checked():
+    game = tiny("", "p.#/.../#.t", wins="some p on t", prelude=THROTTLED).load()
+    assert pw.solve(game, want="all", limit=1).count is None
+
+
+def test_a_bound_on_forward_moves_says_nothing_of_restart():
+    rules, prelude = (
+        "[stationary p u] [a] -> [p u] []; late [p u] -> checkpoint",
+        "run_rules_on_level_start; noaction",
+    )
+    result = pw.solve(tiny(rules, "pu........a", wins="no a", prelude=prelude).load())
+    assert "S" in result.moves and result.at_least <= result.length
+
+
 def test_a_run_that_the_throttle_forbids_is_no_solution():
     rules = "[vertical p] -> []; [left p] -> []; [stationary p no x] -> []"
     game = tiny(rules, "p..t", wins="some p on t", prelude=THROTTLED).load()

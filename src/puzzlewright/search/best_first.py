@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from puzzlewright.language.rules import members
-from puzzlewright.native.layout import MAX_LANES, Int32s, LaneArray, Table, aligned_zeros
+from puzzlewright.native.layout import MAX_LANES, LaneArray, Table, aligned_zeros
 from puzzlewright.search.budget import Budget
 from puzzlewright.search.frontier_memory import (
     COUNTER_BITS,
@@ -31,17 +31,10 @@ from puzzlewright.search.walk_memory import REGION_BITS, Walks
 
 class SetUp(NamedTuple):
     rankings: tuple[Ranking, ...]
-    is_in_actions: bool = False
     round_size: int = MAX_LANES
     """In nodes, at first."""
-    first_run: int = NO_END
-    """The work after which it starts again with what it has learnt. Each run is longer than the last."""
-
-
-_TRIAL_NODES, _FEWEST_PLACES = 200, 3
-"""A search in actions gives up after so many nodes, unless each has reached this many places."""
-_WEIGHT_GAIN = 8
-"""What a cell gains from one run if it was unmet in all of the nearest misses."""
+    work: int = NO_END
+    """After so much, it is time to start again."""
 
 
 def _new_queues(rankings: tuple[Ranking, ...]) -> Queues:
@@ -107,41 +100,18 @@ class BestFirst:
     the `walks` are a guess: it proves nothing, and its solution may be false.
     """
 
-    def __init__(self, problem: Problem, budget: Budget, set_up: SetUp, walks: Walks | None = None) -> None:
-        self._problem, self._budget, self._set_up, self._walks = problem, budget, set_up, walks
-        self.is_in_actions, self._runs = walks is not None, 0
-        self._start(None)
+    def __init__(
+        self, problem: Problem, budget: Budget, set_up: SetUp, walks: Walks | None = None, seed: int = 0
+    ) -> None:
+        self.frontier = frontier = _new_frontier(problem, set_up, seed)
+        if walks:
+            walks.regions = aligned_zeros(4 << REGION_BITS).view(np.int32)
+            walks.others, walks.player_kinds = frontier.is_of_others, frontier.class_of_plane[walks.players]
+        self.graph = Graph(problem, budget, columns=len(set_up.rankings) + 1, walks=walks, most_threads=1)
 
     def step(self, nodes: int = MAX_NODES, work: int = NO_END) -> Finding:
-        if self.graph.work > self._set_up.first_run * (1 + self._runs):
-            self._restart()
         graph, frontier = self.graph, self.frontier
         tables = (frontier.counts, frontier.pair_counts.memory, frontier.signatures, frontier.queues.heads)
         graph.budget.claim(graph, sum(table.nbytes for table in tables) + heuristic_bytes(frontier.heuristic))
         found = graph.finding(0, graph.run("best_first", frontier, nodes=nodes, work=work))
-        if self._walks:
-            is_idle = (
-                self._walks.nodes > _TRIAL_NODES and self._walks.places < _FEWEST_PLACES * self._walks.nodes
-            )
-            return Finding(found.solution, is_final=found.is_final or is_idle)
-        return found
-
-    def _start(self, weights: Int32s | None) -> None:
-        problem, set_up, walks = self._problem, self._set_up, self._walks
-        self.frontier = frontier = _new_frontier(problem, set_up, self._runs)
-        if weights is not None:
-            frontier.weights = weights
-        if walks:
-            walks.regions = aligned_zeros(4 << REGION_BITS).view(np.int32)
-            walks.others, walks.player_kinds = frontier.is_of_others, frontier.class_of_plane[walks.players]
-        self.graph = Graph(
-            problem, self._budget, columns=len(set_up.rankings) + 1, walks=walks, most_threads=1
-        )
-
-    def _restart(self) -> None:
-        """The cells that its nearest misses left unmet are the ones to see to first."""
-        frontier = self.frontier
-        gains = _WEIGHT_GAIN * frontier.times_unmet.astype(np.int64) // max(1, frontier.near_misses)
-        self.graph.close()
-        self._runs += 1
-        self._start(frontier.weights + gains.astype(np.int32))
+        return Finding(found.solution, is_final=found.is_final) if graph.round.is_in_actions else found

@@ -7,6 +7,7 @@ import numpy as np
 from puzzlewright.engine import count_moves
 from puzzlewright.engine.program import Program
 from puzzlewright.native.layout import Int32s
+from puzzlewright.search.budget import MEGABYTE
 from puzzlewright.search.graph import NO_END, Graph
 from puzzlewright.search.graph_memory import COST_SHIFT, ENDINGS, MAX_NODES, ROOT_SHIFT, Ending, Tree
 from puzzlewright.search.kernels.layers import Layers
@@ -25,6 +26,10 @@ class Begun(NamedTuple):
     """Whose slots the tree names."""
     is_set_aside: bool = False
     """It has outgrown a search that is quick to set up."""
+
+    @property
+    def megabytes(self) -> float:
+        return (self.tree.states.nbytes + 20 * len(self.tree.nodes)) / MEGABYTE if self.tree else 0
 
     def moved(self, planes: Int32s) -> Tree:
         """The tree, for a program in which the planes are these."""
@@ -77,17 +82,21 @@ class BreadthFirst:
 
     def begun(self, roots: list[int], has_finished: bool) -> list[Begun]:
         graph, store, begun = self.graph, self.graph.nodes.store, []
-        owners = graph.nodes.records[:, store.state_start] >> ROOT_SHIFT if store.root_count > 1 else None
+        members, starts = np.arange(len(graph)), [0, len(graph)]
+        if store.root_count > 1:
+            owners = (graph.nodes.records[:, store.state_start] >> ROOT_SHIFT).astype(np.int16)
+            members, starts = np.argsort(owners, kind="stable"), [0, *np.bincount(owners).cumsum().tolist()]
         for root in roots:
+            graph.budget.check()
             size, expanded, depth, set_aside_at = self.figures[:, root].tolist()
-            is_final = bool(graph.cost_of(Ending.WON, root)) or (has_finished and not set_aside_at)
-            if not size:
+            # The engine's bound on chains learns from all lanes, so a cut may be another root's doing.
+            if not size or (store.root_count > 1 and graph.cost_of(Ending.CUT, root)):
                 begun.append(Begun())
-            elif is_final:
+            elif graph.cost_of(Ending.WON, root) or (has_finished and not set_aside_at):
                 begun.append(Begun(graph.finding(depth + 1, True, root), expanded))
             else:
-                members = np.arange(len(graph)) if owners is None else np.flatnonzero(owners == root)
-                tree = graph.tree(members, root, set_aside_at - 1 if set_aside_at else self.state.done)
+                closed_below = set_aside_at - 1 if set_aside_at else self.state.done
+                tree = graph.tree(members[starts[root] : starts[root + 1]], root, closed_below)
                 found = graph.finding(depth + 1, False, root)
                 begun.append(Begun(found, tree.expanded, tree, graph.problem.program, bool(set_aside_at)))
         return begun

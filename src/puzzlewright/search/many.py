@@ -95,6 +95,7 @@ class _Stream:
         self._results: dict[int, Result] = {}
         self._waiting: list[_Task] = []
         """A heap, the earliest first."""
+        self._waiting_megabytes = 0.0
         self._running: dict[Future[list[Result | Begun]], _Task] = {}
 
     def results(
@@ -153,21 +154,26 @@ class _Stream:
                     self._results[place] = answer
                 else:
                     heapq.heappush(self._waiting, _Task([place], [board], task.state_limit, answer))
+                    self._waiting_megabytes += answer.megabytes
         while self._waiting and len(self._running) < self._width:
             task, limits = heapq.heappop(self._waiting), self.limits
+            self._waiting_megabytes -= task.begun.megabytes if task.begun else 0
             if limits.stop and limits.stop.is_set():
                 # Even to set up a search for each of a thousand large boards would take seconds.
                 self._results |= dict.fromkeys(
                     task.places, Result(Verdict.UNKNOWN, reason=Reason.INTERRUPTED)
                 )
                 continue
-            limits = replace(
-                limits, memory_limit=self._megabytes, state_limit=task.state_limit, threads=self._share
-            )
-            if not task.begun:
-                # The boards that this leaves open still get their full time.
+            limits = replace(limits, threads=self._share)
+            if task.begun:
+                megabytes = max(self._megabytes - self._waiting_megabytes / self._width, self._megabytes / 3)
+                limits = replace(limits, memory_limit=megabytes, state_limit=task.state_limit)
+            else:
+                # The boards that this leaves open still get their full time, and their trees need memory.
                 time_limit = limits.time_limit and limits.time_limit * len(task.boards) / 2
-                limits = replace(limits, time_limit=time_limit, state_limit=None)
+                limits = replace(
+                    limits, time_limit=time_limit, memory_limit=self._megabytes / 2, state_limit=None
+                )
             budget = start_clock(self._game, limits)
             self._running[start(partial(self._perform, task, budget), budget)] = task
 

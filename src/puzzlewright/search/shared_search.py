@@ -21,7 +21,7 @@ from puzzlewright.engine.official import may_object
 from puzzlewright.engine.program import Program
 from puzzlewright.native.layout import Int64s
 from puzzlewright.search.breadth_first import Begun, BreadthFirst
-from puzzlewright.search.budget import Budget, LimitReached, OutOfMemory
+from puzzlewright.search.budget import Budget, OutOfMemory
 from puzzlewright.search.graph import NO_END, Graph
 from puzzlewright.search.graph_memory import ENDINGS, Ending, Path
 from puzzlewright.search.kernels.playback import Playback
@@ -74,11 +74,12 @@ class SharedSearch:
         playback.boards, graph.nodes.store.root_count = self._as_written(boards), count
         graph.round.stops_at_win = count == 1
         search.set_aside_past(most_states, state_limit)
+        self._state.has_cut_chain = self._state.longest_chain = 0
         arguments = graph.round, graph.memory.workspaces[0]
         while not KERNELS.call("plant_roots", playback, search.state, *arguments):
             graph.widen()
             graph.nodes.make_room(count)
-        with suppress(LimitReached):
+        with suppress(OutOfMemory):
             has_finished = graph.run("breadth_first", search.state, work=self._most_work)
         if len(playback.path.keys) < len(graph):
             playback.path.keys = np.empty(2 * len(graph), np.int32)

@@ -119,10 +119,16 @@ def _search(
         with within(budget):
             Portfolio(problem, play, query, budget).run(begun)
     if budget.known.is_exhausted and left_out(budget.known, coverage) is Reason.UNSETTLED:
+        budget.known = budget.known._replace(at_least=0)
         with within(budget):
             budget.known = budget.known._replace(
                 solution=solve_with_rewinding(play, query, budget), has_rewound=True
             )
+    if coverage.may_refuse and (budget.known.solution_count or 0) > len(budget.known.solutions):
+        # Only those that are listed can be checked.
+        budget.known = budget.known._replace(
+            solution_count=None, reason=budget.known.reason or Reason.NOT_ALWAYS
+        )
     if is_refused():
         at_least, sure = budget.known.at_least, _with_sure_moves(problem, play)
         one = replace(query, want="shortest") if query.want == "all" else query

@@ -26,14 +26,13 @@ _MOST_TRIGGERS = 2000
 def find_walks(problem: Problem, walking: frozenset[int] | None = None) -> Walks | None:
     """None if the level has none to speak of. Given the lines that fire in walks, it guesses."""
     program, keys = problem.program, problem.keys
-    tables = None if len(problem.throttle) else _tables(program, keys, walking)
-    return tables and _new_walks(tables, program.width * program.height, len(keys))
+    layout = None if len(problem.throttle) else _layout(program, keys, walking)
+    cells = program.width * program.height
+    return _new_walks(layout.tables, layout.unanchored, cells, len(keys)) if layout else None
 
 
 @lru_cache(maxsize=64)
-def _tables(
-    program: Program, keys: tuple[Move, ...], walking: frozenset[int] | None
-) -> dict[str, Any] | None:
+def _layout(program: Program, keys: tuple[Move, ...], walking: frozenset[int] | None) -> "_Layout | None":
     players = [*members(program.definition.player.objects & program.live)]
     is_large = program.width * program.height > MAX_CELLS or len(program.variants) > _MOST_VARIANTS
     if is_large or len(players) > _MOST_PLAYERS or any(key.click for key in keys):
@@ -46,7 +45,7 @@ def _tables(
     )
     if not found or sum(map(len, (*found.pressing, *found[1:]))) > _MOST_TRIGGERS:
         return None
-    return _Layout(program, players, found).tables
+    return _Layout(program, players, found)
 
 
 class _Layout:
@@ -62,7 +61,7 @@ class _Layout:
             (run, 0): None for triggers in lists for trigger in triggers for run in trigger.elsewhere
         }
         runs = {key: number for number, key in enumerate(elsewhere)}
-        rows, ranges = [], []
+        rows, ranges = list[TriggerRow](), list[Range]()
         for triggers in lists:
             ranges.append(Range(len(rows), len(rows) + len(triggers)))
             for trigger in triggers:
@@ -70,7 +69,8 @@ class _Layout:
                 worn = sum((trigger.players >> player & 1) << bit for bit, player in enumerate(players))
                 rows.append(TriggerRow(run, worn, *self._add_list(runs[run, 0] for run in trigger.elsewhere)))
         run_rows = [self._add_run(run, anchor) for run, anchor in runs]
-        self.tables = {
+        self.unanchored = len(elsewhere)
+        self.tables: dict[str, Any] = {
             "players": np.array([program.planes.of_fact[player] for player in players], np.int32),
             "tests": Table(self._tests),
             "runs": Table(run_rows),
@@ -78,7 +78,6 @@ class _Layout:
             "trigger_lists": Table(ranges),
             "lists": np.array(self._lists, np.int32),
             "bitboards": program.planes.to_words([*self._bitboards]),
-            "matches": len(elsewhere),
         }
 
     def _add_list(self, numbers: Iterable[int]) -> tuple[int, int]:
@@ -104,15 +103,17 @@ class _Layout:
         return RunTestRow(place * program.planes.words, first, len(self._tests))
 
 
-def _new_walks(tables: dict[str, Any], cells: int, keys: int) -> Walks:
+def _new_walks(tables: dict[str, Any], unanchored: int, cells: int, keys: int) -> Walks:
+    starts, firsts = np.zeros((2, MAX_LANES if cells else 0), np.int32)
     return Walks(
-        **tables | {"matches": LaneArray(tables["matches"])},
+        **tables,
+        matches=LaneArray(unanchored),
         regions=np.zeros(0, np.int32),
         others=np.zeros(0, np.int64),
         player_kinds=np.zeros(0, np.int32),
         worn=LaneArray(len(tables["players"])),
-        starts=np.zeros(MAX_LANES if cells else 0, np.int32),
-        firsts=np.zeros(MAX_LANES if cells else 0, np.int32),
+        starts=starts,
+        firsts=firsts,
         visited=np.zeros(cells, np.int32),
         waves=np.zeros(2 * (cells + 1), np.int32),
         seen=LaneArray(cells),
@@ -129,8 +130,8 @@ NO_WALKS = _new_walks(
         "players": np.zeros(0, np.int32),
         "lists": np.zeros(0, np.int32),
         "bitboards": np.zeros(0, np.int64),
-        "matches": 0,
     },
+    0,
     0,
     0,
 )

@@ -19,7 +19,7 @@ from puzzlewright.search.graph import NO_END
 from puzzlewright.search.graph_memory import TILE, Codebook, NodeStore, Path, Round, Workspace
 from puzzlewright.search.limits import Limits
 from puzzlewright.search.problem import Problem, plane_map
-from puzzlewright.search.variety import ACTIONS, CONTENTS, ESTIMATES
+from puzzlewright.search.set_ups import ACTIONS, CONTENTS, ESTIMATES
 from puzzlewright.search.walk_memory import Walks
 from puzzlewright.search.walking import find_walks
 from puzzlewright.wasm.image import Blobs, Image, write_image
