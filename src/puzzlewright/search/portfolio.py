@@ -33,6 +33,8 @@ _STATES_A_VARIANT = 64
 _SHORTEST_TURN = 1 << 11
 _ANY_SHARE = 9.0
 """The heuristic search's work for each unit of the proof's, when any solution will do."""
+_MOVES_AN_ACTION = 2
+"""A node of A* is as much work as this many of those that guess."""
 _EARLY_SHARE, _MIDDLE_SHARE, _LATE_SHARE = 1 / 6, 1 / 40, 1.0
 _EARLY_SECONDS, _LATE_SECONDS = 0.2, 8.0
 """Otherwise it looks for a quick answer, then keeps out of the way of a proof that may soon end."""
@@ -132,7 +134,8 @@ class Portfolio:
     @property
     def _share(self) -> float:
         if self._is_repeatable:
-            return _ANY_SHARE if self._query.want == "any" else _EARLY_SHARE
+            share = _ANY_SHARE if self._query.want == "any" else _EARLY_SHARE
+            return share * _MOVES_AN_ACTION if isinstance(self._proof, AStar) else share
         seconds = self._budget.seconds
         if seconds < _EARLY_SECONDS:
             return _EARLY_SHARE

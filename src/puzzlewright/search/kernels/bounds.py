@@ -12,6 +12,8 @@ from puzzlewright.native.kernel import inlined, kernel, lowest_bit
 from puzzlewright.native.layout import Int64s
 from puzzlewright.search.pruning.memory import DEAD, AssignmentRow, Bound
 
+_MOST_PRICE = 1 << 20
+
 
 @inlined
 def _cost(bound: Bound, are_rows_targets: bool, row: int, column: int) -> int:
@@ -57,21 +59,31 @@ def _match(bound: Bound, are_rows_targets: bool, rows: int, columns: int) -> tup
     """The cost of the cheapest matching, and how far the farthest row is from its nearest column."""
     if rows > columns:
         return DEAD, DEAD
+    # If every column is to be matched, any prices will do to start with. The last board's are nearly right.
+    keeps_prices, total, farthest = rows == columns == bound.priced_columns, 0, 0
     for column in range(columns):
-        bound.row_of[column], bound.column_prices[column] = -1, 0
-    total = farthest = 0
+        bound.row_of[column], bound.column_prices[column] = -1, bound.column_prices[column] * keeps_prices
+        total += bound.column_prices[column]
     for row in range(rows):
-        best = 4 * DEAD << 16
+        best, nearest = 4 * DEAD << 16, DEAD
         for column in range(columns):
-            is_taken = 1 if bound.row_of[column] >= 0 else 0
-            best = min(best, _cost(bound, are_rows_targets, row, column) << 16 | is_taken << 15 | column)
+            cost, is_taken = (
+                _cost(bound, are_rows_targets, row, column),
+                1 if bound.row_of[column] >= 0 else 0,
+            )
+            best, nearest = (
+                min(best, cost - bound.column_prices[column] << 16 | is_taken << 15 | column),
+                min(nearest, cost),
+            )
         bound.row_prices[row], bound.column_of[row] = best >> 16, -1
-        total, farthest = total + (best >> 16), max(farthest, best >> 16)
+        total, farthest = total + (best >> 16), max(farthest, nearest)
         if not best >> 15 & 1:
             bound.row_of[best & 0x7FFF], bound.column_of[row] = row, best & 0x7FFF
     for row in range(rows):
         if bound.column_of[row] < 0 and total < DEAD:
             total += _add_row(bound, are_rows_targets, columns, row)
+    is_moderate = total < DEAD and bound.column_prices[0] > -_MOST_PRICE
+    bound.priced_columns = columns if is_moderate and rows == columns else 0
     return total, farthest
 
 

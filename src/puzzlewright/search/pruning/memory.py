@@ -112,6 +112,8 @@ class Bound(Struct):
     """For each token, where its distances begin."""
     row_prices: Int64s
     column_prices: Int64s
+    priced_columns: int = 0
+    """How many of those the last matching has left for the next."""
     slack: Int64s
     row_of: Int32s
     column_of: Int32s
