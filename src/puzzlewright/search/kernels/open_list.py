@@ -19,7 +19,7 @@ from puzzlewright.search.kernels.records import column, cost_of
 from puzzlewright.search.kernels.rounds import is_spent, pick, play_round
 from puzzlewright.search.pruning.memory import DEAD, Bound
 
-_FEWEST_PICKED = 96
+_FEWEST_PICKED = 128
 """A round also takes nodes whose turn has not come, so as to fill its lanes. Some may be expanded again."""
 _UNSET = Edge.UNKNOWN.value
 _HEAD = _UNSET - 1
