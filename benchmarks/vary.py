@@ -3,11 +3,15 @@
 The levels come from the solver's benchmark in ../shared/corpus, by a rule. Each game gives its first level
 whose shortest solution has 8 to 40 moves and is proved by breadth-first search within a million states;
 the games are taken evenly from those that have one. Every level found is solved again from its rows.
+
+With `--cores` it compares the boards judged on two cores and on one. That needs an idle Linux machine.
 """
 
 import argparse
 import json
+import os
 import statistics
+import threading
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -16,6 +20,7 @@ from puzzlewright import design
 
 CORPUS = Path(__file__).resolve().parents[2] / "shared" / "corpus"
 LENGTHS = range(8, 41)
+RANKS = ["difficulty", "length", "effort"]
 MOST_STATES = 1_000_000
 
 
@@ -43,16 +48,35 @@ def first_proved(
                 return
 
 
+def judged_on(cores: int, game: pw.Game, level: int, rank: str, seconds: float) -> int:
+    everywhere, told = sorted(os.sched_getaffinity(0)), []
+    for thread in threading.enumerate():
+        os.sched_setaffinity(thread.native_id, everywhere[:cores])
+    design.vary(game, level, pw.Limits(seconds, threads=cores), rank=rank, progress=told.append)
+    os.sched_setaffinity(0, everywhere)
+    return told[-1].judged
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rank", choices=["length", "effort"], action="append", help="default: both")
+    parser.add_argument("--rank", choices=RANKS, action="append", help="default: all")
     parser.add_argument("--levels", type=int, default=20)
     parser.add_argument("--seconds", type=float, default=10)
     parser.add_argument("--seed", default="1")
     parser.add_argument("--corpus", type=Path, default=CORPUS)
+    parser.add_argument("--cores", action="store_true")
     options = parser.parse_args()
     levels = [*chosen_levels(options.corpus, options.levels)]
-    for rank in options.rank or ["length", "effort"]:
+    for rank in options.rank or RANKS:
+        if options.cores:
+            counts = [
+                [judged_on(n, game, level, rank, options.seconds) for n in (1, 2)]
+                for _, game, level in levels
+            ]
+            print(
+                f"rank {rank}: {counts}, median {statistics.median(two / one for one, two in counts):.2f} times"
+            )
+            continue
         gains, rates = [], []
         for name, game, level in levels:
             told: list[design.VaryProgress] = []

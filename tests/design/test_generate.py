@@ -1,4 +1,5 @@
 import json
+import re
 import threading
 from itertools import islice, pairwise
 from pathlib import Path
@@ -166,3 +167,13 @@ def test_a_data_set_goes_on_where_it_stopped(tmp_path):
 )
 def test_a_call_that_cannot_be_used_is_refused_at_once(flags):
     assert run("generate", "add-man", *flags).exit_code == 2
+
+
+def test_the_manuals_levels_are_true_and_its_program_runs():
+    page = (Path(__file__).parents[2] / "docs" / "generating.md").read_text(encoding="utf-8")
+    game, shown = pw.loads(QUARRY), re.findall(r"essential ([a-z ]+): (\w+)\)\n((?:#.*\n)+)", page)
+    assert shown
+    for essential, moves, rows in shown:
+        rating = design.rate(game, game.parse_board(rows))
+        assert (len(rating.moves), [*rating.essential]) == (len(moves), essential.split())
+    exec(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1], {})

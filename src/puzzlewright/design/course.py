@@ -51,7 +51,7 @@ def plan_course(levels: Sequence[Candidate], count: int, *, teaches: bool, may_t
     def simplicity(level: Candidate) -> tuple[float, ...]:
         is_slight = (level.result.length or 0) < _SHORTEST_LESSON
         size = level.pieces + level.difficulty / 2 + (level.result.length or 0) / 5
-        size += 6 * any(level.difficulty == other.difficulty for other in chosen)
+        size += 1.5 * any(level.difficulty == other.difficulty for other in chosen)
         return (
             len(level.topics - lessons.keys()),
             len(level.topics),
