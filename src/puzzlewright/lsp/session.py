@@ -3,10 +3,12 @@
 import asyncio
 import importlib.metadata
 from pathlib import Path
+from typing import Any
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
+from pygls.protocol import LanguageServerProtocol
 from pygls.uris import to_fs_path
 
 from puzzlewright.lsp.diagnostics import shown
@@ -18,11 +20,19 @@ _GATHER_NEWS = 0.1
 """Seconds for which the solver's findings gather before the editor is told."""
 
 
+class _Protocol(LanguageServerProtocol):
+    def handle_message(self, message: Any) -> None:
+        super().handle_message(message)
+        # pygls 3.0 keeps a finished future for each notification, so each keystroke would leak 2 KB.
+        for key in [key for key, future in self._request_futures.items() if future.done()]:
+            del self._request_futures[key]
+
+
 class EditorSession(LanguageServer):
     def __init__(self, time_limit: float, has_lenses: bool) -> None:
         # Whole texts are sent: they are short, and pygls would count a form feed or U+2028 as a line's end.
         version = importlib.metadata.version("puzzlewright")
-        super().__init__("puzzlewright", version, text_document_sync_kind=types.TextDocumentSyncKind.Full)
+        super().__init__("puzzlewright", version, types.TextDocumentSyncKind.Full, protocol_cls=_Protocol)
         self.documents: dict[str, Document] = {}
         self.solver = BackgroundSolver(time_limit, self._refresh_soon)
         self.shows_images = False
