@@ -7,7 +7,6 @@ import click
 import pytest
 from support.crates import run
 
-import puzzlewright as pw
 from puzzlewright.authoring import parse_solutions
 from puzzlewright.cli import COMMANDS, main
 
@@ -16,18 +15,8 @@ DOCS = Path(__file__).parents[2] / "docs"
 
 def check_command(block):
     command, shown = block.split("\n", 1)
-    arguments = command.split()[2:]
-    if arguments[0] != "vary":
-        pattern = "(?:.*\n)*".join(map(re.escape, re.split(r"(?m)^\.\.\.\n", shown)))
-        assert re.fullmatch(pattern, run(*arguments).stdout), command
-        return
-    # What it finds depends on the clock, so the levels on the page are checked instead.
-    game, levels = pw.load("cellar.txt"), re.findall(r"\((\d+) moves.*: (\w+)\)\n((?:#.*\n)+)", shown)
-    assert levels
-    for length, moves, rows in levels:
-        board = game.parse_board(rows)
-        assert pw.solve(game, board).length == len(moves) == int(length)
-        assert pw.solve(game, board, never="slide").verdict == "unsolvable"
+    pattern = "(?:.*\n)*".join(map(re.escape, re.split(r"(?m)^\.\.\.\n", shown)))
+    assert re.fullmatch(pattern, run(*command.split()[2:]).stdout), command
 
 
 @pytest.mark.parametrize(
