@@ -24,7 +24,7 @@ def check_command(block):
     [
         ("authoring.md", ""),
         ("testing.md", "2 bypassed RRRURD None True"),
-        ("rating.md", "8.0 ['swap'] [(4, 2)]"),
+        ("rating.md", "8.0 ['swap', 'swap-push'] [(4, 2)]"),
     ],
 )
 def test_the_walk_through(name, printed, tmp_path, monkeypatch, capsys):
