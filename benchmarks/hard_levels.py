@@ -2,14 +2,14 @@
 
 python benchmarks/hard_levels.py LIST... [--released PYTHON] [--every N] [--cpu-time] [--output FILE]
 
-hard             the 172 levels of hard.jsonl, any solution in 2 s
+hard             the 172 levels of hard.jsonl, any solution in 10 s
 bench            the 300 levels of bench.jsonl, any solution in 1 s
 boxoban          1,000 levels of Boxoban, each proved shortest
 microban         any solution in 5 s
 microban-proofs  the shortest solution in 5 s
 xsokoban         any solution in 5 s
 
-`--released` is the interpreter of another install, which then gets the same levels. Answers are checked
+`--released` is the interpreter of another install, which gets the same levels at the same time. Answers are checked
 against the solutions and lengths that are known.
 """
 
@@ -20,6 +20,7 @@ import sys
 import tempfile
 import time
 import zlib
+from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache
 from pathlib import Path
 
@@ -27,13 +28,15 @@ import puzzlewright as pw
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 LISTS = {
-    "hard": ("corpus/hard.jsonl", "any", 2),
+    "hard": ("corpus/hard.jsonl", "any", 10),
     "bench": ("corpus/bench.jsonl", "any", 1),
     "boxoban": ("sokoban/boxoban-hard-000.txt", "shortest", 60),
     "microban": ("sokoban/microban.xsb", "any", 5),
     "microban-proofs": ("sokoban/microban.xsb", "shortest", 5),
     "xsokoban": ("sokoban/xsokoban.xsb", "any", 5),
 }
+MARKS = (0.001, 0.002, 0.005, 0.01, 0.1, 0.5, 2)
+"""With `--any` a search does not depend on its limit, so one run tells the counts for shorter ones."""
 
 
 class CpuLimit:
@@ -72,6 +75,8 @@ def solve_cases(cases, want, seconds, cpu_time):
     pw.solve(pw.load("add-man"), 1)
     for case in cases:
         game = load(case["file"])
+        # As `solve` does, this leaves out what is done once for a game.
+        getattr(game, "prepare", lambda: game.uses_chance)()
         limit = {"time_limit": None, "stop": CpuLimit(seconds)} if cpu_time else {"time_limit": seconds}
         began = clock()
         result = pw.solve(game, case["level"], want=want, threads=1, **limit)
@@ -85,6 +90,9 @@ def report(name, title, rows):
     line = f"{name}, {title}: {len(solved)} of {len(rows)} solved"
     if name == "hard":
         line += f" ({sum(map(is_held_out, solved))} of the {sum(map(is_held_out, rows))} held out)"
+    if LISTS[name][1] == "any":
+        for limit in (limit for limit in MARKS if limit < LISTS[name][2]):
+            line += f", {sum(row['seconds'] <= limit for row in solved)} within {limit} s"
     if LISTS[name][1] == "shortest":
         line += f", {sum(row['shortest'] for row in solved)} proved shortest"
     line += f", {sum(row['verdict'] == 'unsolvable' for row in rows)} proved unsolvable"
@@ -111,15 +119,21 @@ def main():
         file, want, seconds = LISTS[name]
         with tempfile.TemporaryDirectory() as folder:
             job = [read_cases(SHARED / file, folder)[:: arguments.every], want, seconds, arguments.cpu_time]
-            rows = solve_cases(*job)
-            taken = report(name, "this version", rows)
-            if arguments.output:
-                with arguments.output.open("a") as output:
-                    output.writelines(json.dumps(row | {"list": name}) + "\n" for row in rows)
-            if arguments.released:
-                command = [arguments.released, __file__, "--serve"]
-                older = json.loads(subprocess.check_output(command, input=json.dumps(job), text=True))
-                print(f"{name}: {report(name, 'released', older) / taken:.1f} times as fast")
+            with ThreadPoolExecutor() as pool:
+                command = [arguments.released, "-I", __file__, "--serve"]
+                older = arguments.released and pool.submit(
+                    subprocess.check_output, command, input=json.dumps(job).encode()
+                )
+                runs = {"this version": solve_cases(*job)}
+            if older:
+                runs["released"] = json.loads(older.result())
+        taken = [report(name, title, rows) for title, rows in runs.items()]
+        if older:
+            print(f"{name}: {taken[1] / taken[0]:.1f} times as fast")
+        if arguments.output:
+            with arguments.output.open("a") as output:
+                for title, rows in runs.items():
+                    output.writelines(json.dumps(row | {"list": name, "run": title}) + "\n" for row in rows)
 
 
 if __name__ == "__main__":
