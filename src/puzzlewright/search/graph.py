@@ -6,7 +6,7 @@
 import numpy as np
 
 from puzzlewright.native.layout import Int32s, Int64s, Struct
-from puzzlewright.search.budget import MEGABYTE, Budget
+from puzzlewright.search.budget import MEGABYTE, Budget, OutOfMemory
 from puzzlewright.search.graph_memory import (
     COST_SHIFT,
     ENDINGS,
@@ -56,11 +56,15 @@ class Graph:
         self.round = self.memory.round
         self.retries_alone = True
         """The lanes share one bound on work. Past it, each move is tried again with the bound to itself."""
-        if most_roots:
-            self.nodes.make_room(most_roots)
-        else:
-            self._graft(tree or _bare_root())
-        self.memory.make_room(1, 1)
+        try:
+            if most_roots:
+                self.nodes.make_room(most_roots)
+            else:
+                self._graft(tree or _bare_root())
+            self.memory.make_room(1, 1)
+        except OutOfMemory:
+            self.close()
+            raise
 
     def __len__(self) -> int:
         return len(self.nodes)
@@ -87,10 +91,9 @@ class Graph:
         while True:
             expanded, size = round.expanded, len(self)
             pause = KERNELS.call(kernel, *strategy, round, workspaces[0])
-            budget.expanded, budget.states = (
-                budget.expanded + round.expanded - expanded,
-                budget.states + len(self) - size,
-            )
+            expanded, size = round.expanded - expanded, len(self) - size
+            budget.expanded += expanded
+            budget.states += size
             if pause == Pause.FINISHED:
                 return True
             budget.check()

@@ -26,7 +26,7 @@ from puzzlewright.search.solver import solve_alone, start_clock
 from puzzlewright.search.threads import abandon, start, watch
 
 Batch: TypeAlias = tuple[Sequence[Board], int | None]
-"""Boards, and the limit on states for each of them."""
+"""One board or more, and the limit on states for each of them."""
 
 _GROUP = 256
 """Boards in one search."""

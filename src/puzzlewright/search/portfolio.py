@@ -66,6 +66,14 @@ class Portfolio:
 
     def run(self, begun: Begun) -> None:
         """Raises `LimitReached`."""
+        try:
+            self._run(begun)
+        finally:
+            self._drop_guess()
+            if self._proof:
+                self._proof.graph.close()
+
+    def _run(self, begun: Begun) -> None:
         problem, query, budget, tree = self._problem, self._query, self._budget, None
         budget.known = begun.found
         if query.want != "all" and not begun.is_set_aside and not begun.found.is_final:
@@ -105,11 +113,14 @@ class Portfolio:
         tree = begun.moved(plane_map(begun.program, problem.program)) if begun.program else None
         search = BreadthFirst(Graph(problem, budget, tree), tree)
         search.set_aside_past(first_states(problem, self._query, budget.state_limit), budget.state_limit)
+        # It stops between layers, so that where an earlier search paused makes no difference.
+        state_limit, budget.state_limit = budget.state_limit, math.inf
         try:
             while not search.state.set_aside_at[ROOT] and not budget.known.is_final:
                 self._learn(search.step())
             return begun if budget.known.is_final else search.begun([ROOT], True)[0]
         finally:
+            budget.state_limit = state_limit
             search.graph.close()
 
     @property

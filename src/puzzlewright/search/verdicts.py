@@ -23,7 +23,7 @@ class Coverage(NamedTuple):
     may_refuse: bool = False
     """A search tries moves that a player may lack. Its proofs hold, but a solution needs checking."""
     can_rewinding_help: bool = False
-    """`rewinding.py` has the argument."""
+    """`analysis/rewinding.py` has the argument."""
     is_forward_only: bool = False
     """The question is only whether there is a way on, since moves have been made."""
     seed: str | None = None

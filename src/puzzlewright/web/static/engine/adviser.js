@@ -19,7 +19,7 @@ const NEEDS_REWINDING = "only moves that include undo or restart could win";
 
 const unknown = (reason) => ({ verdict: "unknown", reason });
 
-/** False is a proof that undo and restart reach nothing new: see search/rewinding.py. The play is settled. */
+/** False is a proof that undo and restart reach nothing new: see analysis/rewinding.py. The play is settled. */
 const canRewindingHelp = (play) => play.level.canRewindingHelp || play.again;
 
 /** Whether a player can win by the moves from where the play stands, which it is left at. */

@@ -75,7 +75,9 @@ export class Searcher {
     let end = TURN_OVER;
     while (end === TURN_OVER && performance.now() < deadline) {
       end = this.#machine.call("search_on", search, Number(isBreadthFirst));
-      if (end === TOO_NARROW && store.get("state_words") < search.get("max_state_words")) {
+      const widened = store.get("size") * (store.get("record_words") + 1);
+      const fits = widened <= store.array("records", BigInt64Array).length;
+      if (end === TOO_NARROW && fits && store.get("state_words") < search.get("max_state_words")) {
         this.#widen(store);
         end = TURN_OVER;
       } else if (end === OVERWORKED) {
