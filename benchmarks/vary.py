@@ -73,9 +73,7 @@ def main() -> None:
                 [judged_on(n, game, level, rank, options.seconds) for n in (1, 2)]
                 for _, game, level in levels
             ]
-            print(
-                f"rank {rank}: {counts}, median {statistics.median(two / one for one, two in counts):.2f} times"
-            )
+            print(f"{rank}: {counts}, median {statistics.median(two / one for one, two in counts):.2f} times")
             continue
         gains, rates = [], []
         for name, game, level in levels:

@@ -24,6 +24,8 @@ _FAR_BOARDS, _FAR_STATES = 4, 3
 
 
 class Breeder:
+    batch_scale = 1
+
     def __init__(
         self, judge: Judge, layouts: Layouts, difficulties: tuple[float, float], rng: Random
     ) -> None:

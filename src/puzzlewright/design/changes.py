@@ -60,7 +60,7 @@ class Changes:
             self._swap_cells: 1.5,
             self._add_wall: 3 * has_walls,
             self._remove_wall: (5 if is_bold else 2) * has_walls,
-            self._add_group: (6 if is_bold else 2) * has_groups,
+            self._add_group: (6 if is_bold else 2) * has_groups * (room >= 1),
             self._remove_group: 0.7 * has_groups,
             self._replace_group: 0.7 * (len(self._groups) > 1),
             self._replace_player: 0.2 * (len(self._players) > 1),

@@ -24,6 +24,8 @@ _SOWINGS, _HASTE = 3, 4
 """The batches of random boards from which a line starts, and how much sooner a poor line is given up."""
 _MOVED = 0.44
 """The share of its pieces that a level must have in other places than any of its kin."""
+_YIELDING, _STATE_COST = 0.03, 0.05
+"""In shares of the difficulty wanted: for each idle batch, and for each doubling of a level's states."""
 _QUICK_SOLVE, _SLOW_SOLVE = 0.002, 0.1
 """In seconds. Levels are kept quick to solve, unless that keeps them too easy."""
 
@@ -83,7 +85,11 @@ class Climbs(Breeder):
         if pick.member is None:
             return self._starts.would_take(candidate)
         line = self._line_of(pick.member)
-        return line is not None and self._merit(candidate, line) > self._merit(line.level, line)
+        if line is None:
+            return False
+        shortfall, merit = self._merit(line.level, line)
+        # The longer a drift has been stuck, the more it may give up to move on.
+        return self._merit(candidate, line) > (shortfall, merit - _YIELDING * line.idle * bool(line.given))
 
     def offer(self, candidate: Candidate, pick: Pick) -> None:
         if pick.member is None:
@@ -133,7 +139,9 @@ class Climbs(Breeder):
         if self.aim == math.inf or level.difficulty > self._high:
             return -level.shortfall, level.score if self.aim == math.inf else -level.difficulty
         height = min(level.difficulty / max(self.aim, 1), 1)
-        return -level.shortfall, 0 if level.shortfall else height + self._novelty(level, line)
+        return -level.shortfall, 0 if level.shortfall else height + self._novelty(
+            level, line
+        ) - _STATE_COST * math.log2(1 + level.result.expanded)
 
     def _novelty(self, level: Candidate, line: _Line) -> float:
         """1 if it is far enough from all that its line has given."""

@@ -131,8 +131,8 @@ class Conventions:
     def shape_at(self, board: Board, index: int, piece: ObjectSet) -> list[tuple[int, ObjectSet]]:
         """The piece, and those that are one with it."""
         found = [(index, piece)]
-        for at, part in found:
-            for direction, other in enumerate(Grid.of(board).sides(at) if self._supports else ()):
+        for at, part in found if self._supports else ():
+            for direction, other in enumerate(Grid.of(board).sides(at)):
                 for partner in self.roles.pieces(board.cells[other]) if other is not None else ():
                     if other is not None and self._are_joined(part, direction, partner):
                         found += [(other, partner)] if (other, partner) not in found else []

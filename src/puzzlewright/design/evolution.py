@@ -55,6 +55,8 @@ class Pick(NamedTuple):
 class LevelPool(Protocol):
     """The levels that a search keeps."""
 
+    batch_scale: int
+    """Larger batches judge more boards a second; smaller ones make more generations."""
     closing_share: float
     """In this last part of the time, all that waits is reduced at once."""
 
@@ -152,6 +154,7 @@ class Evolution:
     def _children(self, parent: Candidate | None, pick: Pick) -> list[Board]:
         states = parent.result.expanded if parent else self._state_limit(None) / 4
         count = min(_MOST_CHILDREN, max(_FEWEST_CHILDREN, int(_BATCH_SECONDS * self._speed / max(states, 1))))
+        count *= self._pool.batch_scale
         if len(self._seen) > _REMEMBERED:
             self._seen.clear()
         made = self._pool.children(parent, count, pick)

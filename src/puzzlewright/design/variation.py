@@ -177,7 +177,7 @@ def vary(
 class _Variations:
     """The pool of `vary`: the best levels, and the best of those that have been reduced."""
 
-    closing_share = 0.1
+    batch_scale, closing_share = 2, 0.1
 
     def __init__(
         self,
