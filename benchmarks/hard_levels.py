@@ -9,8 +9,8 @@ microban         any solution in 5 s
 microban-proofs  the shortest solution in 5 s
 xsokoban         any solution in 5 s
 
-`--released` is the interpreter of another install, which gets the same levels at the same time. Answers are checked
-against the solutions and lengths that are known.
+`--released` is the interpreter of another install, which gets the same levels at the same time. Answers are
+checked against the solutions and lengths that are known.
 """
 
 import argparse
@@ -76,7 +76,7 @@ def solve_cases(cases, want, seconds, cpu_time):
     for case in cases:
         game = load(case["file"])
         # As `solve` does, this leaves out what is done once for a game.
-        getattr(game, "prepare", lambda: game.uses_chance)()
+        _ = game.prepare() if hasattr(game, "prepare") else game.uses_chance
         limit = {"time_limit": None, "stop": CpuLimit(seconds)} if cpu_time else {"time_limit": seconds}
         began = clock()
         result = pw.solve(game, case["level"], want=want, threads=1, **limit)
