@@ -19,6 +19,7 @@ from puzzlewright.errors import LimitError
 from puzzlewright.search.actions import walking_lines
 from puzzlewright.search.best_first import BestFirst, SetUp
 from puzzlewright.search.budget import Budget, LimitReached, OutOfMemory
+from puzzlewright.search.graph import NO_END
 from puzzlewright.search.problem import Problem
 from puzzlewright.search.results import Finding
 from puzzlewright.search.set_ups import ACTIONS, CONTENTS, ESTIMATES, MILLISECOND, drawn, weighted
@@ -87,6 +88,10 @@ class _Runs:
         is_idle = walks.nodes > _TRIAL_NODES and walks.places < _FEWEST_PLACES * walks.nodes
         return found._replace(is_final=found.is_final or is_idle)
 
+    @property
+    def restarts(self) -> bool:
+        return 0 < self._work < NO_END
+
     def close(self) -> None:
         search, self._search = self._search, None
         if search:
@@ -133,6 +138,9 @@ class Variety:
                     ]
         budget.check()
         budget.check_states()
+        is_short = any(isinstance(outcome, OutOfMemory) for outcome in outcomes.values())
+        if is_short and budget.time_limit == math.inf and all(search.restarts for search in searches):
+            raise OutOfMemory  # Short runs would fit for ever, and no other limit would end them.
         return Finding(is_final=not searches and not self._waiting)
 
     def close(self) -> None:
