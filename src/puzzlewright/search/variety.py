@@ -27,7 +27,7 @@ from puzzlewright.search.threads import in_parallel
 from puzzlewright.search.walk_memory import Walks
 from puzzlewright.search.walking import find_walks
 
-_SHORTEST_TURN = MILLISECOND
+_SHORTEST_TURN = MILLISECOND // 4
 _TURNS = 24
 """A turn is this part of the work so far."""
 _WEIGHT_GAIN = 8
@@ -35,22 +35,24 @@ _WEIGHT_GAIN = 8
 _TRIAL_NODES, _FEWEST_PLACES = 200, 3
 """A search in actions gives up after so many nodes, unless each has reached this many places."""
 _MOST_SHARE = 4
+_FIRST_SHARE, _FIRST_UNTIL = 4, 300 * MILLISECOND
+"""The first search solves the most, so for about two seconds its turns are so many times as long."""
 
 
 class Entrant(NamedTuple):
     joins_at: int
-    """In milliseconds of the first one's work."""
+    """In milliseconds of the work that each has done."""
     set_ups: Iterable[SetUp]
     is_in_actions: bool = False
 
 
 def schedule() -> Iterator[Entrant]:
     yield Entrant(0, [ESTIMATES])
-    yield Entrant(8, [ACTIONS], is_in_actions=True)
-    yield Entrant(40, [CONTENTS])
-    yield Entrant(40, drawn(0, is_in_actions=True), is_in_actions=True)
-    yield Entrant(60, weighted())
-    yield Entrant(60, drawn(1, is_in_actions=True), is_in_actions=True)
+    yield Entrant(2, [ACTIONS], is_in_actions=True)
+    yield Entrant(10, [CONTENTS])
+    yield Entrant(10, drawn(0, is_in_actions=True), is_in_actions=True)
+    yield Entrant(15, weighted())
+    yield Entrant(200, drawn(1, is_in_actions=True), is_in_actions=True)
     # Short runs take little memory, so there are ever more of them, for more cores to share.
     for seed in range(2, 16):
         yield Entrant(500 * (seed - 1) ** 2, drawn(seed, is_in_actions=bool(seed % 2)), bool(seed % 2))
@@ -105,6 +107,8 @@ class Variety:
         self._problem, self._play, self._budget = problem, play, budget
         self._waiting, self._work = list(schedule()), 0
         self._searches: list[_Runs] = []
+        self._add(self._waiting.pop(0))
+        self._first = next(iter(self._searches), None)
 
     def step(self) -> Finding:
         """A turn for each search. Raises `LimitReached`."""
@@ -118,7 +122,8 @@ class Variety:
             while not any(map(_is_answer, [*outcomes.values()])) and (number := next(numbers)) < len(
                 searches
             ):
-                outcomes[number] = self._turn(searches[number], work)
+                share = _FIRST_SHARE if searches[number] is self._first and self._work < _FIRST_UNTIL else 1
+                outcomes[number] = self._turn(searches[number], work * share)
 
         # Under a limit on states, turns side by side would reach it at a different point each time.
         in_parallel(
