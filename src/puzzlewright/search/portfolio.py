@@ -17,7 +17,7 @@ from puzzlewright.search.counting import ShortestSolutions
 from puzzlewright.search.graph import Graph
 from puzzlewright.search.graph_memory import Tree
 from puzzlewright.search.nodes import ROOT
-from puzzlewright.search.problem import Problem, plane_map
+from puzzlewright.search.problem import NO_BOUND, Problem, plane_map
 from puzzlewright.search.pruning import simplify
 from puzzlewright.search.query import Query
 from puzzlewright.search.results import Finding
@@ -162,6 +162,9 @@ class Portfolio:
     def _a_star(self, tree: Tree | None) -> AStar | None:
         query = self._query
         if not (tree and query.prune and query.strategy == "auto" and (walks := find_walks(self._problem))):
+            return None
+        # With no bound to steer it, it plays as many moves as breadth-first search, and each costs more.
+        if self._problem.bound() is NO_BOUND:
             return None
         search = AStar(self._problem, self._budget, walks, tree)
         if search.graph.do_walks_pay():
