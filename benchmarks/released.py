@@ -1,6 +1,6 @@
 """This checkout beside a release, on the jobs that must not get slower. The two take turns.
 
-python benchmarks/released.py PYTHON [--rounds 3] [JOB...]
+python benchmarks/released.py PYTHON [JOB...] [--rounds 3]
 
 add-man   the README's first command, as a whole process
 add-man-1 the same on one thread
