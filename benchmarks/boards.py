@@ -3,14 +3,12 @@
     python benchmarks/boards.py --released PYTHON
 
 Each of three bundled levels gives 1,000 variations, made by swapping two cells, of up to 1,000 states.
-Here they are parsed and given to `solve_many`. The release has no boards, so it compiles one game that
-holds all of them, and solves its levels in a loop.
+They are parsed and given to `solve_many`.
 """
 
 import argparse
 import json
 import random
-import re
 import statistics
 import subprocess
 import sys
@@ -43,15 +41,7 @@ def measure(job):
     pw.solve(game, 1, threads=1)
     if "boards" not in job:
         return statistics.median(timed(lambda: pw.solve(game, 1, threads=1))[0] for _ in range(300)), []
-    if hasattr(pw, "solve_many"):
-        return timed(lambda: answers(pw.solve_many(game, map(game.parse_board, job["boards"]), threads=1)))
-
-    def loop():
-        rules = re.split(r"(?im)^levels\s*$", job["source"])[0]
-        whole = pw.loads(rules + "LEVELS\n\n" + "\n\n".join(job["boards"]))
-        return answers(pw.solve(whole, level + 1, threads=1) for level in range(len(whole.levels)))
-
-    return timed(loop)
+    return timed(lambda: answers(pw.solve_many(game, map(game.parse_board, job["boards"]), threads=1)))
 
 
 def answers(results):
@@ -70,7 +60,7 @@ def compare(released, job, rounds):
     for _ in range(rounds):
         for own, python in zip(seconds, (released, sys.executable), strict=True):
             child = subprocess.run(
-                [python, __file__, "--measure"],
+                [python, "-I", __file__, "--measure"],
                 input=json.dumps(job),
                 capture_output=True,
                 text=True,

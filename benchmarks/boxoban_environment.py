@@ -47,7 +47,7 @@ def main() -> None:
     print("| Install | One level | All levels | Share | Setting up all |\n|---|--:|--:|--:|--:|")
     for name, python in (("This", sys.executable), ("Released", options.released)):
         if python:
-            command = [python, "-P", "-c", MEASURE, options.seconds]
+            command = [python, "-I", "-c", MEASURE, options.seconds]
             output = subprocess.run(
                 command, input=source, stdout=subprocess.PIPE, text=True, check=True
             ).stdout

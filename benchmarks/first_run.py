@@ -1,6 +1,6 @@
 """Times a new user's first minute, for the last commit and for a released one. Needs git and a package index.
 
-python benchmarks/first_run.py [--released-commit b83e6dd] [--starts 11]
+python benchmarks/first_run.py [--released-commit 9140fe3] [--starts 11]
 
 Each is cloned and installed by the README's first command, which builds a wheel. Times are wall time.
 """
@@ -52,7 +52,7 @@ def report(label, released, now):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--released-commit", default="b83e6dd")
+    parser.add_argument("--released-commit", default="9140fe3")
     parser.add_argument("--starts", type=int, default=11, help="how many warm starts to take the median of")
     options = parser.parse_args()
     head = subprocess.check_output(["git", "-C", REPOSITORY, "rev-parse", "HEAD"], text=True).strip()
