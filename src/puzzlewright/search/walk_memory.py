@@ -4,7 +4,7 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from puzzlewright.engine.tables import Range
-from puzzlewright.native.layout import Int32s, Int64s, LaneArray, Struct, Table
+from puzzlewright.native.layout import Constant, Int32s, Int64s, LaneArray, Struct, Table
 
 MAX_CELLS = (1 << 12) - 1
 """So that the length of a walk, and the cell in which it ends, fit in a header."""
@@ -75,16 +75,21 @@ class Walks(Struct):
     matches: LaneArray
     """For each of the first `runs`, which are those without an anchor: the lanes that have it somewhere."""
     starts: Int32s
-    """For each lane, the slot of its player."""
+    wearers: Int32s
+    """For each lane: the cell of its player, and which of `players` that is."""
     firsts: Int32s
     """For each lane, the first cell of its region."""
     visited: Int32s
     visited_count: int = 0
+    is_visited: Int32s
     waves: Int32s
     seen: LaneArray
     fronts: LaneArray
     """By cell. `waves` and `fronts` have two halves, for this distance and the next."""
     busy: LaneArray
     onward: LaneArray
-    came: LaneArray
-    """By cell and key: the engine must play it; it walks on; it first led here."""
+    next_cells: Int32s
+    """By cell and key: the engine must play it; it walks on; and to where, or else the cell itself."""
+    digits: Constant
+    lengths: LaneArray
+    """By cell and binary digit: the lanes whose walk to the cell has a length with a 1 there."""

@@ -104,7 +104,7 @@ class _Layout:
 
 
 def _new_walks(tables: dict[str, Any], unanchored: int, cells: int, keys: int) -> Walks:
-    starts, firsts = np.zeros((2, MAX_LANES if cells else 0), np.int32)
+    starts, wearers, firsts = np.zeros((3, MAX_LANES if cells else 0), np.int32)
     return Walks(
         **tables,
         matches=LaneArray(unanchored),
@@ -113,14 +113,18 @@ def _new_walks(tables: dict[str, Any], unanchored: int, cells: int, keys: int) -
         player_kinds=np.zeros(0, np.int32),
         worn=LaneArray(len(tables["players"])),
         starts=starts,
+        wearers=wearers,
         firsts=firsts,
         visited=np.zeros(cells, np.int32),
+        is_visited=np.zeros(cells, np.int32),
         waves=np.zeros(2 * (cells + 1), np.int32),
         seen=LaneArray(cells),
         fronts=LaneArray(2 * (cells + 1)),
         busy=LaneArray(cells * keys),
         onward=LaneArray(cells * keys),
-        came=LaneArray(cells * keys),
+        next_cells=np.zeros(cells * keys, np.int32),
+        digits=cells.bit_length(),
+        lengths=LaneArray(cells * cells.bit_length()),
     )
 
 

@@ -12,20 +12,13 @@ from puzzlewright.native.kernel import (
     lowest_bit,
     no_lanes,
     one_lane,
-    shift_down,
     word_of,
 )
+from puzzlewright.search.kernels.hashing import chained
 
 _UNMET = 2
 """To put a thing in its place looks as good as to bring it so many steps nearer."""
 _MOST_PAIRS = 400
-_STIR = 0xD6E8FEB86659FD93 - (1 << 64)
-
-
-@inlined
-def _mix(total: int, word: int) -> int:
-    mixed = (total ^ word) * _STIR + 1
-    return mixed ^ shift_down(mixed, 32)
 
 
 @inlined
@@ -96,14 +89,14 @@ def add_node(store: OptionStore, lane: int, won: int, draws: int) -> int:
             cells |= store.played[row + watched.plane * plane_words + word]
             if watched.ends_class:
                 if watched.role == PlaneRole.SUBSTANCE.value:
-                    substance = _mix(substance, cells)
+                    substance = chained(substance, cells)
                 else:
-                    walkers = _mix(walkers, cells)
+                    walkers = chained(walkers, cells)
                 while cells and watched.role == PlaneRole.PLAYER.value:
                     players, places = players + 1, places + 64 * word + lowest_bit(cells)
                     cells &= cells - 1
                 cells = 0
-    identity = _mix(_mix(substance, 0), walkers)
+    identity = chained(chained(substance, 0), walkers)
     at = identity & len(store.table) - 1
     while store.table[at]:
         if store.identity[store.table[at] - 1] == identity:

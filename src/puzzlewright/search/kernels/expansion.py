@@ -77,10 +77,20 @@ def _end_prefixes(workspace: Workspace, count: int) -> Lanes:
 
 
 @inlined
+def _key_of(round: Round, step: int) -> int:
+    return int(round.steps[step] >> KEY_SHIFT & (1 << KEY_BITS) - 1)
+
+
+@inlined
 def _press_steps(round: Round, state: State, first: int, count: int) -> None:
-    for lane in range(count):
-        key = round.steps[first + lane] >> KEY_SHIFT & (1 << KEY_BITS) - 1
-        press_key(state, round.key_codes[key], one_lane(lane))
+    """Steps with one key come in runs."""
+    start = 0
+    while start < count:
+        key, end = _key_of(round, first + start), start + 1
+        while end < count and _key_of(round, first + end) == key:
+            end += 1
+        press_key(state, round.key_codes[key], first_lanes(end) & ~first_lanes(start))
+        start = end
 
 
 @kernel

@@ -27,13 +27,10 @@ from puzzlewright.search.graph_memory import (
     StoreCounter,
     Workspace,
 )
+from puzzlewright.search.kernels.hashing import hash_of, mixed
 
 WORD_STRIDE = TILE * VECTOR_WORDS
 """In `tile_words`, from one word of a candidate's state to the next."""
-
-# Odd numbers with well-mixed bits, as signed 64-bit integers.
-_SPREAD = 0x9E3779B97F4A7C15 - (1 << 64)
-_STIR = 0xD6E8FEB86659FD93 - (1 << 64)
 
 
 @inlined
@@ -209,19 +206,6 @@ def _learn_slots(store: NodeStore, state: State, lanes: Lanes) -> int:
             _unlock(store)
     _lock(store)
     return _unlock(store)
-
-
-@inlined
-def mixed(words: Lanes, place: int) -> Lanes:
-    """What a word of a state adds to its hash. Zeros add nothing, so a hash outlasts a widening."""
-    words *= _SPREAD * (2 * place + 1)
-    words = (words ^ words >> 32) * _STIR
-    return words ^ words >> 29
-
-
-@inlined
-def hash_of(total: Lanes) -> Lanes:
-    return (total ^ total >> 32) * _STIR
 
 
 @kernel

@@ -2,7 +2,8 @@
 
 The walks of all lanes are flooded at once. Each cell has the set of lanes whose player has just reached it,
 and a step is an AND of that with the lanes in which the key only walks, ORed into the next cell. So a wave
-costs the same for 512 boards as for one, and its number is the length of the walk.
+costs the same for 512 boards as for one, and its number is the length of the walk. Each cell keeps that
+number in binary, with a set of lanes for each digit.
 """
 
 from puzzlewright.engine.kernels.movement import step
@@ -10,22 +11,22 @@ from puzzlewright.engine.kernels.slots import is_occupied, occupied_word, read
 from puzzlewright.engine.state import State
 from puzzlewright.native.kernel import (
     count_bits,
+    highest_bit,
     inlined,
     kernel,
     lowest_bit,
     no_lanes,
     one_lane,
     shift_down,
+    shift_in,
     word_of,
     zero_words,
 )
 from puzzlewright.native.layout import VECTOR_WORDS, Int32s, Lanes
 from puzzlewright.search.graph_memory import COST_SHIFT, KEY_SHIFT, Path, Round, Workspace
+from puzzlewright.search.kernels.hashing import chained, mixed_word
 from puzzlewright.search.kernels.packing import bit_for, first_lanes, unpack
-from puzzlewright.search.kernels.records import cost_of
 from puzzlewright.search.walk_memory import KEY_BITS, REGION_BITS, TriggerList, Walks
-
-_SPREAD = 0x2545F4914F6CDD1D
 
 
 @inlined
@@ -68,8 +69,10 @@ def _triggered(walks: Walks, state: State, which: int, cell: int, lanes: Lanes) 
 def _study(round: Round, state: State, cell: int, lanes: Lanes) -> None:
     """Finds what each key does in a cell, when the flood first reaches it."""
     walks, tables = round.walks, state.tables
-    walks.visited[walks.visited_count] = cell
+    walks.visited[walks.visited_count], walks.is_visited[cell] = cell, 1
     walks.visited_count += 1
+    for digit in range(walks.digits):
+        walks.lengths[cell * walks.digits + digit] = no_lanes()
     staying = _triggered(walks, state, TriggerList.ARRIVING.value, cell, lanes)
     leaving = _triggered(walks, state, TriggerList.LEAVING.value, cell, lanes)
     for key in range(len(round.key_codes)):
@@ -83,7 +86,8 @@ def _study(round: Round, state: State, cell: int, lanes: Lanes) -> None:
                 )
         busy |= moving & leaving | staying & ~moving
         place = cell * len(round.key_codes) + key
-        walks.busy[place], walks.onward[place], walks.came[place] = busy, moving & ~busy, no_lanes()
+        walks.busy[place], walks.onward[place] = busy, moving & ~busy
+        walks.next_cells[place] = cell + step(tables, code) if moving else cell
 
 
 @kernel
@@ -119,68 +123,111 @@ def _note(values: Int32s, lanes: Lanes, value: int) -> None:
 
 
 @inlined
-def _add_steps(round: Round, lanes: Lanes, length: int, key: int) -> None:
-    """With its lane in place of its node, and only while there is room."""
-    count, words = round.node_count, zero_words(lanes) ^ 0xFF
-    while words:
-        word, words = lowest_bit(words), words & words - 1
-        bits = word_of(lanes, word)
-        while bits and count < len(round.steps):
-            round.nodes[count], round.steps[count] = (
-                64 * word + lowest_bit(bits),
-                length << COST_SHIFT | key << KEY_SHIFT,
-            )
-            bits &= bits - 1
-            count += 1
-    round.node_count = count
-
-
-@inlined
-def _reach(round: Round, state: State, cell: int, lanes: Lanes, walkers: Lanes, half: int, count: int) -> int:
-    """Adds lanes to a cell of the wave in one half, which has `count` cells. Returns how many it then has."""
-    walks = round.walks
-    if not walks.seen[cell]:
-        _study(round, state, cell, walkers)
-    walks.waves[half + count] = cell
-    count += not walks.fronts[half + cell]
-    walks.seen[cell] |= lanes
-    walks.fronts[half + cell] |= lanes
+def _count(lanes: Lanes) -> int:
+    count = 0
+    for word in range(VECTOR_WORDS):
+        count += count_bits(word_of(lanes, word))
     return count
 
 
+@inlined
+def _reach(walks: Walks, cell: int, lanes: Lanes, half: int, count: int) -> int:
+    """Adds lanes to a cell of the wave in one half, which has `count` cells. Returns how many it then has.
+
+    It has no branch, since the processor could not guess one.
+    """
+    before = walks.fronts[half + cell]
+    walks.waves[half + count], walks.fronts[half + cell] = cell, before | lanes
+    walks.seen[cell] |= lanes
+    return count + (bool(lanes) & (not before))
+
+
 @kernel
-def _flood(round: Round, state: State, walkers: Lanes, lists_steps: bool) -> None:
+def _flood(round: Round, state: State, walkers: Lanes) -> int:
+    """Returns how many digits the longest walk has."""
     walks, tables, keys = round.walks, state.tables, len(round.key_codes)
     for index in range(walks.visited_count):
-        walks.seen[walks.visited[index]] = no_lanes()
+        walks.seen[walks.visited[index]], walks.is_visited[walks.visited[index]] = no_lanes(), 0
     walks.visited_count = half = count = length = 0
     for player in range(len(walks.players)):
+        _note(walks.wearers, walks.worn[player], player)
         for word in range(tables.words):
             cells = occupied_word(state, walks.players[player], word)
             while cells:
                 cell = 64 * word + lowest_bit(cells)
                 cells &= cells - 1
-                if here := walkers & read(state, walks.players[player] * tables.span + cell):
-                    _note(walks.starts, here, player * tables.span + cell)
-                    count = _reach(round, state, cell, here, walkers, half, count)
+                here = walkers & read(state, walks.players[player] * tables.span + cell)
+                _note(walks.starts, here, cell)
+                count = _reach(walks, cell, here, half, count)
     while count:
-        wave, size, length = half, count, length + 1
+        wave, size = half, count
         half, count = len(walks.waves) // 2 - half, 0
         for index in range(wave, wave + size):
-            cell = walks.waves[index]
+            cell, digits = walks.waves[index], length
             here, walks.fronts[wave + cell] = walks.fronts[wave + cell], no_lanes()
-            for key in range(keys):
-                if lists_steps and (busy := here & walks.busy[cell * keys + key]):
-                    _add_steps(round, busy, length, cell + 1 << KEY_BITS | key)
-                if going := here & walks.onward[cell * keys + key]:
-                    target = cell + step(tables, round.key_codes[key])
-                    if new := going & ~walks.seen[target]:
-                        count = _reach(round, state, target, new, walkers, half, count)
-                        walks.came[target * keys + key] |= new
+            if not walks.is_visited[cell]:
+                _study(round, state, cell, walkers)
+            while digits:
+                walks.lengths[cell * walks.digits + lowest_bit(digits)] |= here
+                digits &= digits - 1
+            for place in range(cell * keys, (cell + 1) * keys):
+                target = walks.next_cells[place]
+                count = _reach(walks, target, here & walks.onward[place] & ~walks.seen[target], half, count)
+        length += 1
+    return highest_bit(max(length - 1, 1)) + 1
+
+
+@inlined
+def _digits(walks: Walks, cell: int, word: int, first: int, end: int) -> Lanes:
+    """Up to eight digits of the lengths of the walks to a cell, for the lanes of one word."""
+    digits = no_lanes()
+    for digit in range(min(end, first + VECTOR_WORDS) - 1, first - 1, -1):
+        digits = shift_in(digits, word_of(walks.lengths[cell * walks.digits + digit], word))
+    return digits
+
+
+@inlined
+def _length(low: Lanes, high: Lanes, bit: int) -> int:
+    """From `_digits`."""
+    return (zero_words(low & 1 << bit) | zero_words(high & 1 << bit) << VECTOR_WORDS) ^ 0xFFFF
+
+
+@inlined
+def _add_actions(round: Round, state: State, cell: int, key: int, lanes: Lanes, digits: int) -> None:
+    walks, store, span = round.walks, round.store, state.tables.span
+    count, words = round.node_count, zero_words(lanes) ^ 0xFF
+    action = 1 << COST_SHIFT | (cell + 1 << KEY_BITS | key) << KEY_SHIFT
+    while words:
+        word, words = lowest_bit(words), words & words - 1
+        low, high = _digits(walks, cell, word, 0, digits), _digits(walks, cell, word, VECTOR_WORDS, digits)
+        bits = word_of(lanes, word)
+        while bits:
+            lane = 64 * word + lowest_bit(bits)
+            plane = walks.players[walks.wearers[lane]] * span
+            round.nodes[count] = round.picked[round.listed + lane]
+            round.steps[count] = action + (_length(low, high, lane & 63) << COST_SHIFT)
+            round.moved_bits[count] = bit_for(store, plane + walks.starts[lane]) << 32 | bit_for(
+                store, plane + cell
+            )
+            bits, count = bits & bits - 1, count + 1
+    round.node_count = count
+
+
+@inlined
+def _add_moves(round: Round, key: int, lanes: Lanes) -> None:
+    """For the boards that have no walks."""
+    count = round.node_count
+    for word in range(VECTOR_WORDS):
+        bits = word_of(lanes, word)
+        while bits:
+            round.nodes[count] = round.picked[round.listed + 64 * word + lowest_bit(bits)]
+            round.steps[count], round.moved_bits[count] = 1 << COST_SHIFT | key << KEY_SHIFT, 0
+            bits, count = bits & bits - 1, count + 1
+    round.node_count = count
 
 
 @kernel
-def _repeats(round: Round, state: State, first: int, walkers: Lanes) -> Lanes:
+def _repeats(round: Round, state: State, walkers: Lanes) -> Lanes:
     """The lanes that seem to differ from an earlier node only by a walk."""
     walks, store, repeats, left = round.walks, round.store, no_lanes(), walkers
     for cell in range(state.tables.width * state.tables.height):
@@ -189,12 +236,11 @@ def _repeats(round: Round, state: State, first: int, walkers: Lanes) -> Lanes:
             left ^= here
     for lane in range(round.listing):
         if walkers & one_lane(lane):
-            record = round.picked[first + lane] * store.record_words + store.state_start + store.prefix_words
-            digest = walks.firsts[lane] << 8 | walks.player_kinds[walks.starts[lane] // state.tables.span]
+            record = round.picked[round.listed + lane] * store.record_words
+            record += store.state_start + store.prefix_words
+            digest = chained(0, walks.firsts[lane] << 8 | walks.player_kinds[walks.wearers[lane]])
             for word in range(min(len(walks.others), store.state_words - store.prefix_words)):
-                mixed = (store.records[record + word] & walks.others[word]) * (_SPREAD + 2 * word)
-                digest += (mixed ^ shift_down(mixed, 29)) * _SPREAD
-            digest = (digest ^ shift_down(digest, 32)) * _SPREAD
+                digest += mixed_word(store.records[record + word] & walks.others[word], word + 1)
             place, mark = shift_down(digest, 64 - REGION_BITS), digest >> 14 & 0x7FFFFFFF | 1
             repeats |= one_lane(lane) if walks.regions[place] == mark else no_lanes()
             walks.regions[place] = mark
@@ -203,44 +249,46 @@ def _repeats(round: Round, state: State, first: int, walkers: Lanes) -> Lanes:
 
 @kernel
 def list_actions(round: Round, workspace: Workspace) -> None:
-    """Of the next of the picked nodes: sets `listing` to as many as have room for their steps."""
-    walks, store, state, first = round.walks, round.store, workspace.state, round.listed
-    count, walkers = min(round.most_lanes, round.picked_count - first), no_lanes()
+    """Of the next of the picked nodes: sets `listing` to as many as have room for their steps.
+
+    The steps come key by key, so that a batch needs few of the rules.
+    """
+    walks, state, keys = round.walks, workspace.state, len(round.key_codes)
+    count = min(round.most_lanes, round.picked_count - round.listed)
     while True:
-        unpack(round, workspace, round.picked, first, count, False)
+        unpack(round, workspace, round.picked, round.listed, count, False)
         lanes = walkers = first_lanes(count)
         for lane in range(count):
             # No turn has tested the conditions on a root, so they may hold there.
-            walkers &= ~no_lanes() if cost_of(store, round.picked[first + lane]) else ~one_lane(lane)
-        walkers, round.node_count = _walkers(walks, state, walkers), 0
-        for key in range(len(round.key_codes)):
-            _add_steps(round, lanes & ~walkers, 1, key)
-        _flood(round, state, walkers, True)
-        if round.node_count < len(round.steps):
+            if round.picked[round.listed + lane] < round.store.root_count:
+                walkers ^= one_lane(lane)
+        walkers = _walkers(walks, state, walkers)
+        digits, steps, places = _flood(round, state, walkers), keys * _count(lanes & ~walkers), 0
+        for index in range(walks.visited_count):
+            cell = walks.visited[index]
+            places += _count(walks.seen[cell])
+            for key in range(keys):
+                steps += _count(walks.seen[cell] & walks.busy[cell * keys + key])
+        if steps <= len(round.steps):
             break
         count = (count + 1) // 2
-    round.listing, round.has_steps, steps, span = count, 1, 0, state.tables.span
-    repeats = _repeats(round, state, first, walkers) if len(walks.regions) else no_lanes()
-    for lane in range(count):
-        walks.firsts[lane] = word_of(repeats, lane >> 6) >> (lane & 63) & 1
-    for index in range(round.node_count):
-        lane, action = round.nodes[index], round.steps[index]
-        cell, moved = ((action & (1 << COST_SHIFT) - 1) >> KEY_SHIFT + KEY_BITS) - 1, 0
-        if cell >= 0:
-            plane = walks.players[walks.starts[lane] // span] * span
-            moved = bit_for(store, plane + walks.starts[lane] % span) << 32 | bit_for(store, plane + cell)
-        round.nodes[steps], round.steps[steps], round.moved_bits[steps] = (
-            round.picked[first + lane],
-            action,
-            moved,
-        )
-        steps += 1 - walks.firsts[lane]
-    walks.nodes, walks.steps = walks.nodes + count, walks.steps + round.node_count
-    for index in range(walks.visited_count):
-        for word in range(VECTOR_WORDS):
-            walks.places += count_bits(word_of(walks.seen[walks.visited[index]], word))
-    round.node_count = steps
-    workspace.work += walks.visited_count * len(walks.triggers) + 8 * steps
+    round.listing, round.has_steps, round.node_count = count, 1, 0
+    walks.nodes, walks.places, walks.steps = walks.nodes + count, walks.places + places, walks.steps + steps
+    wanted = ~_repeats(round, state, walkers) if len(walks.regions) else walkers
+    for key in range(keys):
+        _add_moves(round, key, lanes & ~walkers)
+        for index in range(walks.visited_count):
+            cell = walks.visited[index]
+            if busy := wanted & walks.seen[cell] & walks.busy[cell * keys + key]:
+                _add_actions(round, state, cell, key, busy, digits)
+    workspace.work += walks.visited_count * len(walks.triggers) + 8 * round.node_count
+
+
+@inlined
+def _first_length(walks: Walks, cell: int) -> int:
+    """Of the walk in the first lane."""
+    low, high = _digits(walks, cell, 0, 0, walks.digits), _digits(walks, cell, 0, VECTOR_WORDS, walks.digits)
+    return _length(low, high, 0)
 
 
 @kernel
@@ -249,11 +297,15 @@ def trace_walk(round: Round, workspace: Workspace, path: Path, node: int, cell: 
     walks, state, keys = round.walks, workspace.state, len(round.key_codes)
     walks.firsts[0] = node
     unpack(round, workspace, walks.firsts, 0, 1, False)
-    _flood(round, state, _walkers(walks, state, one_lane(0)), False)
-    while cell != walks.starts[0] % state.tables.span and path.length < len(path.keys):
-        key = 0
-        while not walks.came[cell * keys + key]:
-            key += 1
-        path.keys[path.length] = key
-        path.length += 1
-        cell -= step(state.tables, round.key_codes[key])
+    _flood(round, state, _walkers(walks, state, one_lane(0)))
+    length = _first_length(walks, cell)
+    # Cells were visited in the order of their lengths.
+    for index in range(walks.visited_count - 1, -1, -1):
+        before = walks.visited[index]
+        for key in range(keys if path.length < len(path.keys) else 0):
+            leads_there = walks.next_cells[before * keys + key] == cell and bool(
+                walks.onward[before * keys + key]
+            )
+            if leads_there and _first_length(walks, before) == length - 1:
+                path.keys[path.length], cell, length = key, before, length - 1
+                path.length += 1
