@@ -62,11 +62,11 @@ class _ImageWriter:
         address, is_new = self._allocate(id(struct), 8 * struct._size)
         if is_new:
             words = np.array(struct._words, "<i8")
-            for name, value in struct._held.items():
-                kind, word, _ = struct._fields[name]
+            for name, (kind, word, _) in struct._fields.items():
+                value = getattr(struct, name)
                 if kind is Kind.STRUCT:
                     words[word] = self.add_struct(value)
-                else:
+                elif not isinstance(value, int):
                     array = value if kind is Kind.ARRAY else value.memory
                     is_constant = kind is Kind.TABLE or not array.flags.writeable
                     words[word] = self._add_array(array, is_constant or type(struct) not in self._blank)
