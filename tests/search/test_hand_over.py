@@ -45,6 +45,7 @@ def lower_thresholds(monkeypatch, random):
         (graph, "_ROUND_BYTES"): [1, 1 << 21],
         (graph, "_FEWEST_PLACES"): [0],
         (graph, "_MOST_STEPS"): [1000, 1000, -1],
+        (shared_search, "_kept"): [{}],
         (shared_search, "_QUICK_WORK"): [200, 800, 3000, 600_000],
         (portfolio, "FEW_STATES"): [1, 3, 10, 30],
         (portfolio, "_FEWEST_STATES"): [1, 2, 5],

@@ -17,7 +17,7 @@ from support.solving import VAST
 
 import puzzlewright as pw
 from puzzlewright.engine import machine
-from puzzlewright.search import many, solve_batches
+from puzzlewright.search import many, shared_search, solve_batches
 from puzzlewright.search.graph import Graph
 from puzzlewright.search.portfolio import FEW_STATES
 
@@ -157,3 +157,17 @@ def test_a_script_that_leaves_results_unread_exits_at_once():
         "print(next(results).moves); time.sleep(0.2)"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True, timeout=60).strip() == "R"
+
+
+def test_the_memory_kept_from_other_levels_changes_no_answer():
+    games = [pw.load("add-man"), pw.load("swap-box")]
+    levels = [(game, level) for level in range(1, 7) for game in games]
+
+    def answer(game, level):
+        result = pw.solve(game, level, want="any", threads=1, state_limit=2000)
+        return result.verdict, result.moves, result.at_least, result.expanded
+
+    in_kept_memory = [answer(*level) for level in levels]
+    for level, kept in zip(levels, in_kept_memory, strict=True):
+        shared_search._kept.clear()
+        assert answer(*level) == kept

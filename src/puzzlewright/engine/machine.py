@@ -23,7 +23,7 @@ from puzzlewright.engine.state import (
 from puzzlewright.engine.tables import HEARD_PER_PLANE
 from puzzlewright.language.rules import KEY_MOVEMENTS
 from puzzlewright.language.vocabulary import TWIDDLES
-from puzzlewright.native.layout import MAX_LANES, VECTOR_BYTES, Int64s, LaneArray, Lanes
+from puzzlewright.native.layout import MAX_LANES, Int64s, Lanes, zeros
 from puzzlewright.native.library import Library
 
 KERNELS = Library("puzzlewright.engine.kernels", "engine")
@@ -41,18 +41,8 @@ SMALL_BOARD = 128
 """On so few cells, to try a rule again costs less than to find out that there is no need."""
 
 
-_NO_LANES = LaneArray(0)
-
-
-def _lanes(length: int, stride: int = VECTOR_BYTES) -> LaneArray:
-    """Most games have no use for several of a state's arrays, and a small search notices their cost."""
-    return LaneArray(length, stride) if length else _NO_LANES
-
-
 def _journal(slots: int, stride: int) -> Journal:
-    return Journal(
-        is_noted=np.zeros(slots, np.uint8), slots=np.empty(slots, np.int32), before=LaneArray(slots, stride)
-    )
+    return Journal(is_noted=zeros(slots), slots=zeros(slots), before=zeros(slots, stride))
 
 
 def new_state(
@@ -97,64 +87,62 @@ def new_state(
     return State(
         tables=tables,
         lanes=(1 << lanes) - 1,
-        slots=LaneArray(slots + slots // 64, stride),
-        occupied=np.zeros(slots // 64 + 2, np.int64),
-        population=np.zeros(tables.plane_count, np.int32),
-        pressed=LaneArray(KEY_MOVEMENTS),
-        mouse_codes=np.empty(mouse_events, np.int32),
-        mouse_lanes=_lanes(mouse_events),
-        calls=_lanes(len(tables.subroutines)),
-        settings=np.zeros(
-            len(SettingsPart) * len(TWIDDLES) if logging and program.has_twiddles else 0, np.int32
-        ),
+        slots=zeros(slots + slots // 64, stride),
+        occupied=zeros(slots // 64 + 2),
+        population=zeros(tables.plane_count),
+        pressed=zeros(KEY_MOVEMENTS),
+        mouse_codes=zeros(mouse_events),
+        mouse_lanes=zeros(mouse_events),
+        calls=zeros(len(tables.subroutines)),
+        settings=zeros(len(SettingsPart) * len(TWIDDLES) if logging and program.has_twiddles else 0),
         start=start,
         incoming=start,
-        is_watched=np.array(watched, np.uint8),
+        is_watched=np.array(watched, np.uint8) if watched else zeros(0),
         turn=_journal(tables.lasting_slots, stride),
         move=_journal(tables.lasting_slots, stride),
         since_mark=_journal(tables.lasting_slots, stride),
         probe=_journal(slots, stride),
         saves_checkpoints=tables.has_restart_planes and (has_restart_key or "restart" in program.commands),
         max_chain_turns=MAX_CHAIN_TURNS,
-        changes=np.empty(REMEMBERED_CHANGES if spares_rules else 0, np.int32),
-        passes_began=np.zeros(len(tables.groups), np.int64),
-        recent=np.zeros(tables.words + 2, np.int64),
+        changes=zeros(REMEMBERED_CHANGES if spares_rules else 0),
+        passes_began=zeros(len(tables.groups)),
+        recent=zeros(tables.words + 2),
         budget=MAX_WORK,
-        stop=np.zeros(1, np.int64) if stop is None else stop,
-        generators=np.zeros(GENERATOR_BYTES * (1 if shares_generator else lanes), np.uint8),
-        draws=np.zeros(MAX_LANES, np.int64),
-        tape=np.empty(MAX_TAPED_DRAWS if shares_generator and tables.uses_chance else 0, np.int64),
-        cohort_lanes=_lanes(cohorts),
-        cohort_leaders=np.empty(cohorts, np.int32),
-        cohort_buckets=np.zeros(COHORT_BUCKETS if cohorts else 0, np.int32),
+        stop=zeros(1) if stop is None else stop,
+        generators=zeros(GENERATOR_BYTES * (1 if shares_generator else lanes)),
+        draws=zeros(MAX_LANES),
+        tape=zeros(MAX_TAPED_DRAWS if shares_generator and tables.uses_chance else 0),
+        cohort_lanes=zeros(cohorts),
+        cohort_leaders=zeros(cohorts),
+        cohort_buckets=zeros(COHORT_BUCKETS if cohorts else 0),
         logging=logging,
         # Each of these can come twice in a turn that restarts.
-        effects=np.empty(2 * 2 * (rules + MAX_UNSETTLED + sounds + outputs + len(TurnEffect)), np.int32),
-        queue=np.empty(outputs, np.int32),
-        heard=np.zeros(HEARD_PER_PLANE * tables.object_planes if sounds else 0, np.int64),
-        sound_times=np.empty(sounds, np.int64),
-        has_fired=np.zeros(rules, np.uint8),
-        motions=np.empty(MOTIONS_PER_CELL * cells if logging and is_animated else 0, np.int32),
-        link_cells=np.zeros(tables.words if logging and tables.says_link else 0, np.int64),
-        log=np.empty(ENTRY_SIZE * entries, np.int32),
-        last_logged=np.zeros(subjects * KEYS_PER_SUBJECT, np.int64),
-        match_cells=np.empty(RUNS_PER_MATCH * matches, np.int32),
-        match_lanes=LaneArray(matches, stride),
-        bracket_ends=np.zeros(brackets, np.int64),
-        cursors=np.zeros(brackets, np.int64),
-        tuple_lanes=LaneArray(brackets),
-        row_major=np.zeros(tables.words, np.int64),
-        player_cells=np.empty(cells, np.int32),
-        player_lanes=LaneArray(cells, stride),
-        bins=_lanes(program.scratch.bins),
-        banned=_lanes(rigid_numbers if tables.mark_bits else 0),
-        jumps=LaneArray(8),
-        changed_by=_lanes(program.scratch.idle_rules),
-        frame_groups=np.empty(2 * frames, np.int32),
-        frame_lanes=_lanes(frames, stride),
-        residents=np.empty(tables.object_planes, np.int32),
-        picks=np.zeros(lanes, np.int64),
-        counts=np.empty(brackets * MAX_LANES if has_random_groups else 0, np.int64),
+        effects=zeros(2 * 2 * (rules + MAX_UNSETTLED + sounds + outputs + len(TurnEffect))),
+        queue=zeros(outputs),
+        heard=zeros(HEARD_PER_PLANE * tables.object_planes if sounds else 0),
+        sound_times=zeros(sounds),
+        has_fired=zeros(rules),
+        motions=zeros(MOTIONS_PER_CELL * cells if logging and is_animated else 0),
+        link_cells=zeros(tables.words if logging and tables.says_link else 0),
+        log=zeros(ENTRY_SIZE * entries),
+        last_logged=zeros(subjects * KEYS_PER_SUBJECT),
+        match_cells=zeros(RUNS_PER_MATCH * matches),
+        match_lanes=zeros(matches, stride),
+        bracket_ends=zeros(brackets),
+        cursors=zeros(brackets),
+        tuple_lanes=zeros(brackets),
+        row_major=zeros(tables.words),
+        player_cells=zeros(cells),
+        player_lanes=zeros(cells, stride),
+        bins=zeros(program.scratch.bins),
+        banned=zeros(rigid_numbers if tables.mark_bits else 0),
+        jumps=zeros(8),
+        changed_by=zeros(program.scratch.idle_rules),
+        frame_groups=zeros(2 * frames),
+        frame_lanes=zeros(frames, stride),
+        residents=zeros(tables.object_planes),
+        picks=zeros(lanes),
+        counts=zeros(brackets * MAX_LANES if has_random_groups else 0),
     )
 
 

@@ -16,7 +16,7 @@ from puzzlewright.engine.controls import Controls, Refusal
 from puzzlewright.engine.machine import KERNELS, lasting_bitboards, load_bitboards, new_state
 from puzzlewright.engine.moves import Move, key_code, parse_move
 from puzzlewright.engine.rulebook import Rulebook
-from puzzlewright.engine.state import Logging, SettingsPart, TurnEffect
+from puzzlewright.engine.state import Keys, Logging, SettingsPart, TurnEffect
 from puzzlewright.engine.trace import Narrator
 from puzzlewright.engine.turn import Exit, Sound, Turn
 from puzzlewright.errors import InputError, LimitError
@@ -209,12 +209,12 @@ class Play:
             self._state.has_unsettled |= twin._state.has_unsettled
             return has_won
         # Nothing will be taken back, so no board has to be read.
-        state = twin._state
-        for move in moves:
+        state, keys = twin._state, Keys(codes=np.fromiter(map(key_code, moves), np.int32))
+        while keys.played < len(moves):
+            allow_interruption()
             if state.won or state.endless or state.left:
                 return False
-            state.work = 0
-            twin._call("play_turn", move)
+            twin._call("play_turns", None, keys)
             while state.pending:
                 allow_interruption()
                 twin._call("play_again", None)
@@ -345,7 +345,7 @@ class Play:
             turns.append(self._run_pending())
         return turns
 
-    def _call(self, kernel: str, move: Move | None) -> None:
+    def _call(self, kernel: str, move: Move | None, *arguments: Keys) -> None:
         state = self._state
         KERNELS.call("press_alone", state, key_code(move or Move.TICK))
         if self._twiddles:
@@ -353,7 +353,7 @@ class Play:
         state.logged = state.effects_end = state.motions_shown = 0
         # Reading the board back is work too, which shows in a long chain on a huge level.
         state.work += len(self.position.bitboards) // 2
-        KERNELS.call(kernel, state)
+        KERNELS.call(kernel, state, *arguments)
         if not state.cut:
             return
         if state.chain_turns > state.max_chain_turns:

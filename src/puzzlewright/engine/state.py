@@ -125,6 +125,12 @@ class Journal(Struct):
     before: LaneArray
 
 
+class Keys(Struct):
+    codes: Int32s
+    """The `key_code` of each."""
+    played: int = 0
+
+
 class State(Struct):
     tables: Tables
     lanes: Lanes

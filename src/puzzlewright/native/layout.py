@@ -30,6 +30,7 @@ FAILED = -(1 << 63)
 """What an entry point returns if it raised, or went out of bounds."""
 
 _OWN_MAPPING_BYTES = 1 << 19
+_NO_BYTES = np.zeros(0, np.uint8)
 
 
 class Kind(Enum):
@@ -84,6 +85,14 @@ def aligned_zeros(size: int) -> Bytes:
     return memory[start : start + size]
 
 
+def zeros(length: int, stride: int = VECTOR_BYTES) -> Any:
+    """Stands for a new array or `LaneArray`, as a field of a struct that is being made.
+
+    The struct then allocates all such fields at once, which takes a tenth of the time.
+    """
+    return length, stride
+
+
 class LaneArray:
     """Sets of lanes, `stride` bytes apart.
 
@@ -92,10 +101,10 @@ class LaneArray:
     the end of a list or as `array[i] ^= lanes`. In return one compiled engine serves every width.
     """
 
-    def __init__(self, length: int, stride: int = VECTOR_BYTES) -> None:
+    def __init__(self, length: int, stride: int = VECTOR_BYTES, memory: Bytes | None = None) -> None:
         self.length = length
         self.stride = stride
-        self.memory = aligned_zeros(length * stride + VECTOR_BYTES)
+        self.memory = aligned_zeros(length * stride + VECTOR_BYTES) if memory is None else memory
         self.address = _start(self.memory)
 
     def __len__(self) -> int:
@@ -158,39 +167,79 @@ class Struct:
     """
 
     _fields: ClassVar[dict[str, Field]] = {}
-    _defaults: ClassVar[dict[str, Any]] = {}
-    _setters: ClassVar[dict[str, Callable[[Any, Any], None]]] = {}
     _size: ClassVar[int] = 0
+    _required: ClassVar[frozenset[str]] = frozenset()
+    _defaults: ClassVar[dict[str, Any]] = {}
+    """But for zeros."""
+    _setters: ClassVar[dict[str, Callable[[Any, Any], None]]] = {}
+    _arrays: ClassVar[dict[str, tuple[int, int]]] = {}
+    """The word of each, and the size of its elements, or 0 for a `LaneArray`."""
 
     def __init_subclass__(cls) -> None:
         if len(cls.__bases__) > 1 or not cls._fields.keys().isdisjoint([*cls.__annotations__, *vars(cls)]):
             raise TypeError(f"{cls.__name__} may only add fields to one struct")
-        cls._fields, cls._defaults, cls._setters = dict(cls._fields), dict(cls._defaults), dict(cls._setters)
+        cls._fields, cls._defaults = dict(cls._fields), dict(cls._defaults)
+        cls._setters, cls._arrays = dict(cls._setters), dict(cls._arrays)
         kinds = {name: classify(annotation) for name, annotation in cls.__annotations__.items()}
+        cls._required |= kinds.keys() - vars(cls).keys()
         # Vectors come first, so that each lies in one cache line.
         for name in sorted(kinds, key=lambda name: kinds[name][0] is not Kind.LANES):
             kind, element = kinds[name]
             cls._fields[name] = Field(kind, cls._size, element)
+            if kind in (Kind.ARRAY, Kind.LANE_ARRAY):
+                cls._arrays[name] = cls._size, np.dtype(element).itemsize if element else 0
             cls._size += _WORDS.get(kind, 1)
-            if name in vars(cls):
+            if name in vars(cls) and not (isinstance(vars(cls)[name], int) and vars(cls)[name] == 0):
                 cls._defaults[name] = vars(cls)[name]
             accessor: Any = _accessor(name, cls._fields[name])
             setattr(cls, name, accessor)
             cls._setters[name] = accessor.fset
 
     def __init__(self, **values: Any) -> None:
+        setters, arrays = self._setters, self._arrays
+        if not self._required <= values.keys() <= setters.keys():
+            if unknown := values.keys() - setters:
+                raise TypeError(f"{type(self).__name__} has no field {min(unknown)}")
+            raise TypeError(f"{type(self).__name__} needs a value for {min(self._required - values.keys())}")
         memory = bytearray(8 * self._size + VECTOR_BYTES)
         address = _start(memory)
         padding = -address % VECTOR_BYTES
         self._bytes = memoryview(memory)[padding : padding + 8 * self._size]
-        self._words = self._bytes.cast("q")
+        self._words = words = self._bytes.cast("q")
         self._held: dict[str, Any] = {}
         self._as_parameter_ = ctypes.c_void_p(address + padding)
-        values = self._defaults | values
-        for name, set_field in self._setters.items():
-            set_field(self, values[name])
-        if len(values) > len(self._setters):
-            raise TypeError(f"{type(self).__name__} has no field {min(values.keys() - self._setters)}")
+        starts, end = [], 0
+        for name, value in (self._defaults | values).items():
+            if type(value) is not tuple:
+                setters[name](self, value)
+                continue
+            (length, stride), (word, width) = value, arrays[name]
+            size = length * width if width else length * stride + VECTOR_BYTES
+            if size >= _OWN_MAPPING_BYTES:
+                setters[name](self, self._wrap(name, mapped_zeros(size), length, stride))
+            elif size:
+                words[word + 1] = length
+                if not width:
+                    words[word + 2] = stride
+                starts.append((word, end))
+                end += size + -size % VECTOR_BYTES
+        self._block = aligned_zeros(end) if end else _NO_BYTES
+        address = end and _start(self._block)
+        for word, start in starts:
+            words[word] = address + start
+
+    def _wrap(self, name: str, memory: Bytes, length: int, stride: int) -> Any:
+        """The value of a field that lies at the start of this memory."""
+        if width := self._arrays[name][1]:
+            return memory[: length * width].view(self._fields[name].element)
+        return LaneArray(length, stride, memory[: length * stride + VECTOR_BYTES])
+
+    def _view(self, name: str) -> Any:
+        """Of a field that was given as `zeros`. Python never looks at most of them."""
+        word, width = self._arrays[name]
+        address, length = self._words[word : word + 2]
+        memory = self._block[address and address - _start(self._block) :]
+        return self._held.setdefault(name, self._wrap(name, memory, length, width or self._words[word + 2]))
 
 
 def address_of(struct: Struct) -> int:
@@ -236,5 +285,5 @@ def _accessor(name: str, field: Field) -> property:
     if kind is Kind.ARRAY:
         dtype = np.dtype(element)
         flat_strides = ((dtype.itemsize,), (0,))
-        return property(lambda struct: struct._held[name], set_array)
-    return property(lambda struct: struct._held[name], set_struct if kind is Kind.STRUCT else set_table)
+    setter = {Kind.ARRAY: set_array, Kind.STRUCT: set_struct}.get(kind, set_table)
+    return property(lambda struct: struct._held[name] if name in struct._held else struct._view(name), setter)

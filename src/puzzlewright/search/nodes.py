@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 
-from puzzlewright.native.layout import VECTOR_WORDS, Int32s, Int64s
+from puzzlewright.native.layout import VECTOR_WORDS, Int32s, Int64s, zeros
 from puzzlewright.native.memory import commit, reserve
 from puzzlewright.search.budget import MEGABYTE, Budget, OutOfMemory
 from puzzlewright.search.graph_memory import (
@@ -42,6 +42,11 @@ def _reserve_words(size: int) -> Int64s:
             size //= 4
 
 
+def _codebook(problem: Problem) -> Codebook:
+    slots = problem.program.tables.lasting_slots
+    return Codebook(origin=problem.origin, bit_of_slot=zeros(slots), slot_of_bit=zeros(slots))
+
+
 class Nodes:
     """Empty at first. They are numbered from 0, as they are found."""
 
@@ -54,11 +59,7 @@ class Nodes:
         state_start = 1 + -(-(len(problem.keys) if keeps_edges else columns) // 2)
         prefix_words = int(tables.uses_chance or has_roots or len(problem.throttle) > 0)
         self.store = NodeStore(
-            codebook=Codebook(
-                origin=problem.origin,
-                bit_of_slot=np.zeros(tables.lasting_slots, np.int32),
-                slot_of_bit=np.empty(tables.lasting_slots, np.int32),
-            ),
+            codebook=_codebook(problem),
             counters=np.zeros(len(StoreCounter), np.int64),
             key_count=len(problem.keys),
             records=records,
@@ -93,6 +94,10 @@ class Nodes:
     @property
     def slot_of_bit(self) -> Int32s:
         return self.store.codebook.slot_of_bit[: self.store.counters[StoreCounter.BITS]]
+
+    def turn_to(self, problem: Problem) -> None:
+        """For a problem with as many keys, whose roots are yet to be planted."""
+        self.store.codebook, self.store.counters[StoreCounter.BITS] = _codebook(problem), 0
 
     def make_room(self, more: int) -> None:
         """Raises `OutOfMemory`, and leaves the nodes whole, unless that many more will fit."""

@@ -4,7 +4,7 @@ import numpy as np
 
 from puzzlewright.engine.machine import KERNELS as ENGINE
 from puzzlewright.engine.moves import key_code
-from puzzlewright.native.layout import MAX_LANES, VECTOR_BYTES, VECTOR_WORDS, LaneArray, aligned_zeros
+from puzzlewright.native.layout import MAX_LANES, VECTOR_BYTES, VECTOR_WORDS, LaneArray, aligned_zeros, zeros
 from puzzlewright.search.budget import Budget, OutOfMemory
 from puzzlewright.search.graph_memory import ENDINGS, TILE, NodeStore, Round, RoundCounter, Workspace
 from puzzlewright.search.problem import Problem
@@ -31,12 +31,12 @@ class RoundMemory:
         )
         self.round = Round(
             store=store,
-            counters=np.zeros(len(RoundCounter), np.int64),
+            counters=zeros(len(RoundCounter)),
             play_move=ENGINE.address("play_move"),
             key_codes=np.array([key_code(key) for key in problem.keys], np.int32),
             throttle=problem.throttle,
             stops_at_win=not store.keeps_edges,
-            picked=np.empty(problem.lanes, np.int32),
+            picked=zeros(problem.lanes),
             nodes=np.empty(max(most_steps, problem.lanes), np.int32),
             is_in_actions=walks is not None,
             walks=walks or NO_WALKS,
@@ -51,13 +51,19 @@ class RoundMemory:
             ended=_NO_LANES,
             fresh=_NO_WORDS,
             first_node=_NO_HALVES,
-            endings=np.zeros(most_roots * ENDINGS, np.int64),
+            endings=zeros(most_roots * ENDINGS),
         )
         self.workspaces: list[Workspace] = []
 
     @property
     def chunk_bytes(self) -> int:
         return self.round.chunk * (self.round.store.state_words + 5) * TILE * VECTOR_BYTES
+
+    def turn_to(self, problem: Problem) -> None:
+        """For a problem with the same keys and lanes."""
+        self._problem = problem
+        for workspace in self.workspaces:
+            workspace.state = problem.state_at_origin(self._budget.stop_flag)
 
     def fit_picks(self, count: int) -> None:
         round = self.round
@@ -98,8 +104,8 @@ class RoundMemory:
         return Workspace(
             state=problem.state_at_origin(self._budget.stop_flag),
             deadlocks=problem.deadlocks.copy() if problem.deadlocks else NO_DEADLOCKS,
-            prefixes=np.zeros(MAX_LANES, np.int64),
-            new_prefixes=np.zeros(MAX_LANES, np.int64),
+            prefixes=zeros(MAX_LANES),
+            new_prefixes=zeros(MAX_LANES),
             parents=_NO_LANES,
             grandparents=_NO_LANES,
             parent_words=_NO_WORDS,

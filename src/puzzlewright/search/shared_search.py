@@ -6,20 +6,18 @@ their states share rounds. Openings and the replays of solutions run side by sid
 states is set aside, and its search goes on from there in a graph of its own.
 """
 
-import threading
 import time
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import lru_cache
 
 import numpy as np
 
-from puzzlewright.engine import Board, Game
+from puzzlewright.engine import Board, Game, Move
 from puzzlewright.engine.chance import seeded_generator
 from puzzlewright.engine.machine import KERNELS as ENGINE
 from puzzlewright.engine.official import may_object
 from puzzlewright.engine.program import Program
-from puzzlewright.native.layout import Int64s
+from puzzlewright.native.layout import Int64s, zeros
 from puzzlewright.search.breadth_first import Begun, BreadthFirst
 from puzzlewright.search.budget import Budget, OutOfMemory
 from puzzlewright.search.graph import NO_END, Graph
@@ -35,6 +33,11 @@ from puzzlewright.search.verdicts import coverage_of, left_out, verdict
 
 _QUICK_WORK, _QUICK_SLOTS, _QUICK_MEGABYTES = 600_000, 20_000, 16
 """What `search_quickly` may take: a few milliseconds."""
+_MOST_KEPT, _MOST_KEPT_WORDS = 4, 8
+"""Searches; and words in a state, which would slow the levels that need fewer."""
+
+_kept: dict[tuple[Move, ...], "SharedSearch"] = {}
+"""By their keys, those that no thread is using."""
 
 
 class SharedSearch:
@@ -43,27 +46,38 @@ class SharedSearch:
     def __init__(
         self, game: Game, program: Program, query: Query, budget: Budget, most_work: int = NO_END
     ) -> None:
-        blank = Board(game.definition, program.width, program.height, (0,) * len(game.definition.objects))
-        origin, keys = (
-            np.zeros(program.tables.lasting_slots // 64, np.int64),
-            query.allowed(game.keys_for(blank)),
-        )
-        self.problem = Problem(
-            program, blank, origin, seeded_generator(query.seed), keys, game.rule_lines(query.never)
-        )
-        self._coverage, self._want = coverage_of(game, program, blank, query), query.want
-        self._most_work, lanes = most_work, self.problem.lanes
-        self._search = BreadthFirst(graph := Graph(self.problem, budget, most_roots=lanes, most_threads=1))
+        self._most_work = most_work
+        self._pose(game, program, query)
+        lanes = self.problem.lanes
+        self._search = BreadthFirst(Graph(self.problem, budget, most_roots=lanes, most_threads=1))
         self._playback = Playback(
             play_opening=ENGINE.address("play_opening"),
-            boards=origin,
-            path=Path(keys=np.empty(0, np.int32)),
-            path_ends=np.zeros(lanes + 1, np.int64),
-            won_after=np.zeros(lanes, np.int64),
+            boards=zeros(0),
+            path=Path(keys=zeros(0)),
+            path_ends=zeros(lanes + 1),
+            won_after=zeros(lanes),
         )
-        self._state = state = graph.memory.workspaces[0].state
-        if most_work < state.budget:
-            state.budget, state.tape, graph.retries_alone = most_work, state.tape[:most_work], False
+
+    @property
+    def state_words(self) -> int:
+        return self._search.graph.nodes.store.state_words
+
+    def turn_to(self, game: Game, program: Program, query: Query) -> None:
+        """To another level with the same keys and lanes, in the memory that it has."""
+        if (program, query) != (self.problem.program, self._query):
+            self._pose(game, program, query)
+            graph = self._search.graph
+            assert (graph.problem.keys, graph.problem.lanes) == (self.problem.keys, self.problem.lanes)
+            graph.problem = self.problem
+            graph.nodes.turn_to(self.problem)
+            graph.memory.turn_to(self.problem)
+
+    def _pose(self, game: Game, program: Program, query: Query) -> None:
+        blank = Board(game.definition, program.width, program.height, (0,) * len(game.definition.objects))
+        origin = np.zeros(program.tables.lasting_slots // 64, np.int64)
+        keys, never = query.allowed(game.keys_for(blank)), game.rule_lines(query.never)
+        self.problem = Problem(program, blank, origin, seeded_generator(query.seed), keys, never)
+        self._coverage, self._query = coverage_of(game, program, blank, query), query
 
     def search(self, boards: Sequence[Board], most_states: int, state_limit: float) -> list[Result | Begun]:
         """Of at most `problem.lanes` boards. A result for each that needs no play of its own."""
@@ -74,7 +88,11 @@ class SharedSearch:
         playback.boards, graph.nodes.store.root_count = self._as_written(boards), count
         graph.round.stops_at_win = count == 1
         search.set_aside_past(most_states, state_limit)
-        self._state.has_cut_chain = self._state.longest_chain = 0
+        self._state = state = graph.memory.workspaces[0].state
+        state.has_cut_chain = state.longest_chain = 0
+        if self._most_work < state.budget:
+            state.budget, graph.retries_alone = self._most_work, False
+            state.tape = state.tape[: self._most_work]
         arguments = graph.round, graph.memory.workspaces[0]
         while not KERNELS.call("plant_roots", playback, search.state, *arguments):
             graph.widen()
@@ -121,7 +139,7 @@ class SharedSearch:
                 found = Finding(at_least=depth + 1, reason=Reason.STATE_LIMIT)
             elif has_finished and not is_set_aside and left_out(Finding(), coverage) is not Reason.UNSETTLED:
                 found = Finding(at_least=depth + 2, is_exhausted=True)
-            answers.append(found and verdict(found, coverage, self._want, expanded, seconds))
+            answers.append(found and verdict(found, coverage, self._query.want, expanded, seconds))
         return answers
 
     def _as_written(self, boards: Sequence[Board]) -> Int64s:
@@ -139,17 +157,18 @@ def search_quickly(game: Game, board: Board, query: Query, state_limit: float) -
     program = game.program(board)
     if query.want == "all" or program.tables.plane_count * program.tables.span > _QUICK_SLOTS:
         return Begun()
+    keys = query.allowed(game.keys_for(board))
     with suppress(OutOfMemory):
-        search, in_use = _kept_search(game, program, query)
-        if in_use.acquire(blocking=False):
-            (answer,) = search.search([board], first_states(search.problem, query, state_limit), state_limit)
-            # After an exception the memory may be in any state, so it stays locked.
-            in_use.release()
-            return answer
+        if search := _kept.pop(keys, None):
+            search.turn_to(game, program, query)
+        else:
+            budget = Budget(Limits(None, _QUICK_MEGABYTES, threads=1))
+            search = SharedSearch(game, program, query, budget, _QUICK_WORK)
+        (answer,) = search.search([board], first_states(search.problem, query, state_limit), state_limit)
+        # After an exception the memory may be in any state, and is dropped.
+        if len(_kept) >= _MOST_KEPT:
+            _kept.clear()
+        if search.state_words <= _MOST_KEPT_WORDS:
+            _kept[keys] = search
+        return answer
     return Begun()
-
-
-@lru_cache(maxsize=16)
-def _kept_search(game: Game, program: Program, query: Query) -> tuple[SharedSearch, threading.Lock]:
-    budget = Budget(Limits(None, _QUICK_MEGABYTES, threads=1))
-    return SharedSearch(game, program, query, budget, _QUICK_WORK), threading.Lock()

@@ -13,7 +13,7 @@ Shifting and ANDing those gives the few places where a rule can possibly match.
 """
 
 from puzzlewright.engine.kernels.boards import load_board
-from puzzlewright.engine.kernels.chain import begin_chain, play_again, play_move
+from puzzlewright.engine.kernels.chain import begin_chain, play_again, play_move, play_turns
 from puzzlewright.engine.kernels.selectors import press_alone
 from puzzlewright.engine.kernels.turn import play_opening, play_restart, play_turn
 
@@ -25,5 +25,6 @@ ENTRY_POINTS = (
     play_opening,
     play_restart,
     play_turn,
+    play_turns,
     press_alone,
 )

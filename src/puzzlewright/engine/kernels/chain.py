@@ -7,13 +7,15 @@ longest chain that has ended. A move that is cut is unknown, so no verdict is th
 """
 
 from puzzlewright.engine.kernels.mouse import held_lanes
+from puzzlewright.engine.kernels.selectors import press_alone
 from puzzlewright.engine.kernels.slots import differing, forget
 from puzzlewright.engine.kernels.turn import clear_outcome, play_turn, take_turn
-from puzzlewright.engine.state import State
+from puzzlewright.engine.state import Keys, State
 from puzzlewright.native.kernel import inlined, kernel, no_lanes
 
 FIRST_MARK = 8
 SHORT_CHAIN, LONG_CHAIN = 32, 1024
+BRIEF_WORK = 1_000_000
 
 
 @inlined
@@ -87,3 +89,17 @@ def play_move(state: State) -> None:
     if state.mouse_count:
         _release_buttons(state)
     state.pending = state.endless
+
+
+@kernel
+def play_turns(state: State, keys: Keys) -> None:
+    """Plays the next keys, a turn each, until play ends, a chain begins, or the clock is due a look."""
+    work = 0
+    while keys.played < len(keys.codes) and work < BRIEF_WORK:
+        press_alone(state, keys.codes[keys.played])
+        keys.played += 1
+        state.work = state.logged = state.effects_end = state.motions_shown = 0
+        play_turn(state)
+        work += state.work
+        if state.won | state.pending | state.left | state.cut:
+            return
