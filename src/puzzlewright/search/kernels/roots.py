@@ -12,15 +12,14 @@ from puzzlewright.search.graph_memory import (
     Tree,
     Workspace,
 )
+from puzzlewright.search.kernels.hashing import hash_of, mixed
 from puzzlewright.search.kernels.layers import Layers
 from puzzlewright.search.kernels.packing import (
     WORD_STRIDE,
     bit_for,
     first_lanes,
     first_word,
-    hash_of,
     is_too_narrow,
-    mixed,
     pack,
 )
 from puzzlewright.search.kernels.playback import Playback, open_boards
