@@ -12,8 +12,9 @@ Numbers = NDArray[np.int64]
 
 TENS: Numbers = 10 ** np.arange(2 * DISPLAY_DIGITS + 2, dtype=np.int64)
 TOO_BIG: int = 10**DISPLAY_DIGITS
-_LEAST_SHOWING: Numbers = np.array([[0], *TENS[1:DISPLAY_DIGITS, np.newaxis]])
-"""For each place, the least number that has a digit there."""
+_UNITS = TENS[:DISPLAY_DIGITS]
+"""Of each place of the display."""
+_FEW = 40
 
 
 def length(numbers: Numbers) -> Numbers:
@@ -25,7 +26,7 @@ def digit_at(numbers: Numbers, place: int | Numbers) -> Numbers:
     return numbers // TENS[place] % 10
 
 
-def with_digit(numbers: Numbers, place: int | Numbers, digit: Numbers) -> Numbers:
+def with_digit(numbers: Numbers, place: int | Numbers, digit: Numbers | int) -> Numbers:
     return numbers + (digit - digit_at(numbers, place)) * TENS[place]
 
 
@@ -36,7 +37,7 @@ def split(numbers: Numbers) -> Numbers:
 
 
 def join(digits: Numbers) -> Numbers:
-    return (digits * TENS[:DISPLAY_DIGITS, np.newaxis]).sum(axis=0)  # type: ignore[no-any-return]
+    return _UNITS @ digits
 
 
 def reverse(numbers: Numbers) -> Numbers:
@@ -68,32 +69,25 @@ def shift_right(numbers: Numbers) -> Numbers:
 
 def remove(numbers: Numbers, place: int) -> Numbers:
     unit: int = 10**place
-    return numbers // (10 * unit) * unit + numbers % unit
+    return numbers // (10 * unit) * unit + numbers % unit if place else numbers // 10
 
 
-def insert(numbers: Numbers, place: int, new: Numbers, width: Numbers) -> Numbers:
+def insert(numbers: Numbers, place: int, new: Numbers | int, width: Numbers | int) -> Numbers:
     """Puts in `new`, written with `width` digits, leaving `place` digits to its right."""
+    if not place:
+        return numbers * TENS[width] + new
     unit: int = 10**place
     head: Numbers = numbers // unit * TENS[width] + new
     return head * unit + numbers % unit
 
 
-def replace(numbers: Numbers, old: Numbers, width: Numbers, new: str) -> Numbers:
-    """Writes `new` for every match of `old` (which has `width` digits), left to right, without overlap."""
-    if width.size == len(new) == width.max() == 1:
-        # The usual case, in which every digit keeps its place.
-        places = split(numbers)
-        is_shown = numbers >= _LEAST_SHOWING
-        return join(np.where((places == old) & is_shown, int(new), places))
-    result = np.zeros_like(numbers)
-    unread = length(numbers)
-    scale, value = 10 ** len(new), int(new or "0")
-    for place in reversed(range(unread.max(initial=0))):
-        here = unread == place + 1
-        last = place + 1 - width
-        match = here & (last >= 0) & (numbers // TENS[np.maximum(last, 0)] % TENS[width] == old)
-        copied = np.where(here, result * 10 + digit_at(numbers, place), result)
-        # Capped, as six long replacements would overflow.
-        result = np.minimum(np.where(match, result * scale + value, copied), TOO_BIG)
-        unread = np.where(match, last, unread - here)
+def replace(numbers: Numbers, old: str, new: str) -> Numbers:
+    """Writes `new` for every match of `old`, left to right, without overlap."""
+    result, chosen = numbers.copy(), np.arange(len(numbers))
+    if len(numbers) > _FEW:
+        # Text is slow, so those that cannot match are left out.
+        heads, scale = numbers // _UNITS[:, np.newaxis], 10 ** len(old)
+        chosen = chosen[(heads - heads // scale * scale == int(old)).any(axis=0)]
+    texts = map(str, numbers[chosen].tolist())
+    result[chosen] = [min(int(text.replace(old, new) or 0), TOO_BIG) for text in texts]
     return result

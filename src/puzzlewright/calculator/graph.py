@@ -10,16 +10,18 @@ from puzzlewright.calculator import rules
 from puzzlewright.calculator.backward import BackwardSearch
 from puzzlewright.calculator.digits import Numbers
 from puzzlewright.calculator.level import MAX_DISPLAY, CalculatorLevel
-from puzzlewright.calculator.play import CalculatorState, as_arrays
+from puzzlewright.calculator.play import CalculatorState, as_numbers
 from puzzlewright.calculator.rules import NOTHING, States
 from puzzlewright.errors import InputError
 
 MAX_STATES = 4_000_000
 MAX_EDGES = 60_000_000  # lowers the limit on states for levels with many buttons
 _BATCH_EDGES = 1_000_000
+_FEW_KEYS = 300
 NODES_AT_ONCE = 4096  # so that the arrays of one step stay in the processor's cache
 
 Nodes = NDArray[np.int32]
+_NO_NODES = np.zeros(0, np.int32)
 
 # Two nodes stand for no state: where a refused press leads, and where a winning one does.
 DEAD, WON = 0, 1
@@ -92,9 +94,15 @@ class PressGraph:
         self._stop = stop
         self._backward = backward
         self._max_states = min(MAX_STATES, MAX_EDGES // max(len(level.choices), 1))
-        self._keys: Numbers = np.array([_DEAD_KEY, _WON_KEY, _pack(as_arrays(start)).item()], np.int64)
+        self._start = as_numbers(start)
+        self._keys: Numbers = np.array([_DEAD_KEY, _WON_KEY, _pack(self._start)], np.int64)
+        # On most levels only the display ever changes, and a key is the display plus this.
+        is_plain = not any(map(level.has, ("sto", "ext", "lck")))
+        self._offset = self._keys.item(START) - start.display if is_plain else None
+        # Keys are looked up in a dictionary while they are few, and then in a sorted array.
+        self._node_of = {key: node for node, key in enumerate(self._keys.tolist())}
         self._sorted_keys = self._keys
-        self._sorted_nodes: Nodes = np.array([DEAD, WON, START], np.int32)
+        self._sorted_nodes: Nodes = _NO_NODES
         self._add_holds()
         self._layer_ends = [len(self._keys)]
 
@@ -151,7 +159,8 @@ class PressGraph:
         return edges
 
     def _press(self, frontier: Numbers) -> Numbers:
-        level, states = self.level, States(*_unpack(frontier))
+        level, offset = self.level, self._offset
+        states = States(*_unpack(frontier)) if offset is None else States(frontier - offset, *self._start[1:])
         after, allowed, won = rules.press(level, level.choices, states)
         for row, choice in enumerate(level.choices):
             if self._no_idle and choice.name not in ("ext", "lck", "abc"):
@@ -161,10 +170,9 @@ class PressGraph:
                 allowed[row] &= states.display != level.goal_number
         if self._backward:
             allowed &= self._backward.may_win(after, self.horizon - self.depth - 1)
-        keys = _pack(after)
+        keys = _pack(after) if offset is None else after.display + offset
         keys[won] = _WON_KEY
-        keys[~allowed] = _DEAD_KEY
-        return keys
+        return np.where(allowed, keys, _DEAD_KEY)
 
     def _add_holds(self) -> None:
         # The second round links the states that the first one added, each to itself.
@@ -175,7 +183,15 @@ class PressGraph:
 
     def _number(self, keys: Numbers) -> Nodes:
         """The node of each key. New keys get the next numbers."""
-        # These are the steps of `np.unique` and `np.insert`, whose checks would cost more on most levels.
+        if (node_of := self._node_of) and len(node_of) + keys.size <= min(_FEW_KEYS, self._max_states):
+            few = [node_of.setdefault(key, len(node_of)) for key in keys.ravel().tolist()]
+            self._keys = np.fromiter(node_of, np.int64, len(node_of))
+            return np.array(few, np.int32).reshape(keys.shape)
+        if node_of:
+            node_of.clear()
+            self._sorted_nodes = self._keys.argsort().astype(np.int32)
+            self._sorted_keys = self._keys.take(self._sorted_nodes)
+        # These are the steps of `np.unique`, whose checks would cost more on most levels.
         order = keys.argsort(axis=None)
         ordered = keys.take(order)
         slots = self._sorted_keys.searchsorted(ordered)
@@ -187,14 +203,12 @@ class PressGraph:
         if known + len(new_keys) > self._max_states:
             raise _TooManyStatesError
         if len(new_keys):
-            np.copyto(nodes, is_first.cumsum(dtype=np.int32) + (known - 1), where=is_unknown)
-            places = slots[is_first] + np.arange(len(new_keys))
-            is_old = np.ones(known + len(new_keys), np.bool_)
-            is_old[places] = False
-            merged_keys, merged_nodes = np.empty(len(is_old), np.int64), np.empty(len(is_old), np.int32)
-            merged_keys[places], merged_keys[is_old] = new_keys, self._sorted_keys
-            merged_nodes[places], merged_nodes[is_old] = nodes[is_first], self._sorted_nodes
-            self._sorted_keys, self._sorted_nodes = merged_keys, merged_nodes
+            np.copyto(nodes, np.add.accumulate(is_first, dtype=np.int32) + (known - 1), where=is_unknown)
+            # A stable sort merges two sorted runs in one pass.
+            merged = np.concatenate([self._sorted_keys, new_keys])
+            places = merged.argsort(kind="stable")
+            self._sorted_keys = merged.take(places)
+            self._sorted_nodes = np.concatenate([self._sorted_nodes, nodes[is_first]]).take(places)
             self._keys = np.concatenate([self._keys, new_keys])
         numbered = np.empty(keys.size, np.int32)
         numbered[order] = nodes

@@ -68,7 +68,7 @@ class CalculatorLevel:
     def choices(self) -> tuple[Button, ...]:
         """Everything a player can choose to press: each button once, at each of its places."""
         return tuple(
-            Button(button.name, button.operands, place)
+            button if place == button.place else Button(button.name, button.operands, place)
             for button in dict.fromkeys(self.buttons)
             for place in button.kind.places or (None,)
         )

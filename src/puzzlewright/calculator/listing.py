@@ -10,6 +10,8 @@ from puzzlewright.calculator.graph import NODES_AT_ONCE, START, WON, PressGraph
 from puzzlewright.calculator.play import SolutionStep
 
 NEVER = 200  # more holds than any solution has, with room in a byte to add one
+# The tables for the two nodes that stand for no state, with presses left and with none.
+_NEITHER_WINS, _ONLY_WON = np.array([[NEVER, NEVER], [NEVER, 0]], np.uint8)
 
 
 class Lister:
@@ -47,11 +49,12 @@ class Lister:
         """Makes the table for `left` presses cover the first `size` nodes."""
         graph = self._graph
         if left == len(self._holds):
-            self._holds.append(np.array([NEVER, NEVER if left else 0], np.uint8))
+            self._holds.append(_NEITHER_WINS if left else _ONLY_WON)
         known = len(self._holds[left])
         if size <= known:
             return
-        holds = np.concatenate([self._holds[left], np.full(size - known, NEVER, np.uint8)])
+        holds = np.empty(size, np.uint8)
+        holds[:known], holds[known:] = self._holds[left], NEVER
         if left:
             new = holds[known:]
             for first in range(known, size, NODES_AT_ONCE):

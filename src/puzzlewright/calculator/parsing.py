@@ -19,7 +19,7 @@ _STORE_FIELDS = {"paid": True, "free": False}
 _EXAMPLE = "0;8;3;;;2;add_2_;add_3_;"
 
 _SIGNS = str.maketrans(
-    {"×": "x", "✕": "x", "*": "x", "÷": "/", "−": "-", "–": "-", "—": "-", "‑": "-", "‐": "-"}
+    {"×": "x", "✕": "x", "÷": "/", "−": "-", "–": "-", "—": "-", "‑": "-", "‐": "-"}
     | {"→": "=>", "⇒": "=>", "±": "+/-", "«": "<<", "\ufeff": "", "\u200b": ""}
 )
 _QUOTES = "'\"‘’“”"
@@ -87,10 +87,7 @@ def parse_string(text: str, *, paid_store: bool | None = None) -> tuple[Calculat
     moves = _number("moves", fields[2])
     portal = _portal(fields[3], fields[4])
     ops = _number("ops", fields[5])
-    buttons = []
-    for index, field in enumerate(fields[len(_FIELDS) :], start=1):
-        with _blame(f"button {index}", field):
-            buttons.append(_field_button(field))
+    buttons = [_field_button(index, field) for index, field in enumerate(fields[len(_FIELDS) :], start=1)]
     if ops != len(buttons):
         raise InputError(f"ops: it says {ops}, but the number of buttons that follow is {len(buttons)}")
     paid = _is_paid(paid_store, buttons, len(goals))
@@ -161,9 +158,11 @@ def _tidy(text: str) -> str:
         raise LimitError(f"the text is past the limit of {MAX_TEXT} characters")
     if "\0" in text or "\ufffd" in text:
         raise InputError("this is not UTF-8 text; save it as UTF-8")
-    # Normalising alone would turn x² into x2, which multiplies.
-    text = re.sub(r"\^?([⁰¹²³⁴⁵⁶⁷⁸⁹]+)", r"^\1", text)
-    return " ".join(unicodedata.normalize("NFKC", text).translate(_SIGNS).lower().split())
+    if not text.isascii():
+        # Normalising alone would turn x² into x2, which multiplies.
+        text = re.sub(r"\^?([⁰¹²³⁴⁵⁶⁷⁸⁹]+)", r"^\1", text)
+        text = unicodedata.normalize("NFKC", text).translate(_SIGNS)
+    return " ".join(text.replace("*", "x").lower().split())
 
 
 def _split(field: str, values: int | str | Sequence[int | str]) -> list[str]:
@@ -210,11 +209,12 @@ def _portal(pin: str, pot: str) -> Portal | None:
 
 
 @lru_cache(maxsize=1024)
-def _field_button(field: str) -> Button:
-    if not field:
-        raise InputError("the field is empty")
-    taken = _take_label(field)
-    return taken[0] if taken and not taken[1] else _token(field)
+def _field_button(index: int, field: str) -> Button:
+    with _blame(f"button {index}", field):
+        if not field:
+            raise InputError("the field is empty")
+        taken = _take_label(field)
+        return taken[0] if taken and not taken[1] else _token(field)
 
 
 def _take_label(text: str) -> tuple[Button, str] | None:

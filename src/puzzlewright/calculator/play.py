@@ -81,7 +81,9 @@ def press(
     """
     choice = _find_choice(level, state, button, place)
     _check_playable(state, cost=1)
-    after, allowed, won = rules.press(level, [choice], as_arrays(state))
+    after, allowed, won = rules.press(
+        level, [choice], rules.States(*np.array(as_numbers(state))[:, np.newaxis])
+    )
     if not allowed.item():
         raise RefusedError(_why_refused(choice, state))
     display, _, raised, lock = (part.item() for part in after)
@@ -125,10 +127,10 @@ def replay(level: CalculatorLevel, tokens: Iterable[str]) -> Solution:
     return Solution(tuple(steps), level.moves - state.moves_left, len(steps) <= level.moves)
 
 
-def as_arrays(state: CalculatorState) -> rules.States:
-    """One state in the form that the rules take."""
+def as_numbers(state: CalculatorState) -> rules.States:
+    """One state, whose parts can be broadcast."""
     parts = (state.display, state.stored, state.raised, state.lock)
-    return rules.States(*(np.array([rules.NOTHING if part is None else part], np.int64) for part in parts))
+    return rules.States._make([np.int64(rules.NOTHING if part is None else part) for part in parts])
 
 
 def _find_choice(

@@ -17,7 +17,7 @@ NOTHING = -1  # in Store, or locked
 
 
 class States(NamedTuple):
-    """Many states of the calculator, one array for each part."""
+    """Many states of the calculator, one array for each part. All but the display may be broadcast."""
 
     display: Numbers
     stored: Numbers
@@ -42,17 +42,22 @@ def press(level: CalculatorLevel, buttons: Sequence[Button], before: States) -> 
     Most levels have so few states that each call of NumPy counts, so all buttons share the later steps.
     """
     display = np.empty((len(buttons), len(before.display)), np.int64)
+    numbers, raised = np.abs(before.display), before.raised if np.count_nonzero(before.raised) else None
+    signs = np.sign(before.display | 1) if np.count_nonzero(numbers - before.display) else None
     for row, button in enumerate(buttons):
-        display[row] = _apply(button, before)
+        if (result := _calculate(button, before.display, raised)) is None:
+            result = _apply_to_digits(button, numbers, before.stored, raised)
+            result = result if signs is None else result * signs
+        display[row] = result
     allowed = np.abs(display) <= MAX_DISPLAY
     if placed := [(row, button) for row, button in enumerate(buttons) if button.place is not None]:
-        length = digits.length(np.abs(before.display))
+        length = digits.length(numbers)
         for row, button in placed:
             # Digits can also go in before the first one.
             allowed[row] &= length > (button.place or 0) - (button.name == "ins")
     display *= allowed
 
-    lock, raised = before.lock, before.raised
+    lock, total_raised = before.lock, before.raised
     if level.has("lck"):
         display = _put_back_locked_digit(display, before)
         lock = np.array([[button.place if button.name == "lck" else NOTHING] for button in buttons])
@@ -60,60 +65,60 @@ def press(level: CalculatorLevel, buttons: Sequence[Button], before: States) -> 
         display = np.sign(display) * _through_portal(np.abs(display), level.portal)
     if level.has("ext"):
         raises = [[int(button.operands[0]) if button.name == "ext" else 0] for button in buttons]
-        raised = raised + np.array(raises, np.int64)
+        total_raised = total_raised + np.array(raises, np.int64)
 
     won = display == level.goal if isinstance(level.goal, int) else np.zeros_like(allowed)
     for row, button in enumerate(buttons):
         if button.name == "abc":
             allowed[row] = won[row] = (before.display == level.goal_number) & isinstance(level.goal, str)
             display[row] = before.display
-    return PressOutcome(States(display, before.stored, raised, lock), allowed, won & allowed)
+    return PressOutcome(States(display, before.stored, total_raised, lock), allowed, won & allowed)
 
 
-def _apply(button: Button, states: States) -> Numbers:
-    """The display after the button alone, too big where the button refuses."""
-    display = states.display
+def _calculate(button: Button, display: Numbers, raised: Numbers | None) -> Numbers | None:
+    """The display after the button alone, too big where the button refuses. None if it works on digits."""
     match button.name:
         case "add":
-            return display + _operand(button, states)
+            return display + _operand(button, raised)
         case "sub":
-            return display - _operand(button, states)
+            return display - _operand(button, raised)
         case "mul":
-            return display * _operand(button, states)
+            return display * _operand(button, raised)
         case "div":
-            divisor = _operand(button, states)
-            quotient, remainder = np.divmod(display, np.where(divisor == 0, 1, divisor))
-            return np.where((divisor != 0) & (remainder == 0), quotient, TOO_BIG)
+            divisor = _operand(button, raised)
+            quotient, remainder = np.divmod(display, divisor + (divisor == 0))
+            quotient[(remainder | (divisor == 0)).nonzero()] = TOO_BIG
+            return quotient  # type: ignore[no-any-return]
         case "pow":
             return _power(display, int(button.operands[0]))
         case "sig":
             return -display
         case "ext" | "lck" | "abc":
             return display
-    result = _apply_to_digits(button, np.abs(display), states)
-    return np.where(display < 0, -result, result)
+    return None
 
 
-def _apply_to_digits(button: Button, numbers: Numbers, states: States) -> Numbers:
+def _apply_to_digits(button: Button, numbers: Numbers, stored: Numbers, raised: Numbers | None) -> Numbers:
+    """The same, for the numbers without their signs."""
     place = button.place or 0
     match button.name:
         case "del" | "rem":
             return digits.remove(numbers, place)
         case "ndg" | "ins":
-            return digits.insert(numbers, place, *_text_operand(button, states))
+            return digits.insert(numbers, place, *_text_operand(button, raised))
         case "sto":
-            appended = digits.insert(numbers, 0, states.stored, digits.length(states.stored))
-            return np.where(states.stored < 0, TOO_BIG, appended)
+            appended = digits.insert(numbers, 0, stored, digits.length(stored))
+            return np.where(stored < 0, TOO_BIG, appended)
         case "rep":
-            return digits.replace(numbers, *_text_operand(button, states), button.operands[1])
+            return digits.replace(numbers, *button.operands)
         case "cut":
-            return digits.replace(numbers, *_text_operand(button, states), "")
+            return _cut(button, numbers, raised)
         case "rev":
             return digits.reverse(numbers)
         case "mir":
             return digits.insert(numbers, 0, digits.reverse(numbers), digits.length(numbers))
         case "sum":
-            return digits.split(numbers).sum(axis=0)  # type: ignore[no-any-return]
+            return np.add.reduce(digits.split(numbers))  # type: ignore[no-any-return]
         case "inv":
             return digits.join(-digits.split(numbers) % 10)
         case "shl":
@@ -132,27 +137,35 @@ def _apply_to_digits(button: Button, numbers: Numbers, states: States) -> Number
             unit = int(TENS[place])
             return (numbers + unit // 2) // unit * unit
         case "dad" | "dsb":
-            change = _operand(button, states) * (1 if button.name == "dad" else -1)
+            change = _operand(button, raised) * (1 if button.name == "dad" else -1)
             return digits.with_digit(numbers, place, (digits.digit_at(numbers, place) + change) % 10)
         case "set":
-            return digits.with_digit(numbers, place, _operand(button, states))
+            return digits.with_digit(numbers, place, _operand(button, raised))
     raise AssertionError(f"no rule for {button.name}")
 
 
-def _operand(button: Button, states: States) -> Numbers:
-    """The button's first number in each state, or just one number where all states agree."""
+def _operand(button: Button, raised: Numbers | None) -> Numbers | int:
+    """The button's first number in each state, or just one number where nothing has been raised."""
     number = int(button.operands[0])
-    if np.count_nonzero(states.raised) and button.is_raisable:
-        return number - states.raised if number < 0 else number + states.raised
-    return np.array(number, dtype=np.int64)
+    if raised is not None and button.is_raisable:
+        return number - raised if number < 0 else number + raised
+    return number
 
 
-def _text_operand(button: Button, states: States) -> tuple[Numbers, Numbers]:
+def _text_operand(button: Button, raised: Numbers | None) -> tuple[Numbers | int, Numbers | int]:
     """The operand and its count of digits, leading zeros included."""
-    number = _operand(button, states)
-    if not number.ndim:
-        return number, np.array(len(button.operands[0]))
-    return number, np.maximum(digits.length(number), len(button.operands[0]))
+    number, width = _operand(button, raised), len(button.operands[0])
+    return number, width if isinstance(number, int) else np.maximum(digits.length(number), width)
+
+
+def _cut(button: Button, numbers: Numbers, raised: Numbers | None) -> Numbers:
+    if raised is None:
+        return digits.replace(numbers, button.operands[0], "")
+    result = np.empty_like(numbers)
+    for amount in np.unique(raised).tolist():
+        chosen = np.broadcast_to(raised == amount, numbers.shape)
+        result[chosen] = digits.replace(numbers[chosen], button.showing(amount, None).operands[0], "")
+    return result
 
 
 def _power(display: Numbers, exponent: int) -> Numbers:
@@ -160,7 +173,7 @@ def _power(display: Numbers, exponent: int) -> Numbers:
     steep = TOO_BIG.bit_length()
     result = np.ones_like(display)
     for _ in range(min(exponent, steep + (exponent - steep) % 2)):
-        result = np.clip(result * display, -TOO_BIG, TOO_BIG)
+        result = np.minimum(np.maximum(result * display, -TOO_BIG), TOO_BIG)
     return result
 
 
@@ -172,7 +185,7 @@ def _put_back_locked_digit(display: Numbers, before: States) -> Numbers:
 
 def _through_portal(numbers: Numbers, portal: Portal) -> Numbers:
     # A number that is too short has a 0 at the entrance and nothing beyond it, so a pass leaves it alone.
-    while numbers.max(initial=0) >= TENS[portal.entrance]:
+    while np.count_nonzero(numbers >= TENS[portal.entrance]):
         dropped = digits.digit_at(numbers, portal.entrance)
         numbers = digits.remove(numbers, portal.entrance) + dropped * TENS[portal.exit]
     return numbers
