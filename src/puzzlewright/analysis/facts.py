@@ -29,6 +29,7 @@ from puzzlewright.language.rules import (
 from puzzlewright.language.vocabulary import TWIDDLES
 
 DIRECTIONS = (Movement.UP, Movement.DOWN, Movement.LEFT, Movement.RIGHT)
+_VERTICAL = DIRECTIONS[:2]
 
 COVERS = (
     BASICS
@@ -90,6 +91,9 @@ class Facts:
         left, right = definition.mouse
         self.mouse_objects = left.down | left.drag | left.up | right.down | right.drag | right.up
         """The player can add these to any cell, whatever is on their layers there."""
+        movements = (self.movements_on(layer) for layer in range(len(definition.layers)))
+        self._rivals = [definition.layers[thing.layer] for thing in definition.objects]
+        self._rivals += [layer for layer in movements for _ in range(len(Movement))]
         self._cells: dict[Cell, CellFacts] = {}
         self.variants = list(variants_of(definition))
         self.steps = [self._step(variant) for variant in self.variants]
@@ -118,9 +122,7 @@ class Facts:
         return self._game_constructs | rule_constructs(self.definition, variants)
 
     def of(self, cell: Cell) -> CellFacts:
-        if cell not in self._cells:
-            self._cells[cell] = self._translate(cell)
-        return self._cells[cell]
+        return self._cells.get(cell) or self._cells.setdefault(cell, self._translate(cell))
 
     def written_by(self, variant: Variant) -> FactSet:
         """All that it may set or clear."""
@@ -145,8 +147,7 @@ class Facts:
 
     def rivals(self, fact: int) -> FactSet:
         """The objects, or the movements, of a fact's layer, itself included."""
-        layer = self.layer_of(fact)
-        return self.definition.layers[layer] if fact < self.object_count else self.movements_on(layer)
+        return self._rivals[fact]
 
     def reach(self, starts: Sequence[Start]) -> Reach:
         """What could ever happen in levels that start so."""
@@ -170,14 +171,19 @@ class Facts:
                 yield Step(0, frozenset({objects}), self.movement(layer, click))
 
     def _step(self, variant: Variant) -> Step:
-        needs = gives = 0
+        needs = gives = longest = 0
         choices: set[FactSet] = set()
-        for cell in map(self.of, cells_of(variant)):
-            needs |= cell.needs
-            choices.update(choice & ~cell.forbids for choice in cell.choices)
-            gives |= cell.may_set
-        length = max(sum(map(len, bracket)) for bracket in variant.brackets)
-        size = (1, length) if variant.direction in (Movement.UP, Movement.DOWN) else (length, 1)
+        for bracket in variant.brackets:
+            length = 0
+            for run in bracket:
+                length += len(run)
+                for cell in map(self.of, run):
+                    needs |= cell.needs
+                    gives |= cell.may_set
+                    for choice in cell.choices:
+                        choices.add(choice & ~cell.forbids)
+            longest = max(longest, length)
+        size = (1, longest) if variant.direction in _VERTICAL else (longest, 1)
         return Step(needs, frozenset(choices), gives & ~needs, *size)
 
     def _translate(self, cell: Cell) -> CellFacts:

@@ -3,14 +3,13 @@
 This is about one variant alone, and holds for the constructs that `facts.py` covers.
 """
 
-from collections.abc import Iterator
 from enum import IntEnum
 from typing import NamedTuple, TypeAlias
 
 from puzzlewright.analysis.facts import CellFacts, Facts
 from puzzlewright.analysis.reach import FactSet
 from puzzlewright.interruption import allow_interruption
-from puzzlewright.language.rules import Variant, members
+from puzzlewright.language.rules import Cell, Variant, members
 
 RunFacts: TypeAlias = tuple[CellFacts, ...]
 BracketFacts: TypeAlias = tuple[RunFacts, ...]
@@ -36,12 +35,12 @@ class Reduced(NamedTuple):
     draws: bool
 
 
-def _cells(bracket: BracketFacts) -> Iterator[CellFacts]:
-    return (cell for run in bracket for cell in run)
-
-
-def _writes(cell: CellFacts) -> bool:
-    return bool(cell.clears or cell.sets or cell.draws or cell.rigid_layers)
+class _ReducedCell(NamedTuple):
+    facts: CellFacts
+    may_clear: FactSet
+    may_set: FactSet
+    reads: FactSet
+    writes: bool
 
 
 class Reducer:
@@ -49,37 +48,34 @@ class Reducer:
         self._facts = facts
         self._live = live
         self._shortcuts = shortcuts and facts.is_covered
-        self._reduced: dict[tuple[CellFacts, bool, FactSet, FactSet], tuple[CellFacts, FactSet]] = {}
+        self._reduced: dict[tuple[Cell, bool, FactSet, FactSet], _ReducedCell] = {}
 
     def reduce(self, variant: Variant) -> Reduced:
         allow_interruption()
         # Brackets can land on one cell, so what a bracket's match proves about the cell is only good
         # for as long as no earlier bracket may have written over it.
         may_be_cleared = may_be_set = 0
-        brackets = []
+        brackets, uses, draws = [], [], False
         for bracket in variant.brackets:
-            runs, cleared = [], 0
+            context = variant.is_rigid, may_be_cleared, may_be_set
+            runs, reads, writes = [], 0, False
             for run in bracket:
                 cells = []
                 for cell in run:
-                    key = (self._facts.of(cell), variant.is_rigid, may_be_cleared, may_be_set)
-                    if key not in self._reduced:
-                        self._reduced[key] = self._reduce_cell(*key)
-                    cells.append(self._reduced[key][0])
-                    cleared |= self._reduced[key][1]
+                    if not (reduced := self._reduced.get(key := (cell, *context))):
+                        reduced = self._reduced[key] = self._reduce_cell(self._facts.of(cell), *context)
+                    cells.append(reduced.facts)
+                    may_be_cleared |= reduced.may_clear
+                    may_be_set |= reduced.may_set
+                    reads, writes = reads | reduced.reads, writes or reduced.writes
+                    draws = draws or bool(reduced.facts.draws)
                 runs.append(tuple(cells))
             brackets.append(tuple(runs))
-            may_be_cleared |= cleared
-            for reduced in _cells(brackets[-1]):
-                may_be_set |= reduced.may_set
-        draws = any(cell.draws for bracket in brackets for cell in _cells(bracket))
+            uses.append((reads, writes))
         if not self._shortcuts:
             return Reduced(tuple(brackets), (False,) * len(brackets), Method.TUPLES, draws)
         written = may_be_cleared | may_be_set
-        witnesses = tuple(
-            not any(_writes(cell) or (cell.wants | cell.forbids) & written for cell in _cells(bracket))
-            for bracket in brackets
-        )
+        witnesses = tuple([not (writes or reads & written) for reads, writes in uses])
         method = Method.TUPLES
         if all(witnesses):
             method = Method.TEST
@@ -89,15 +85,15 @@ class Reducer:
 
     def _reduce_cell(
         self, cell: CellFacts, is_rigid: bool, may_be_cleared: FactSet, may_be_set: FactSet
-    ) -> tuple[CellFacts, FactSet]:
-        """The cell, and all that its write may clear."""
+    ) -> _ReducedCell:
         facts, live = self._facts, self._live
-        choices = tuple(choice & live for choice in cell.choices)
+        choices = cell.choices and tuple([choice & live for choice in cell.choices])
         needs, clears, sets = cell.needs, cell.clears & live, cell.sets
         if self._shortcuts:
-            needs |= sum({choice for choice in choices if choice.bit_count() == 1})
-            choices = tuple(choice for choice in choices if not choice & needs)
-            if not cell.draws:
+            if choices:
+                needs |= sum({choice for choice in choices if choice.bit_count() == 1})
+                choices = tuple([choice for choice in choices if not choice & needs])
+            if (sets or clears) and not cell.draws:
                 sets &= ~(needs & ~may_be_cleared)
                 clears &= ~((cell.forbids | self._excluded_by(needs, choices)) & ~may_be_set)
         cleared = clears
@@ -105,13 +101,17 @@ class Reducer:
             for fact in members(draw):
                 cleared |= facts.rivals(fact) | facts.movements_on(facts.layer_of(fact))
         rigid_layers = cell.rigid_layers if is_rigid else 0
-        return CellFacts(needs, cell.forbids & live, choices, clears, sets, cell.draws, rigid_layers), cleared
+        reduced = CellFacts(needs, cell.forbids & live, choices, clears, sets, cell.draws, rigid_layers)
+        writes = bool(clears or sets or cell.draws or rigid_layers)
+        return _ReducedCell(reduced, cleared, reduced.may_set, reduced.wants | reduced.forbids, writes)
 
     def _excluded_by(self, needs: FactSet, choices: tuple[FactSet, ...]) -> FactSet:
         """The facts that cannot share a layer with what matched."""
         excluded = 0
         if self._facts.is_exclusive:
-            for choice in (*choices, *(1 << fact for fact in members(needs))):
+            for fact in members(needs):
+                excluded |= self._facts.rivals(fact) ^ 1 << fact
+            for choice in choices:
                 rivals = self._facts.rivals(choice.bit_length() - 1)
                 if not choice & ~rivals:
                     excluded |= rivals & ~choice

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from puzzlewright.analysis.facts import DIRECTIONS, Facts
 from puzzlewright.analysis.grid import starts_with_room
 from puzzlewright.engine import tables as rows
-from puzzlewright.engine.outline import Outline, PlacedFact, Rows
+from puzzlewright.engine.outline import Outline, PlacedFact, Rows, Terms
 from puzzlewright.engine.planes import Planes
 from puzzlewright.engine.program import Program
 from puzzlewright.engine.tables import Quantifier, Tables
@@ -43,7 +43,7 @@ class _Kept(Table[Row]):
 
     def __init__(self, source: Rows[Row], is_kept: NDArray[np.bool_]) -> None:
         self._kind, self.cells = source.kind, source.cells.compress(is_kept, axis=0)
-        self.memory = self.cells.ravel()
+        self.memory, self.is_kept = self.cells.ravel(), is_kept
         self.places = np.zeros(len(is_kept) + 1, np.int32)
         """For each index of the source, its end too, the index here."""
         np.add.accumulate(is_kept, out=self.places[1:], dtype=np.int32)
@@ -98,6 +98,8 @@ class _Assembler:
         self.is_used[:-1] &= (outline.shapes.column("width") <= width) & (
             outline.shapes.column("height") <= height
         )
+        self.steps = outline.shapes.column("across") * height + outline.shapes.column("down")
+        """For each rule, from one cell of a run to the next."""
         self.selectors: list[rows.SelectorRow] = []
         self.selected_planes: list[int] = []
 
@@ -106,18 +108,16 @@ class _Assembler:
         is_kept = self.is_used.take(source.owners)
         return _Kept(source, is_kept if terms is None else is_kept & self.is_live.take(terms.column("fact")))
 
-    def _offsets(self, terms: _Kept[PlacedFact]) -> Int32s:
-        facts, across, down = terms.cells.T
-        offsets: Int32s = (self.plane_of * self.planes.span).take(facts) + across * self.height + down
-        return offsets
+    def _offsets(self, terms: Terms) -> tuple[_Kept[PlacedFact], Int32s]:
+        kept = self._keep(terms, terms)
+        offsets = (self.plane_of * self.planes.span).take(terms.column("fact"))
+        offsets += self.steps.take(terms.owners) * terms.column("steps")
+        return kept, offsets.compress(kept.is_kept)
 
     def _rule_tables(self) -> dict[str, Any]:
         """The fields of `Tables` that come from the outline's rows."""
         outline, planes = self.outline, self.planes
-        terms, listed = (
-            self._keep(outline.offsets, outline.offsets),
-            self._keep(outline.planes, outline.planes),
-        )
+        (terms, offsets), listed = self._offsets(outline.offsets), self._keep(outline.planes, outline.planes)
         ranges, runs = self._keep(outline.ranges), self._keep(outline.runs)
         brackets, rules = self._keep(outline.brackets), self._keep(outline.rules)
         ranges.point_into(terms, "start", "end")
@@ -127,7 +127,7 @@ class _Assembler:
         brackets.point_into(runs, "runs", "runs_end")
         rules.point_into(listed, "required", "required_end")
         rules.point_into(brackets, "brackets", "brackets_end")
-        rules.column("step")[:] = self.shapes[:, 2] * self.height + self.shapes[:, 3]
+        rules.column("step")[:] = self.steps.compress(self.is_used[:-1])
         sounds = self._keep(outline.sounds)
         sounds.point_into(listed, "planes", "planes_end")
         listed_planes = self.plane_of.take(listed.column("fact"))
@@ -135,7 +135,7 @@ class _Assembler:
             **self._chance_tables(runs),
             **self._group_tables(rules),
             **self._selector_tables(len(listed)),
-            "offsets": self._offsets(terms),
+            "offsets": offsets,
             "planes": np.concatenate([listed_planes, np.array(self.selected_planes, np.int32)]),
             "ranges": ranges,
             "runs": runs,
@@ -150,9 +150,7 @@ class _Assembler:
             return {"random_writes": outline.draws, "binned_writes": outline.draws}
         random_writes = self._keep(outline.random_writes)
         binned_writes = self._keep(outline.binned_writes, outline.binned_terms)
-        binned_writes.column("offset")[:] = self._offsets(
-            self._keep(outline.binned_terms, outline.binned_terms)
-        )
+        binned_writes.column("offset")[:] = self._offsets(outline.binned_terms)[1]
         random_writes.point_into(binned_writes, "binned_writes", "binned_writes_end")
         runs.point_into(random_writes, "random_writes", "random_writes_end")
         return {"random_writes": random_writes, "binned_writes": binned_writes}

@@ -5,9 +5,9 @@ To go through the rules takes Python longer than to solve a small level, so it i
 """
 
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
-from functools import lru_cache, reduce
-from itertools import accumulate, chain, compress
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, lru_cache, reduce
+from itertools import chain, compress
 from operator import or_
 from typing import Generic, NamedTuple
 
@@ -34,11 +34,10 @@ _STEPS = ((0, -1), (0, 1), (-1, 0), (1, 0))
 
 
 class PlacedFact(NamedTuple):
-    """A fact, some cells across and down from the start of a match."""
+    """A fact, so many of its rule's steps from the start of a match."""
 
     fact: int
-    across: int = 0
-    down: int = 0
+    steps: int
 
 
 class Shape(NamedTuple):
@@ -65,17 +64,12 @@ class Rows(Generic[Row]):
         self._names: tuple[str, ...] = kind._fields  # type: ignore[attr-defined]
         self._numbers: list[int] = []
         self._owners: list[int] = []
+        self.size = 0
 
-    def __len__(self) -> int:
-        return len(self._owners)
-
-    def add(self, owner: int, added: Sequence[Row]) -> tuple[int, int]:
-        """Returns their range."""
-        first = len(self._owners)
-        for row in added:
-            self._numbers += row
-            self._owners.append(owner)
-        return first, len(self._owners)
+    def add(self, owner: int, row: Sequence[int]) -> None:
+        self._numbers += row
+        self._owners.append(owner)
+        self.size += 1
 
     def freeze(self) -> None:
         self.cells = np.array(self._numbers, np.int32).reshape(-1, len(self._names))
@@ -86,6 +80,31 @@ class Rows(Generic[Row]):
         return self.cells[:, self._names.index(name)]
 
 
+class Terms(Rows[PlacedFact]):
+    """Most of an outline's rows. They are added as sets of facts, and spelt out all at once."""
+
+    def __init__(self, ordered: Callable[[FactSet], list[int]]) -> None:
+        super().__init__(PlacedFact)
+        self._ordered = ordered
+        self._sets: list[FactSet] = []
+
+    def add_cells(self, owner: int, cells: Sequence[FactSet], first: int = 0) -> int:
+        """A set for each cell of a run, from the `first`. Returns the new size."""
+        for steps, facts in enumerate(cells, first):
+            if facts:
+                self._sets.append(facts)
+                self._numbers += owner, steps
+                self.size += facts.bit_count()
+        return self.size
+
+    def freeze(self) -> None:
+        counts = np.fromiter(map(int.bit_count, self._sets), np.intp)
+        places = np.array(self._numbers, np.int32).reshape(-1, 2).repeat(counts, axis=0)
+        self.cells, self.owners = places, places[:, 0].astype(np.intp)
+        self.cells[:, 0] = np.fromiter(chain.from_iterable(map(self._ordered, self._sets)), np.int32)
+        self._numbers, self._sets = [], []
+
+
 class Outline:
     """For every board that starts with no other `objects`.
 
@@ -94,7 +113,7 @@ class Outline:
     """
 
     def __init__(self, facts: Facts, frequencies: Sequence[int], objects: ObjectSet, shortcuts: bool) -> None:
-        self.facts, self.definition, self._frequencies = facts, facts.definition, frequencies
+        self.facts, self.definition = facts, facts.definition
         self._shortcuts = shortcuts
         self._reach = lru_cache(maxsize=64)(self._reach_afresh)
         self.live, self._fires = self._reach(objects)
@@ -102,16 +121,18 @@ class Outline:
         """Stands for the local plane. The mark of each layer follows it."""
         self.fits: dict[tuple[Movement, int], int] = {}
         """The index of each direction and length of a bracket. `RunRow.fits` holds these."""
-        self.offsets, self.planes, self.ranges = Rows(PlacedFact), Rows(PlacedFact), Rows(Range)
+        others = self.local_fact + 1 + len(self.definition.layers) - len(frequencies)
+        rarity = [*frequencies, *[-1] * others].__getitem__
+        self.ordered = cache(lambda facts: sorted(members(facts), key=rarity))
+        """The likeliest of some facts to be missing first: movements, then the rarest objects."""
+        self.offsets, self.planes, self.ranges = Terms(self.ordered), Terms(self.ordered), Rows(Range)
         self.runs, self.brackets, self.rules = Rows(rows.RunRow), Rows(rows.Bracket), Rows(rows.RuleRow)
         self.shapes, self.sounds = Rows(Shape), Rows(rows.SoundRow)
         self.groups, self.blocks = Rows(rows.GroupRow), Rows(rows.Block)
         self.random_writes, self.binned_writes = Rows(rows.RandomWrite), Rows(rows.BinnedWrite)
-        self.binned_terms = Rows(PlacedFact)
+        self.binned_terms = Terms(self.ordered)
         self.variants: list[Variant] = []
         self.source_groups: list[Group] = []
-        self._terms = lru_cache(maxsize=None)(self._terms_afresh)
-        self._ordered: dict[FactSet, list[int]] = {}
         self._subroutines: list[Range] = []
         self._draws: list[Range] = []
         self._alternatives: list[rows.Alternative] = []
@@ -123,9 +144,10 @@ class Outline:
             for variant, does in zip(facts.variants, self._fires, strict=True)
         )
         self._add_phase(self.definition.rules, reduced)
-        self.first_late_block = len(self.blocks)
+        self.first_late_block = self.blocks.size
         self._add_phase(self.definition.late_rules, reduced)
-        self.sounds.add(ALWAYS, self._cue_tables.sounds)
+        for sound in self._cue_tables.sounds:
+            self.sounds.add(ALWAYS, sound)
 
         self.cues, self.outputs = tuple(self._cue_tables.cues), Table(self._cue_tables.outputs)
         self.draws, self.alternatives = Table(self._draws), Table(self._alternatives)
@@ -172,16 +194,16 @@ class Outline:
     def _add_block(
         self, groups: tuple[Group, ...], reduced: Iterator[Reduced | None], *, is_loop: bool
     ) -> None:
-        first = len(self.groups)
+        first = self.groups.size
         for group in groups:
             self._add_group(group, reduced)
         # Even an empty loop clears the dirty flag.
-        if is_loop or len(self.groups) > first:
-            self.blocks.add(ALWAYS, [rows.Block(first, len(self.groups), is_loop)])
+        if is_loop or self.groups.size > first:
+            self.blocks.add(ALWAYS, rows.Block(first, self.groups.size, is_loop))
 
     def _add_subroutines(self, phase: Phase, reduced: Iterator[Reduced | None]) -> None:
         """Calls and jumps happen between groups, so even those that cannot fire keep their places."""
-        first, count = len(self.groups), len(phase.groups)
+        first, count = self.groups.size, len(phase.groups)
         loop_starts = {loop.last: first + loop.first for loop in phase.loops}
         for index, group in enumerate(phase.groups):
             self._add_group(group, reduced, loop_starts.get(index, -1), keeps_empty=True)
@@ -198,114 +220,90 @@ class Outline:
         *,
         keeps_empty: bool = False,
     ) -> None:
-        first_rule, first_random_write = len(self.rules), len(self.random_writes)
+        first_rule, first_random_write = self.rules.size, self.random_writes.size
         for variant in group.variants:
             if rule := next(reduced):
                 self._add_rule(variant, rule, group)
-        if len(self.rules) == first_rule and not keeps_empty:
+        if self.rules.size == first_rule and not keeps_empty:
             return
         # To run a rule once more, after all have done nothing, shows only in these ways.
         stops_early = self.definition.dialect is Dialect.NEXT and (
-            len(self.random_writes) > first_random_write
+            self.random_writes.size > first_random_write
             or any(variant.is_once or "gosub" in variant.commands for variant in group.variants)
         )
         row = rows.GroupRow(
-            first_rule, len(self.rules), group.is_random, group.rigid_number, stops_early, loop_start
+            first_rule, self.rules.size, group.is_random, group.rigid_number, stops_early, loop_start
         )
-        self.groups.add(ALWAYS, [row])
+        self.groups.add(ALWAYS, row)
         self.source_groups.append(group)
 
     def _add_rule(self, variant: Variant, rule: Reduced, group: Group) -> None:
         allow_interruption()
-        direction, owner = variant.direction, len(self.rules)
+        direction, owner = variant.direction, self.rules.size
         across, down = _STEPS[direction]
-        lengths = [sum(map(len, bracket)) for bracket in rule.brackets]
         is_local = self.definition.prelude.local_radius is not None and not variant.is_global
-        first_bracket, required, gaps = len(self.brackets), 0, [0, 0, 0]
-        for bracket, length, is_witness in zip(rule.brackets, lengths, rule.witnesses, strict=True):
-            first_run, fits = len(self.runs), self.fits.setdefault((direction, length), len(self.fits))
+        first_bracket, required, longest, gaps = self.brackets.size, 0, 0, [0, 0, 0]
+        for bracket, is_witness in zip(rule.brackets, rule.witnesses, strict=True):
+            length = sum(map(len, bracket))
+            first_run, fits = self.runs.size, self.fits.setdefault((direction, length), len(self.fits))
             for run in bracket:
-                self._add_run(run, across, down, fits, is_local=is_local and len(bracket) == 1)
+                self._add_run(run, fits, is_local=is_local and len(bracket) == 1)
                 for cell in run:
                     required |= cell.needs
-            self.brackets.add(owner, [rows.Bracket(first_run, len(self.runs), is_witness)])
+            self.brackets.add(owner, rows.Bracket(first_run, self.runs.size, is_witness))
             gaps[len(bracket) - 1] += 1
-        longest = max(lengths)
-        self.shapes.add(owner, [Shape(longest * abs(across), longest * abs(down), across, down, *gaps)])
+            longest = max(longest, length)
+        self.shapes.add(owner, Shape(longest * abs(across), longest * abs(down), across, down, *gaps))
         # A lone bracket stays within its row, so only the order inside each row can show.
         order_shows = len(rule.brackets) > 1 or rule.draws or group.is_random
-        commands = {_COMMANDS.get(command, Command.OUTPUT) for command in variant.commands}
+        commands = sum({_COMMANDS.get(command, Command.OUTPUT) for command in variant.commands})
         row = rows.RuleRow(
             rule.method,
             *self._add_planes(required, owner),
             first_bracket,
-            len(self.brackets),
+            self.brackets.size,
             bool(down),
             0,
             order_shows and not down,
-            sum(commands),
+            commands,
             *self._cue_tables.add_outputs(variant),
             group.rigid_number,
             variant.is_once,
-            not (rule.draws or Command.GOSUB in commands) and gaps[0] == len(lengths),
+            not (rule.draws or "gosub" in variant.commands) and gaps[0] == len(rule.brackets),
             len(self._subroutines) + 1 + variant.argument if isinstance(variant.argument, int) else 0,
         )
-        self.rules.add(owner, [row])
+        self.rules.add(owner, row)
         self.variants.append(variant)
 
-    def ordered(self, facts: FactSet) -> list[int]:
-        """The likeliest to be missing first: movements, then the rarest objects."""
-        if facts not in self._ordered:
-            counts = self._frequencies
-            self._ordered[facts] = sorted(
-                members(facts), key=lambda at: counts[at] if at < len(counts) else -1
-            )
-        return self._ordered[facts]
-
-    def _terms_afresh(self, facts: FactSet, across: int, down: int) -> list[PlacedFact]:
-        return [PlacedFact(fact, across, down) for fact in self.ordered(facts)]
-
     def _add_planes(self, facts: FactSet, owner: int) -> Range:
-        return Range(*self.planes.add(owner, self._terms(facts & self.live, 0, 0)))
+        return Range(self.planes.size, self.planes.add_cells(owner, [facts & self.live]))
 
-    def _add_run(self, run: RunFacts, across: int, down: int, fits: int, *, is_local: bool) -> None:
-        owner, first = len(self.rules), len(self.offsets)
-        ends = {0, len(run) - 1} if is_local else ()
-        needs = [PlacedFact(self.local_fact, index * across, index * down) for index in ends]
-        forbids: list[PlacedFact] = []
-        clears: list[PlacedFact] = []
-        sets: list[PlacedFact] = []
-        choices, marks, first_random_write = [], [], len(self.random_writes)
-        for index, cell in enumerate(run):
-            x, y = index * across, index * down
-            written = () if cell.draws else ((clears, cell.clears), (sets, cell.sets))
-            for terms, facts in (needs, cell.needs), (forbids, cell.forbids), *written:
-                if facts:
-                    terms += self._terms(facts, x, y)
-            choices += [self._terms(choice, x, y) for choice in cell.choices]
-            if cell.draws:
-                self._add_random_write(cell, x, y)
-            if cell.rigid_layers:
-                marks.append(
-                    [PlacedFact(self.local_fact + 1 + layer, x, y) for layer in members(cell.rigid_layers)]
-                )
-        self.offsets.add(owner, needs + forbids + clears + sets)
-        fields = (
-            len(run),
-            fits,
-            *accumulate(map(len, (needs, forbids, clears, sets)), initial=first),
-            *self.ranges.add(owner, [Range(*self.offsets.add(owner, terms)) for terms in choices]),
-            *self.ranges.add(owner, [Range(*self.offsets.add(owner, terms)) for terms in marks]),
-            first_random_write,
-            len(self.random_writes),
-        )
-        self.runs.add(owner, [rows.RunRow._make(fields)])
+    def _add_run(self, run: RunFacts, fits: int, *, is_local: bool) -> None:
+        owner, offsets, ranges = self.rules.size, self.offsets, self.ranges
+        needs, forbids, choices, clears, sets, draws, rigid_layers = map(list, zip(*run, strict=True))
+        first_random_write = self.random_writes.size
+        for end in (0, -1) if is_local else ():
+            needs[end] |= 1 << self.local_fact
+        for steps in compress(range(len(run)), draws):
+            self._add_random_write(run[steps], steps)
+            clears[steps] = sets[steps] = 0
+        row = [len(run), fits, offsets.size]
+        row += [offsets.add_cells(owner, cells) for cells in (needs, forbids, clears, sets)]
+        row.append(ranges.size)
+        for steps, own in enumerate(choices):
+            for choice in own:
+                ranges.add(owner, (offsets.size, offsets.add_cells(owner, [choice], steps)))
+        row += ranges.size, ranges.size
+        for steps, layers in enumerate(rigid_layers):
+            if marks := layers << self.local_fact + 1:
+                ranges.add(owner, (offsets.size, offsets.add_cells(owner, [marks], steps)))
+        self.runs.add(owner, [*row, ranges.size, first_random_write, self.random_writes.size])
 
-    def _add_random_write(self, cell: CellFacts, across: int, down: int) -> None:
+    def _add_random_write(self, cell: CellFacts, steps: int) -> None:
         facts, bins = self.facts, FULL_BIN + 1
         set_by: dict[int, int] = {}
         cleared_by: dict[int, int] = {}
-        first_draw, owner = len(self._draws), len(self.rules)
+        first_draw, owner = len(self._draws), self.rules.size
         for draw in cell.draws:
             self._draws.append(Range(len(self._alternatives), len(self._alternatives) + draw.bit_count()))
             for fact in members(draw):
@@ -319,10 +317,10 @@ class Outline:
                 self._alternatives.append(rows.Alternative(set_by[fact], layer_bin))
         cleared_by |= dict.fromkeys(members(cell.clears), FULL_BIN)
         set_by |= dict.fromkeys(members(cell.sets), FULL_BIN)
-        written = dict.fromkeys(chain(cleared_by, set_by))
-        self.binned_terms.add(owner, [PlacedFact(fact, across, down) for fact in written])
-        binned = [
-            rows.BinnedWrite(0, cleared_by.get(fact, NO_BIN), set_by.get(fact, NO_BIN)) for fact in written
-        ]
-        row = rows.RandomWrite(first_draw, len(self._draws), *self.binned_writes.add(owner, binned), bins)
-        self.random_writes.add(owner, [row])
+        first = self.binned_writes.size
+        for fact in dict.fromkeys(chain(cleared_by, set_by)):
+            self.binned_terms.add_cells(owner, [1 << fact], steps)
+            write = rows.BinnedWrite(0, cleared_by.get(fact, NO_BIN), set_by.get(fact, NO_BIN))
+            self.binned_writes.add(owner, write)
+        row = rows.RandomWrite(first_draw, len(self._draws), first, self.binned_writes.size, bins)
+        self.random_writes.add(owner, row)
