@@ -74,10 +74,11 @@ def remove(numbers: Numbers, place: int) -> Numbers:
 
 def insert(numbers: Numbers, place: int, new: Numbers | int, width: Numbers | int) -> Numbers:
     """Puts in `new`, written with `width` digits, leaving `place` digits to its right."""
+    scale: Numbers = TENS[width]
     if not place:
-        return numbers * TENS[width] + new
+        return numbers * scale + new
     unit: int = 10**place
-    head: Numbers = numbers // unit * TENS[width] + new
+    head: Numbers = numbers // unit * scale + new
     return head * unit + numbers % unit
 
 

@@ -88,7 +88,7 @@ def _calculate(button: Button, display: Numbers, raised: Numbers | None) -> Numb
             divisor = _operand(button, raised)
             quotient, remainder = np.divmod(display, divisor + (divisor == 0))
             quotient[(remainder | (divisor == 0)).nonzero()] = TOO_BIG
-            return quotient  # type: ignore[no-any-return]
+            return quotient
         case "pow":
             return _power(display, int(button.operands[0]))
         case "sig":

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from puzzlewright.engine.tables import Command, Heard, Output, Range, SoundRow
+from puzzlewright.engine.tables import Command, Heard, Output, SoundRow
 from puzzlewright.language.definition import Definition, ObjectSound
 from puzzlewright.language.rules import ObjectSet, Twiddle, Variant
 from puzzlewright.language.vocabulary import CLICKS, TWIDDLES
@@ -33,7 +33,7 @@ def _kinds(sound: ObjectSound) -> int:
 class CueTables:
     """The cues come in this order: cancel, restart, the objects' sounds, the rules' outputs."""
 
-    def __init__(self, definition: Definition, add_planes: Callable[[ObjectSet], Range]) -> None:
+    def __init__(self, definition: Definition, add_planes: Callable[[ObjectSet], tuple[int, int]]) -> None:
         self._event_sounds = definition.event_sounds
         self._commands: dict[str, int] = {}
         self.cues = [Cue(event, self._event_sounds.get(event)) for event in ("cancel", "restart")]
@@ -47,7 +47,7 @@ class CueTables:
             self.sounds.append(SoundRow(*planes, _kinds(sound), rank, same_as))
             self.cues.append(Cue(sound.verb, sound.seed))
 
-    def add_outputs(self, variant: Variant) -> Range:
+    def add_outputs(self, variant: Variant) -> tuple[int, int]:
         first = len(self.outputs)
         for command in variant.commands:
             if command in _EXITS or command.upper() not in Command.__members__:
@@ -56,7 +56,7 @@ class CueTables:
                 setting = TWIDDLES.index(command) if is_twiddle else -1
                 self.outputs.append(Output(number, len(self.cues), _EXITS.get(command, 0), setting))
                 self.cues.append(self._cue(command, variant))
-        return Range(first, len(self.outputs))
+        return first, len(self.outputs)
 
     def _cue(self, command: str, variant: Variant) -> Cue:
         argument = variant.argument

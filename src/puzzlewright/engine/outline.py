@@ -275,8 +275,8 @@ class Outline:
         self.rules.add(owner, row)
         self.variants.append(variant)
 
-    def _add_planes(self, facts: FactSet, owner: int) -> Range:
-        return Range(self.planes.size, self.planes.add_cells(owner, [facts & self.live]))
+    def _add_planes(self, facts: FactSet, owner: int) -> tuple[int, int]:
+        return self.planes.size, self.planes.add_cells(owner, [facts & self.live])
 
     def _add_run(self, run: RunFacts, fits: int, *, is_local: bool) -> None:
         owner, offsets, ranges = self.rules.size, self.offsets, self.ranges

@@ -20,6 +20,7 @@ from puzzlewright.engine.moves import COORDINATE_BITS, Click, Move
 from puzzlewright.engine.outline import Outline
 from puzzlewright.engine.program import Program
 from puzzlewright.errors import InputError, LimitError, check_argument
+from puzzlewright.language.compiler import collector_paused
 from puzzlewright.language.definition import Definition, MouseButton, SmoothScreen
 from puzzlewright.language.rules import ObjectSet, Twiddle, members
 
@@ -145,7 +146,8 @@ class Rulebook:
 
     @cached_property
     def _facts(self) -> Facts:
-        return Facts(self.definition)
+        with collector_paused():
+            return Facts(self.definition)
 
     @cached_property
     def _twiddled(self) -> dict[str, set[object]]:
@@ -167,7 +169,8 @@ class Rulebook:
         return assemble_from(self._outline(objects | self._usual_objects, shortcuts), width, height, objects)
 
     def _outline_afresh(self, objects: ObjectSet, shortcuts: bool) -> Outline:
-        return Outline(self._facts, self._frequencies, objects, shortcuts)
+        with collector_paused():
+            return Outline(self._facts, self._frequencies, objects, shortcuts)
 
     @cached_property
     def _usual_objects(self) -> ObjectSet:

@@ -23,7 +23,6 @@ def locate(game: str | os.PathLike[str]) -> Path:
     check_argument("game", game, str | os.PathLike, "a path or a bundled game's name")
     name = os.fspath(game)
     path = Path(name)
-    games = bundled()
     if _WEB_ADDRESS.match(name) and not os.path.exists(name):  # noqa: PTH110 (it never raises)
         raise InputError(f"{name!r} is a web address, and puzzlewright reads only files. {HOW_TO_SAVE}")
     try:
@@ -32,7 +31,7 @@ def locate(game: str | os.PathLike[str]) -> Path:
         raise InputError(f"cannot read {name}: {error.strerror}") from error
     if path == STANDARD_INPUT or (exists and not is_folder):
         return path
-    if name in games:
+    if name in (games := bundled()):
         return games[name]
     if name and is_folder:
         raise InputError(f"{name} is a folder; name a game file in it")

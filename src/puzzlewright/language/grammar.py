@@ -21,11 +21,11 @@ class Grammar:
     mirrors: bool = True
     """Up and left rules are turned into down and right ones, as they are but under `debug_switch noul`."""
 
-    @property
+    @cached_property
     def is_next(self) -> bool:
         return self.dialect is Dialect.NEXT
 
-    @property
+    @cached_property
     def case_sensitive(self) -> bool:
         return "case_sensitive" in self.settings
 

@@ -27,6 +27,8 @@ _HEADER = re.compile(r"\s*rules\b")
 
 def read_labels(source: str, rules: Iterable[RuleSyntax]) -> dict[str, frozenset[int]]:
     """Each label in lower case, with its lines, in the order in which they first occur."""
+    if "label" not in source.lower():
+        return {}
     by_line = {rule.at.line: rule for rule in rules}
     lines: dict[str, set[int]] = defaultdict(set)
     heading: list[str] = []

@@ -29,22 +29,22 @@ def lower_rules(
 ) -> tuple[Phase, Phase]:
     """The normal rules and the late ones. The copies of a rule with tags stand together, under one line."""
     budget = RuleBudget(names)
-    planned: list[tuple[RuleSyntax, Template | None]] = []
+    planned: list[tuple[RuleSyntax, Template | None, list[str]]] = []
     for written in game.rules:
-        template = None
+        template, others = None, list[str]()
         if rule := check_rule(written, names, sounds, report):
             budget.spend_on_terms(rule)
-            if template := make_template(rule, rule.distinct_directions()[0], names, report):
+            direction, *others = rule.distinct_directions()
+            if template := make_template(rule, direction, names, report):
                 budget.spend_on_choices(rule, template)
-        planned.append((rule or written, template))
+        planned.append((rule or written, template, others if template else []))
 
     # Nothing is expanded until the whole game is known to be within the limits.
     cells = CellTable(names)
     expansions = []
     for line, copies in groupby(planned, key=lambda plan: plan[0].at.line):
         templates: list[Template | None] = []
-        for copy, first in copies:
-            others = copy.distinct_directions()[1:] if first else ()
+        for copy, first, others in copies:
             templates += [first, *(make_template(copy, other, names, report) for other in others)]
         expansions.append(expand(copy, tuple(filter(None, templates)), arguments.get(line), cells, report))
     return arrange(expansions, game.loop_markers, game.subroutines, report)

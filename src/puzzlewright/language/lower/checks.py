@@ -8,10 +8,12 @@ from puzzlewright.language.syntax import BracketSyntax, CellSyntax, NameKind, Ru
 from puzzlewright.language.vocabulary import ELLIPSIS
 
 _MOST_ELLIPSES = 2
+_MAY_BE_IDLE = frozenset({"no", "random"})
+"""Only terms with these modifiers are ever removed."""
 
 
 def is_ellipsis(cell: CellSyntax) -> bool:
-    return any(term.name.text == ELLIPSIS for term in cell)
+    return ELLIPSIS in [term.name.text for term in cell]
 
 
 def check_rule(rule: RuleSyntax, names: Names, sounds: Container[str], report: Reporter) -> RuleSyntax | None:
@@ -33,15 +35,14 @@ def check_rule(rule: RuleSyntax, names: Names, sounds: Container[str], report: R
     if not _has_usable_shape(rule, report):
         return None
     right = tuple(
-        after._replace(
-            cells=tuple(
-                _trim_right(*pair, names, report) for pair in zip(before.cells, after.cells, strict=True)
-            )
+        BracketSyntax(
+            after.opening,
+            tuple(_trim_right(*pair, names, report) for pair in zip(before.cells, after.cells, strict=True)),
         )
         for before, after in zip(rule.left, rule.right, strict=False)
     )
     left = tuple(
-        bracket._replace(cells=tuple(_trim_left(cell, names, report) for cell in bracket.cells))
+        BracketSyntax(bracket.opening, tuple(_trim_left(cell, names, report) for cell in bracket.cells))
         for bracket in rule.left
     )
     return rule._replace(left=left, right=right)
@@ -154,6 +155,8 @@ def _check_right_ellipses(before: BracketSyntax, after: BracketSyntax, report: R
 
 
 def _trim_right(left: CellSyntax, right: CellSyntax, names: Names, report: Reporter) -> CellSyntax:
+    if _MAY_BE_IDLE.isdisjoint([term.modifier for term in right]):
+        return right
     for modifier, name in right:
         if (
             modifier == "random"
@@ -195,7 +198,7 @@ def _check_contradictions(cell: CellSyntax, names: Names, report: Reporter) -> N
 
 
 def _trim_left(cell: CellSyntax, names: Names, report: Reporter) -> CellSyntax:
-    if is_ellipsis(cell):
+    if _MAY_BE_IDLE.isdisjoint([term.modifier for term in cell]) or is_ellipsis(cell):
         return cell
     occupied_layers = occupants = 0
     for modifier, name in cell:

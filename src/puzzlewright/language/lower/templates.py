@@ -19,7 +19,7 @@ from puzzlewright.language.lower.checks import is_ellipsis
 from puzzlewright.language.report import Reporter, quote
 from puzzlewright.language.resolve.names import Names
 from puzzlewright.language.rules import Movement
-from puzzlewright.language.syntax import CellSyntax, NameKind, RuleSyntax, Token
+from puzzlewright.language.syntax import CellSyntax, RuleSyntax, Token
 from puzzlewright.language.vocabulary import ABSOLUTE, ELLIPSIS, MOVEMENT_SETS
 
 _UNEXPANDED = ("no", "random")
@@ -114,12 +114,10 @@ def _open_terms(cell: CellSyntax, direction: str, names: Names) -> tuple[OpenTer
         if at.text == ELLIPSIS:
             break
         modifier = ABSOLUTE[direction].get(written, written)
-        symbol = names.symbols[at.text]
-        terms.append(
-            OpenTerm(modifier, at.text if symbol.kind is NameKind.PROPERTY else symbol.members[0], at)
-        )
-        if symbol.kind is NameKind.AGGREGATE:
-            appended += [OpenTerm(modifier, member, at) for member in symbol.members[1:]]
+        members = (at.text,) if at.text in names.properties else names.symbols[at.text].members
+        terms.append(OpenTerm(modifier, members[0], at))
+        for member in members[1:]:
+            appended.append(OpenTerm(modifier, member, at))
     return (*terms, *appended)
 
 
@@ -183,11 +181,10 @@ def _pair_properties(cells: list[OpenCell], names: Names, choices: Choices) -> l
 
 
 def _properties(terms: tuple[OpenTerm, ...] | None, names: Names) -> dict[str, Token]:
-    named = ((name, at) for modifier, name, at in terms or () if modifier not in _UNEXPANDED)
     return {
         name: at
-        for name, at in named
-        if isinstance(name, str) and names.symbols[name].kind is NameKind.PROPERTY
+        for modifier, name, at in terms or ()
+        if name in names.properties and modifier not in _UNEXPANDED and isinstance(name, str)
     }
 
 
@@ -203,6 +200,8 @@ def _choose_members(
 ) -> list[OpenCell] | None:
     """Numbers each property that has to be expanded, and ties those on the right to them."""
     sides = [(_properties(left, names), _properties(right, names)) for left, right in cells]
+    if not any(map(any, sides)):
+        return cells
     # A property that the right side puts in another cell: it matters which member was matched.
     carried = {name for left, right in sides for name in right if name not in left}
     in_cell: list[dict[str | int, int]] = [{} for _ in cells]

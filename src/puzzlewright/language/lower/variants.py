@@ -15,6 +15,8 @@ from puzzlewright.language.syntax import RuleSyntax
 Chosen: TypeAlias = tuple[str, ...]
 """One value for each choice of a template."""
 
+_WORDS = itemgetter(0, 1)
+
 
 class Expansion(NamedTuple):
     rule: RuleSyntax
@@ -35,17 +37,14 @@ def expand(
             distinct.pop(key, None)
             distinct[key] = (template, cells)
 
-    possible = [
-        (template, cells)
-        for template, cells in distinct.values()
-        if not any(cell.overlap or cell.contradiction for cell in cells)
-    ]
-    if len(possible) < len(distinct):
-        impossible = [
-            cell for _, cells in distinct.values() for cell in cells if cell.overlap or cell.contradiction
-        ]
-        _report_impossible(rule, impossible, bool(possible), report)
-    for cell in dict.fromkeys(cell for _, cells in possible for cell in cells):
+    used = dict.fromkeys([cell for _, cells in distinct.values() for cell in cells])
+    impossible = dict.fromkeys([cell for cell in used if cell.overlap or cell.contradiction])
+    possible = [each for each in distinct.values() if impossible.keys().isdisjoint(each[1])]
+    if impossible:
+        _report_impossible(rule, [*impossible], bool(possible), report)
+        used = dict.fromkeys([cell for _, cells in possible for cell in cells])
+    unmatched = {cell for cell in used if cell.never_matches}
+    for cell in used:
         for severity, message in cell.clashes:
             (report.error if severity is Severity.ERROR else report.warning)("same-layer", rule.at, message)
         if cell.never_matches:
@@ -69,30 +68,29 @@ def expand(
             template.is_mirrored,
         )
         for template, cells in possible
-        if not any(cell.never_matches for cell in cells)
+        if unmatched.isdisjoint(cells)
     )
     return Expansion(rule, variants, bool(possible))
 
 
 def _fill(template: Template, table: CellTable, is_late: bool) -> Iterator[tuple[LoweredCell, ...]]:
-    fillers = [
-        _filler(cell, cell.choices if template.choices else [], table, is_late) for cell in template.cells
-    ]
+    if not template.choices:
+        yield tuple([_lower(cell, (), table, is_late) for cell in template.cells])
+        return
+    fillers = [_filler(cell, table, is_late) for cell in template.cells]
     for chosen in template.combinations():
         yield tuple([fill(chosen) for fill in fillers])
 
 
-def _filler(
-    cell: OpenCell, numbers: list[int], table: CellTable, is_late: bool
-) -> Callable[[Chosen], LoweredCell]:
+def _lower(cell: OpenCell, chosen: Chosen, table: CellTable, is_late: bool) -> LoweredCell:
+    right = None if cell.right is None else _close(cell.right, chosen)
+    return table.lower(_close(cell.left, chosen), right, is_late)
+
+
+def _filler(cell: OpenCell, table: CellTable, is_late: bool) -> Callable[[Chosen], LoweredCell]:
     """A cell depends on few of its rule's choices, so it is lowered once for each value of those."""
-
-    def lower(chosen: Chosen) -> LoweredCell:
-        right = None if cell.right is None else _close(cell.right, chosen)
-        return table.lower(_close(cell.left, chosen), right, is_late)
-
-    if not numbers:
-        fixed = lower(())
+    if not (numbers := cell.choices):
+        fixed = _lower(cell, (), table, is_late)
         return lambda _: fixed
     relevant = itemgetter(*numbers)
     known: dict[object, LoweredCell] = {}
@@ -100,13 +98,15 @@ def _filler(
     def fill(chosen: Chosen) -> LoweredCell:
         key = relevant(chosen)
         if key not in known:
-            known[key] = lower(chosen)
+            known[key] = _lower(cell, chosen, table, is_late)
         return known[key]
 
     return fill
 
 
 def _close(terms: tuple[OpenTerm, ...], chosen: Chosen) -> Terms:
+    if not chosen:
+        return tuple(map(_WORDS, terms))
     return tuple(
         (
             chosen[modifier] if isinstance(modifier, int) else modifier,
@@ -117,8 +117,8 @@ def _close(terms: tuple[OpenTerm, ...], chosen: Chosen) -> Terms:
 
 
 def _brackets(template: Template, cells: tuple[LoweredCell, ...]) -> tuple[Bracket, ...]:
-    remaining = (lowered.cell for lowered in cells)
-    return tuple(tuple(tuple(islice(remaining, length)) for length in runs) for runs in template.shape)
+    remaining = iter([lowered.cell for lowered in cells])
+    return tuple([tuple([tuple(islice(remaining, length)) for length in runs]) for runs in template.shape])
 
 
 def _report_impossible(

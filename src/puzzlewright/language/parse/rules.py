@@ -73,7 +73,7 @@ def _check_spelling(line: Line, names: Scope, report: Reporter) -> None:
     """Looks at the whole line, though the rule ends at a comment."""
     for word in _SPELLING.finditer(line.code):
         text = word[0]
-        if text in names or text in _PUNCTUATION:
+        if text in _PUNCTUATION or text in names:
             continue
         if text == "message":
             return

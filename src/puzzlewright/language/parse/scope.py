@@ -38,6 +38,7 @@ class Scope:
     def __contains__(self, word: str) -> bool:
         if word in self._names:
             return True
+        if (tags := self.tags) is None:
+            return False
         stem, *parts = word.split(":")
-        tags = self.tags
-        return tags is not None and (stem in tags or any(part in tags or part in RELATIVE for part in parts))
+        return stem in tags or any(part in tags or part in RELATIVE for part in parts)

@@ -40,6 +40,7 @@ class Names:
         self._legend = legend
         self._placed = layout.slots
         self.symbols = self._symbols()
+        self.properties = {name for name, symbol in self.symbols.items() if symbol.kind is NameKind.PROPERTY}
         self._selectors = self._find_selectors()
         self.glyphs = self._find_glyphs(report)
         self.player = self._find_player(report)
