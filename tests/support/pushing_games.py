@@ -133,7 +133,16 @@ WALKING_WINS = [
     ],
     *["all t on a", "all t on px; no y", "some a on t; all u on player", "no pa on u; some y", "all x on p"],
 ]
-_KINDS = {"alike": 2, "overlap": 2, "moving": 2, "walking": 3, "pushing": 2, "any": 1, "next": 1}
+_KINDS = {
+    "alike": 2,
+    "overlap": 2,
+    "moving": 2,
+    "walking": 3,
+    "pushing": 2,
+    "any": 1,
+    "next": 1,
+    "blocked": 2,
+}
 """Of game, with their shares."""
 _LAYER = {name: layer for layer, names in enumerate(LAYERS) for name in names}
 _LAYER |= {name: _LAYER[things[0]] for name, things in PROPERTIES.items() if name not in ("ax", "bt")}
@@ -262,6 +271,23 @@ def _walking_rule(random):
     return f"{prefix} {pick(['', '', 'up', 'right'])} {left} -> {right} {command}"
 
 
+def _pushing_rule(random):
+    """It gives directions to things on any layer, or looks for those that such a rule gave."""
+    pick = random.choice
+    things = ["a", "a", "ab", "ab", "b", "pa", "player", "x", "u", "wall", ""]
+    cells = [
+        (pick(["> player", "> player", "< player", "player", "> a", "moving ab", "< b", "> x", "u"]),) * 2
+    ]
+    for thing in random.choices(things, k=pick([1, 1, 2])):
+        before, after = pick(["", "", "", "stationary", ">"]), pick([">", ">", ">", "<", "v", "action", ""])
+        cells.append((f"{before} {thing}", f"{after} {pick([thing] * 9 + ['c'])}") if thing else ("", ""))
+    joint = pick([" | "] * 5 + [" | ... | ", "] ["])
+    left, right = (joint.join(side) for side in zip(*random.sample(cells, len(cells)), strict=True))
+    return (
+        f"{pick(['', '', '', 'down', 'left', 'rigid'])} [{left}] -> [{right}] {pick([''] * 9 + ['cancel'])}"
+    )
+
+
 def _candidate(random):
     pick = random.choice
     (kind,) = random.choices([*_KINDS], [*_KINDS.values()])
@@ -279,6 +305,9 @@ def _candidate(random):
             rules += [_aimed_rule(random) for _ in range(pick([1, 1, 2, 3]))]
         things = pick(["abtu", "abtux", "aabtu", "abttuuy", "abctux", "atuu", "2btuy"])
         wins = pick(ALIKE_WINS)
+    elif kind == "blocked":
+        rules = [_pushing_rule(random) for _ in range(pick([1, 2, 2, 3]))] + [PUSH] * pick([0, 1])
+        things, wins = pick(["aat#", "abtx", "aabtux", "aatt", "abtxxu"]), pick(WINS)
     elif kind == "walking":
         rules = [_walking_rule(random) for _ in range(pick([1, 1, 2, 3]))] + [PUSH] * pick([0, 1, 1])
         things, wins = pick(["atu", "atux", "abtuu", "aattx", "tuuxx"]), pick(WALKING_WINS)

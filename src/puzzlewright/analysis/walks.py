@@ -10,23 +10,31 @@ A *trigger* is a condition on the board without its player, for one way in which
 effect. Either the player is in one of the variant's cells that read or write it, which *anchors* the trigger
 there, or the variant acts as it would with no player at all. A trigger may ask for less than the variant
 does, which only costs a move played on the engine. Where none holds, the move is a step of a walk.
+
+Nor is it an effect to *push* another object against something: to give it a direction that no variant asks
+for on such an object, when the cell ahead holds a third object of its layer, or is off the level. That
+movement lets no variant match that did not before, and with only such movements no object can be the first
+to step. They are gone before the late rules. But the rule has fired, so where some rules are forbidden, a
+push is an effect like any other.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from puzzlewright.analysis.constructs import BASICS, SCHEDULING
-from puzzlewright.analysis.facts import CellFacts, Facts
+from puzzlewright.analysis.facts import DIRECTIONS, CellFacts, Facts, cells_of
 from puzzlewright.analysis.reach import FactSet
 from puzzlewright.interruption import allow_interruption
 from puzzlewright.language.rules import Movement, ObjectSet, Variant, members
 
 COVERS = BASICS | SCHEDULING | {"win", "restart"}
 
+_OPPOSITE = {direction: Movement(direction ^ 1) for direction in DIRECTIONS}
+
 
 class CellTest(NamedTuple):
     place: int
-    """In its run."""
+    """In its run. While a trigger is put together, it may lie just outside."""
     objects: ObjectSet
     is_wanted: bool
     """One of them must be there; or else none may be."""
@@ -60,20 +68,25 @@ class Triggers(NamedTuple):
 
 
 def find_triggers(
-    facts: Facts, live: FactSet, variants: Sequence[Variant], keys: Sequence[Movement | None]
+    facts: Facts,
+    live: FactSet,
+    variants: Sequence[Variant],
+    keys: Sequence[Movement | None],
+    forbids_rules: bool = False,
 ) -> Triggers | None:
     """For keys that give these movements; None is a tick. None if the argument does not cover the level."""
     is_covered = facts.is_exclusive and facts.constructs_with(variants) <= COVERS
-    return TriggerFinder(facts, live).of(variants, keys) if is_covered else None
+    return TriggerFinder(facts, live, forbids_rules).of(variants, keys) if is_covered else None
 
 
 class TriggerFinder:
-    def __init__(self, facts: Facts, live: FactSet) -> None:
-        self._facts, definition = facts, facts.definition
+    def __init__(self, facts: Facts, live: FactSet, forbids_rules: bool = False) -> None:
+        self._facts, self._forbids_rules, definition = facts, forbids_rules, facts.definition
         self.players = definition.player.objects & live
         self._others = live & ~self.players & (1 << facts.object_count) - 1
         self._layers = {facts.layer_of(player) for player in members(self.players)}
         self._late = {id(variant) for group in definition.late_rules.groups for variant in group.variants}
+        self._heeded: dict[FactSet, ObjectSet] = {}
         self._drawn = {
             id(variant)
             for phase in (definition.rules, definition.late_rules)
@@ -81,7 +94,7 @@ class TriggerFinder:
             for variant in group.variants * group.is_random
         }
 
-    def of(self, variants: Iterable[Variant], keys: Sequence[Movement | None]) -> Triggers | None:
+    def of(self, variants: Sequence[Variant], keys: Sequence[Movement | None]) -> Triggers | None:
         """None unless the player is one object at a time, on one layer."""
         definition = self._facts.definition
         if len(self._layers) != 1 or (
@@ -91,6 +104,7 @@ class TriggerFinder:
         (layer,) = self._layers
         movements = [0 if key is None else self._facts.movement(layer, key) for key in keys]
         found = Triggers([[] for _ in keys], [], [], [])
+        self._heeded = self._find_heeded(variants)
         for variant in variants:
             allow_interruption()
             runs = [[self._facts.of(cell) for cell in run] for bracket in variant.brackets for run in bracket]
@@ -128,13 +142,44 @@ class TriggerFinder:
             unknown &= ~self._facts.rivals(thing) | 1 << thing
         return unknown
 
-    def _changes(self, cell: CellFacts, place: int, present: FactSet) -> list[list[CellTest]]:
-        """The ways in which its write can change a cell that matches, as further tests."""
+    def _find_heeded(self, variants: Sequence[Variant]) -> dict[FactSet, ObjectSet]:
+        """For each movement, the objects on which a variant may ask for it."""
+        facts, heeded = self._facts, dict[FactSet, ObjectSet]()
+        for cell in {facts.of(cell) for variant in variants for cell in cells_of(variant)}:
+            for movement in members(cell.wants >> facts.object_count << facts.object_count):
+                layer = facts.definition.layers[facts.layer_of(movement)]
+                heeded[1 << movement] = heeded.get(1 << movement, 0) | (self._held(cell, layer) or layer)
+        return heeded
+
+    def _held(self, cell: CellFacts, layer: ObjectSet) -> ObjectSet:
+        """Some objects of a layer, one of which is there if it matches; or none."""
+        live = self._others | self.players
+        wanted = (cell.needs & layer, *(choice & live for choice in cell.choices))
+        return next((things for things in wanted if things and not things & ~layer), 0)
+
+    def _room_to_push(self, cell: CellFacts, place: int, along: Movement, given: FactSet) -> list[CellTest]:
+        """What must hold for the movements that it gives to have an effect."""
+        number = self._facts.layer_of(given.bit_length() - 1)
+        layer = self._facts.definition.layers[number]
+        pushed = self._held(cell, layer)
+        if pushed and not self._forbids_rules and not pushed & (self.players | self._heeded.get(given, 0)):
+            for direction, ahead in ((along, place + 1), (_OPPOSITE[along], place - 1)):
+                if given == self._facts.movement(number, direction):
+                    return [CellTest(ahead, layer & self._others, False)]
+        return []
+
+    def _changes(
+        self, cell: CellFacts, place: int, along: Movement, present: FactSet
+    ) -> list[list[CellTest]]:
+        """The ways in which its write can have an effect on a cell that matches, as further tests."""
         unknown = self._unknown(present | cell.needs & self._others)
         cleared, placed = cell.clears & unknown & ~cell.forbids, cell.sets & ~present & ~cell.needs
+        given = placed >> self._facts.object_count << self._facts.object_count
+        placed ^= given
         if cell.draws or cell.clears & present or cleared & cell.needs or placed & (~unknown | cell.forbids):
             return [[]]
         ways = [[CellTest(place, 1 << thing, False)] for thing in members(placed)]
+        ways += [self._room_to_push(cell, place, along, given)] if given else []
         return [*ways, [CellTest(place, cleared, True)]] if cleared else ways
 
     def _is_sensitive(self, cell: CellFacts, movements: FactSet) -> bool:
@@ -171,16 +216,23 @@ class TriggerFinder:
                 if (tests := self.tests(cell, place, here)) is None:
                     return
                 asked[number] += tests
-                ways += [(number, more) for more in self._changes(cell, place, here)]
+                ways += [(number, more) for more in self._changes(cell, place, variant.direction, here)]
         for changed, more in [(-1, [])] if is_effect or not all(more for _, more in ways) else ways:
             found = {
-                number: RunTest(
-                    variant.direction, len(runs[number]), frozenset(tests + more * (number == changed))
-                )
+                number: _run_test(variant.direction, len(runs[number]), tests + more * (number == changed))
                 for number, tests in asked.items()
             }
-            anchored = (found.pop(anchor[0]), anchor[1], present & self.players) if anchor else (None, 0, 0)
-            yield Trigger(frozenset(found.values()), *anchored)
+            run_test, first = found.pop(anchor[0]) if anchor else (None, 0)
+            elsewhere = frozenset(other for other, _ in found.values())
+            yield Trigger(elsewhere, run_test, anchor[1] - first if anchor else 0, present & self.players)
+
+
+def _run_test(direction: Movement, length: int, tests: list[CellTest]) -> tuple[RunTest, int]:
+    """Long enough for all the tests; and the place at which it then begins."""
+    places = [0, length - 1, *(test.place for test in tests)]
+    first = min(places)
+    moved = frozenset(test._replace(place=test.place - first) for test in tests)
+    return RunTest(direction, max(places) - first + 1, moved), first
 
 
 def _merged(triggers: list[Trigger]) -> list[Trigger]:

@@ -26,13 +26,15 @@ _MOST_TRIGGERS = 2000
 def find_walks(problem: Problem, walking: frozenset[int] | None = None) -> Walks | None:
     """None if the level has none to speak of. Given the lines that fire in walks, it guesses."""
     program, keys = problem.program, problem.keys
-    layout = None if len(problem.throttle) else _layout(program, keys, walking)
+    layout = None if len(problem.throttle) else _layout(program, keys, walking, bool(problem.never))
     cells = program.width * program.height
     return _new_walks(layout.tables, layout.unanchored, cells, len(keys)) if layout else None
 
 
 @lru_cache(maxsize=64)
-def _layout(program: Program, keys: tuple[Move, ...], walking: frozenset[int] | None) -> "_Layout | None":
+def _layout(
+    program: Program, keys: tuple[Move, ...], walking: frozenset[int] | None, forbids_rules: bool
+) -> "_Layout | None":
     players = [*members(program.definition.player.objects & program.live)]
     is_large = program.width * program.height > MAX_CELLS or len(program.variants) > _MOST_VARIANTS
     if is_large or len(players) > _MOST_PLAYERS or any(key.click for key in keys):
@@ -41,7 +43,7 @@ def _layout(program: Program, keys: tuple[Move, ...], walking: frozenset[int] | 
     found = (
         guess_triggers(program, movements, walking)
         if walking is not None
-        else find_triggers(program.facts, program.live, program.variants, movements)
+        else find_triggers(program.facts, program.live, program.variants, movements, forbids_rules)
     )
     if not found or sum(map(len, (*found.pressing, *found[1:]))) > _MOST_TRIGGERS:
         return None
