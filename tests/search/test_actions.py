@@ -6,7 +6,7 @@ from support.tiny import tiny
 
 import puzzlewright as pw
 from puzzlewright.engine.replay import replay
-from puzzlewright.search import a_star, set_ups, variety
+from puzzlewright.search import a_star, proof, set_ups, variety
 from puzzlewright.search.actions import walking_lines
 from puzzlewright.search.best_first import BestFirst
 from puzzlewright.search.budget import Budget
@@ -40,6 +40,28 @@ def test_a_solution_too_long_for_a_header_is_proved_breadth_first(monkeypatch):
     monkeypatch.setattr(a_star.AStar, "is_past_reach", True)
     found = pw.solve(game, threads=1)
     assert found.shortest and found.length == pw.solve(game, strategy="bfs").length
+
+
+def test_a_star_plays_an_action_once_for_all_the_places_that_it_is_reached_from():
+    problem = Problem.from_play(pw.loads(crates(ROOMS[0])).play()).with_deadlocks()
+    walks = find_walks(problem)
+    search = a_star.AStar(problem, Budget(pw.Limits(threads=1)), walks, problem.bound())
+    assert finished(search).solution
+    assert search._queue.dominance.played < 0.8 * walks.steps
+
+
+def test_a_level_that_a_star_finds_unsolvable_reports_how_far_it_searched():
+    problem = Problem.from_play(pw.loads(crates("p..... .*.*.. .o.o.. ###### .*.o..")).play())
+    found = finished(a_star.AStar(problem, Budget(pw.Limits()), find_walks(problem), problem.bound()))
+    assert found.is_exhausted and 0 < found.at_least < 100
+
+
+def test_a_star_is_dropped_once_breadth_first_search_has_caught_up(monkeypatch):
+    game = pw.loads(crates(ROOMS[2]))
+    monkeypatch.setattr(proof, "_SHORTEST_WORK", 1)
+    monkeypatch.setattr(a_star.AStar, "effort", property(lambda search: 10**9 * search.graph.expanded))
+    found, plain = (pw.solve(game, threads=1, strategy=strategy) for strategy in ("auto", "bfs"))
+    assert found.moves == plain.moves and found.expanded >= plain.expanded
 
 
 def test_a_guess_walks_past_a_rule_that_marks_every_step():

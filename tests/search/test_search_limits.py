@@ -8,6 +8,7 @@ from support.crates import crates
 
 import puzzlewright as pw
 from puzzlewright.engine.replay import replay
+from puzzlewright.search import portfolio
 from puzzlewright.search.budget import Budget
 from puzzlewright.search.problem import Problem
 from puzzlewright.search.shortening import Shortening
@@ -86,8 +87,11 @@ def test_the_answer_is_the_same_on_any_number_of_threads(level, want):
     assert results[0].moves
 
 
-def test_a_proved_solution_is_the_same_with_and_without_heuristic_search():
-    assert pw.solve(game(MIDDLING)).moves == pw.solve(game(MIDDLING), strategy="bfs").moves
+def test_a_proved_solution_is_the_same_with_and_without_heuristic_search(monkeypatch):
+    monkeypatch.setattr(portfolio, "_SETTING_UP_SECONDS", -0.01)
+    beside_a_guess = pw.solve(game(MIDDLING)).moves
+    monkeypatch.setattr(portfolio, "_SETTING_UP_SECONDS", 1000)
+    assert pw.solve(game(MIDDLING)).moves == beside_a_guess
 
 
 def test_shortening_takes_out_a_detour():

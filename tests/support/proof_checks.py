@@ -29,7 +29,6 @@ from puzzlewright.language.rules import members
 from puzzlewright.native.library import Library
 from puzzlewright.search.a_star import AStar
 from puzzlewright.search.budget import Budget
-from puzzlewright.search.graph import _bare_root
 from puzzlewright.search.problem import Problem
 from puzzlewright.search.pruning import find_bound, find_deadlocks, simplify
 from puzzlewright.search.pruning.memory import DEAD
@@ -54,7 +53,7 @@ class Machine:
     """A position is a row of words."""
 
     def __init__(self, program, keys, never):
-        self.program, self.size = program, program.tables.lasting_slots // 64
+        self.program, self.never, self.size = program, never, program.tables.lasting_slots // 64
         self.state = machine.new_state(program, 64, watched_lines=never, shares_generator=True)
         self.state.generators[:] = np.frombuffer(seeded_generator("1"), np.uint8)
         self.state.budget, self.state.max_chain_turns = 200_000, 40
@@ -161,7 +160,8 @@ def same_moves(engine, positions, outcomes, after, argument):
 def check_walks(engine, positions, keys):
     """Where no trigger holds, a key only moves the player. For positions that are not won."""
     program = engine.program
-    found = find_triggers(program.facts, program.live, program.variants, [key.movement for key in keys])
+    movements = [key.movement for key in keys]
+    found = find_triggers(program.facts, program.live, program.variants, movements, bool(engine.never))
     if not found or not len(positions):
         return set()
     outcomes, after = engine.play(positions)
@@ -181,7 +181,7 @@ def check_a_star(game, board, keys, never, fewest):
     problem = replace(Problem.from_play(play), keys=keys, never=never).simplified()[0].with_deadlocks()
     if not (walks := find_walks(problem)):
         return set()
-    search = AStar(problem, Budget(pw.Limits(threads=1, memory_limit=64)), walks, _bare_root())
+    search = AStar(problem, Budget(pw.Limits(threads=1, memory_limit=64)), walks, problem.bound())
     while not (found := search.step()).is_final:
         pass
     search.graph.close()

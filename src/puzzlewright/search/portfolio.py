@@ -15,9 +15,9 @@ from puzzlewright.search.breadth_first import Begun, BreadthFirst
 from puzzlewright.search.budget import Budget, OutOfMemory
 from puzzlewright.search.counting import ShortestSolutions
 from puzzlewright.search.graph import Graph
-from puzzlewright.search.graph_memory import Tree
 from puzzlewright.search.nodes import ROOT
 from puzzlewright.search.problem import NO_BOUND, Problem, plane_map
+from puzzlewright.search.proof import Proof
 from puzzlewright.search.pruning import simplify
 from puzzlewright.search.query import Query
 from puzzlewright.search.results import Finding
@@ -30,11 +30,8 @@ FEW_STATES = 1 << 14
 _FEWEST_STATES = 1 << 10
 _STATES_A_VARIANT = 64
 """Studying one variant takes about as long as expanding this many states."""
-_SHORTEST_TURN = 1 << 11
 _ANY_SHARE = 9.0
 """The heuristic search's work for each unit of the proof's, when any solution will do."""
-_MOVES_AN_ACTION = 2
-"""A node of A* is as much work as this many of those that guess."""
 _EARLY_SHARE, _MIDDLE_SHARE, _LATE_SHARE = 1 / 6, 1 / 40, 1.0
 _EARLY_SECONDS, _LATE_SECONDS = 0.2, 8.0
 """Otherwise it looks for a quick answer, then keeps out of the way of a proof that may soon end."""
@@ -62,7 +59,7 @@ class Portfolio:
         self._problem, self._play, self._query, self._budget = problem, play, query, budget
         self._may_guess = query.strategy == "auto"
         self._guess: Variety | Shortening | None = None
-        self._proof: BreadthFirst | AStar | None = None
+        self._proof: Proof | None = None
 
     def run(self, begun: Begun) -> None:
         """Raises `LimitReached`."""
@@ -71,10 +68,10 @@ class Portfolio:
         finally:
             self._drop_guess()
             if self._proof:
-                self._proof.graph.close()
+                self._proof.close()
 
     def _run(self, begun: Begun) -> None:
-        problem, query, budget, tree = self._problem, self._query, self._budget, None
+        problem, query, budget = self._problem, self._query, self._budget
         budget.known = begun.found
         if query.want != "all" and not begun.is_set_aside and not begun.found.is_final:
             begun = self._begin(begun)
@@ -87,21 +84,23 @@ class Portfolio:
             self._problem, planes[planes >= 0] = problem.with_deadlocks(), simpler[planes[planes >= 0]]
         tree = begun.moved(planes) if begun.tree else None
         try:
-            self._take_turns(tree)
+            a_star = self._a_star() if tree else None
+            self._proof = Proof(self._problem, budget, begun, tree, a_star, keeps_edges=query.want == "all")
+            self._take_turns(self._proof)
         except (OutOfMemory, MemoryError):
             if query.strategy == "bfs":
                 raise OutOfMemory from None
             # The proof does not fit even alone, so the heuristic search has all the memory.
             if self._proof:
-                self._proof.graph.close()
+                self._proof.close()
             self._proof, self._may_guess = None, True
         if not self._proof:
             self._guess_for(math.inf)
             if not self._is_answered:
                 raise OutOfMemory
         elif query.want == "all" and (found := budget.known).solution and not found.reason:
-            assert isinstance(self._proof, BreadthFirst)
-            every, solutions = ShortestSolutions(self._proof, found.solution), list[str]()
+            assert self._proof.breadth_first
+            every, solutions = ShortestSolutions(self._proof.breadth_first, found.solution), list[str]()
             try:
                 solutions.extend(islice(every, query.limit or None))
             finally:
@@ -145,8 +144,7 @@ class Portfolio:
     @property
     def _share(self) -> float:
         if self._is_repeatable:
-            share = _ANY_SHARE if self._query.want == "any" else _EARLY_SHARE
-            return share * _MOVES_AN_ACTION if isinstance(self._proof, AStar) else share
+            return _ANY_SHARE if self._query.want == "any" else _EARLY_SHARE
         seconds = self._budget.seconds
         if seconds < _EARLY_SECONDS:
             return _EARLY_SHARE
@@ -159,39 +157,29 @@ class Portfolio:
         at_least = max(found.at_least, known.at_least)
         self._budget.known = found._replace(solution=solution, at_least=at_least)
 
-    def _a_star(self, tree: Tree | None) -> AStar | None:
-        query = self._query
-        if not (tree and query.prune and query.strategy == "auto" and (walks := find_walks(self._problem))):
-            return None
+    def _a_star(self) -> AStar | None:
+        problem, query = self._problem, self._query
         # With no bound to steer it, it plays as many moves as breadth-first search, and each costs more.
-        if self._problem.bound() is NO_BOUND:
+        if not query.prune or query.strategy != "auto" or (bound := problem.bound()) is NO_BOUND:
             return None
-        search = AStar(self._problem, self._budget, walks, tree)
-        if search.graph.do_walks_pay():
-            return search
-        search.graph.close()
-        return None
+        walks = find_walks(problem)
+        return walks and AStar(problem, self._budget, walks, bound)
 
-    def _take_turns(self, tree: Tree | None) -> None:
-        budget, keeps_edges = self._budget, self._query.want == "all"
-        proof = self._proof = self._a_star(tree) or BreadthFirst(
-            Graph(self._problem, budget, tree, keeps_edges=keeps_edges), tree
-        )
+    def _take_turns(self, proof: Proof) -> None:
         owed = 0.0 if self._is_repeatable else -_SETTING_UP_SECONDS
         while not self._is_answered:
-            before = self._work
+            began, effort = self._budget.seconds, proof.effort
             try:
-                self._learn(found := proof.step(max(_SHORTEST_TURN, proof.graph.expanded // 8)))
+                self._learn(found := proof.step())
             except (OutOfMemory, MemoryError):
-                if not self._drop_guess():
+                if not (self._drop_guess() or proof.make_room()):
                     raise
                 continue
             if found.is_final:
                 return
-            if isinstance(proof, AStar) and proof.is_past_reach:
-                proof.graph.close()
-                proof = self._proof = BreadthFirst(Graph(self._problem, budget))
-            owed += (self._work - before) * self._share
+            owed += self._share * (
+                proof.effort - effort if self._is_repeatable else self._budget.seconds - began
+            )
             if not found.solution:
                 owed -= self._guess_for(owed)
 

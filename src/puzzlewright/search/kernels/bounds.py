@@ -29,7 +29,7 @@ def _add_row(bound: Bound, are_rows_targets: bool, columns: int, first: int) -> 
     row, unseen, reached, column = first, columns, 0, 0
     while row >= 0:
         offset, nearest = reached - bound.row_prices[row], 0
-        reached = 4 * DEAD
+        reached, bound.work = 4 * DEAD, bound.work + unseen
         for index in range(unseen):
             column = bound.unseen[index]
             length = offset + _cost(bound, are_rows_targets, row, column) - bound.column_prices[column]
@@ -109,6 +109,7 @@ def moves_left(bound: Bound, board: Int64s) -> int:
         assignment = bound.assignments[index]
         tokens = _list_tokens(bound, assignment, board)
         total = farthest = 0
+        bound.work += tokens * assignment.targets
         if assignment.pairing == Pairing.EACH_TOKEN.value:
             total, farthest = _match(bound, False, tokens, assignment.targets)
         elif assignment.pairing == Pairing.EACH_TARGET.value:

@@ -3,7 +3,7 @@
 from enum import IntEnum
 
 from puzzlewright.native.kernel import inlined, kernel, lowest_bit
-from puzzlewright.native.layout import Int32s, Int64s, Struct
+from puzzlewright.native.layout import Constant, Int32s, Int64s, Struct
 from puzzlewright.search.graph_memory import (
     COST_SHIFT,
     MAX_COST,
@@ -15,8 +15,9 @@ from puzzlewright.search.graph_memory import (
     Workspace,
 )
 from puzzlewright.search.kernels.bounds import moves_left
+from puzzlewright.search.kernels.dominance import Dominance, choose_model, drop_dominated, learn_players
 from puzzlewright.search.kernels.records import column, cost_of
-from puzzlewright.search.kernels.rounds import is_spent, pick, play_round
+from puzzlewright.search.kernels.rounds import is_spent, is_turn_over, list_steps, pick, play_round
 from puzzlewright.search.pruning.memory import DEAD, Bound
 
 _FEWEST_PICKED = 128
@@ -31,20 +32,24 @@ class OpenColumn(IntEnum):
     """In its list: a node, or -1."""
     PREVIOUS = 2
     """A node; or for the first of a list, `_HEAD` less the list's number."""
+    MODEL = 3
+    """For `Dominance`."""
 
 
 class OpenList(Struct):
     """A doubly linked list for each sum, so that a node can move when a cheaper way to it is found."""
 
     bound: Bound
+    bound_reads_player: Constant
+    dominance: Dominance
     heads: Int32s
     """A node, or -1."""
     lowest: int = 0
     """No list before this one holds a node."""
     at_least: int = 0
     """No solution that has not been found is shorter."""
-    admitted: int
-    """The nodes before this one have been expanded, or put in a list."""
+    admitted: int = 0
+    """The nodes before this one have been put in a list."""
     board: Int64s
     last_state: Int64s
     """Of the node that the board shows."""
@@ -98,14 +103,28 @@ def _pick_lowest(queue: OpenList, round: Round) -> None:
     """Of those that could lead to a shorter solution than the best so far."""
     end = round.endings[Ending.WON.value] >> COST_SHIFT or MAX_COST
     wanted, count = min(max(_FEWEST_PICKED, round.expanded // 16), len(round.picked)), 0
-    queue.at_least = end
+    at_least = end
     while count < wanted and queue.lowest < end:
         if (node := queue.heads[queue.lowest]) < 0:
             queue.lowest += 1
         else:
             _unlink(queue, round.store, node)
-            round.picked[count], count, queue.at_least = node, count + 1, min(queue.at_least, queue.lowest)
+            round.picked[count], count, at_least = node, count + 1, min(at_least, queue.lowest)
+    # Of a level with no solution any bound is true, and the last one says how far the search went.
+    if at_least < MAX_COST or queue.heads[MAX_COST] >= 0:
+        queue.at_least = at_least
     pick(round, count)
+
+
+@inlined
+def _admit(queue: OpenList, store: NodeStore, node: int) -> None:
+    model = choose_model(queue.dominance, store, node)
+    if model == node or queue.bound_reads_player:
+        bound = _bound_of(queue, store, node)
+    else:
+        bound = store.columns[column(store, model, OpenColumn.BOUND.value)]
+    store.columns[column(store, node, OpenColumn.BOUND.value)] = bound
+    _link(queue, store, node)
 
 
 @kernel
@@ -117,14 +136,19 @@ def a_star(queue: OpenList, round: Round, workspace: Workspace) -> int:
             if (node := round.targets[round.cheaper_count]) < queue.admitted:
                 _unlink(queue, store, node)
                 _link(queue, store, node)
+        learn_players(queue.dominance, store, round.walks, workspace.state.tables.span)
         while queue.admitted < store.size:
             if workspace.state.stop[0]:
                 return Pause.TURN_OVER.value
-            node, queue.admitted = queue.admitted, queue.admitted + 1
-            store.columns[column(store, node, OpenColumn.BOUND.value)] = _bound_of(queue, store, node)
-            _link(queue, store, node)
+            _admit(queue, store, queue.admitted)
+            queue.admitted += 1
         if is_spent(round):
+            if is_turn_over(round, workspace):
+                return Pause.TURN_OVER.value
             _pick_lowest(queue, round)
             if is_spent(round):
                 return Pause.FINISHED.value
+        if not round.listing:
+            list_steps(round, workspace)
+            drop_dominated(queue.dominance, round)
     return pause

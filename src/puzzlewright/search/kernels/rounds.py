@@ -73,16 +73,27 @@ def _list_moves(round: Round) -> None:
             round.steps[key * count + index] = 1 << COST_SHIFT | key << KEY_SHIFT
 
 
+@kernel
+def list_steps(round: Round, workspace: Workspace) -> None:
+    """Of the next of the picked nodes. A strategy may do this itself, so as to strike some out."""
+    round.first_block, round.lanes = 0, round.most_lanes
+    if round.is_in_actions:
+        list_actions(round, workspace)
+    else:
+        _list_moves(round)
+
+
+@inlined
+def is_turn_over(round: Round, workspace: Workspace) -> bool:
+    return round.expanded >= round.pause_at or workspace.work >= round.pause_at_work
+
+
 @inlined
 def _begin(round: Round, workspace: Workspace) -> int:
-    if round.expanded >= round.pause_at or workspace.work >= round.pause_at_work:
+    if is_turn_over(round, workspace):
         return Pause.TURN_OVER.value
     if not round.listing:
-        round.first_block, round.lanes = 0, round.most_lanes
-        if round.is_in_actions:
-            list_actions(round, workspace)
-        else:
-            _list_moves(round)
+        list_steps(round, workspace)
     if is_too_narrow(round.store):
         return Pause.TOO_NARROW.value
     round.block_count = min(_blocks_left(round), round.most_blocks)

@@ -107,6 +107,9 @@ class Bound(Struct):
     """All that it reads of a board."""
     distances: Int32s
 
+    work: int = 0
+    """How many distances it has read."""
+
     # Scratch space, so each thread needs a struct of its own.
     tokens: Int32s
     """For each token, where its distances begin."""
