@@ -114,6 +114,25 @@ def test_a_rare_way_to_move_is_allowed_for(rules, wins, board):
     assert pw.solve(game, want="all").verdict == "solved"
 
 
+@pytest.mark.parametrize(
+    ("rules", "board"),
+    [
+        pytest.param(f"{PUSH}; [> a | a] -> [> a | > a]", ".aa./p..t", id="the obstacle is pushed on"),
+        pytest.param(f"{PUSH}; [> ab | wall] -> [> ab | ]", ".a#./p..t", id="a property asks for the push"),
+        pytest.param(f"{PUSH}; [> a] -> [v a]", ".a#./p..t", id="the push is turned aside"),
+        pytest.param("[> p | a] -> [> p | v a]", ".a#./p..t", id="it pushes across the rule"),
+        pytest.param("[< p | a] -> [< p | < a]", ".pa#/...t", id="the player makes room"),
+        pytest.param("[> p | x] -> [> p | > x]", ".x#./p..t", id="the obstacle is on another layer"),
+        pytest.param(
+            "[> p | a] -> [p | > a] again; [a | wall] -> [a | ]", ".a#./p..t", id="it has a command"
+        ),
+    ],
+)
+def test_a_push_against_an_obstacle_may_have_an_effect(rules, board):
+    game = tiny(rules, board, wins="all t on a").load()
+    check_level(game, [game.board(1)])
+
+
 def test_a_draw_of_the_object_that_is_placed_can_stop_it():
     game = tiny(f"{PUSH}; [a] -> [a random ax]", "pa.t", wins="all t on a").load()
     assert len({pw.solve(game, seed=seed, prune=False).length for seed in "12345678"}) > 1
