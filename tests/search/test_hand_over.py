@@ -13,7 +13,7 @@ from support.pushing_games import aimed_game, shuffled_boards, sparkling_game
 
 import puzzlewright as pw
 from puzzlewright.engine import machine
-from puzzlewright.search import graph, portfolio, problem, shared_search, shortening, variety
+from puzzlewright.search import graph, portfolio, problem, proof, shared_search, shortening, variety
 from puzzlewright.search.a_star import AStar
 
 GAMES = 70
@@ -43,13 +43,13 @@ def lower_thresholds(monkeypatch, random):
         (machine, "MAX_CHAIN_TURNS"): [200],
         (problem, "MAX_LANES"): [8, 8, 64, 512],
         (graph, "_ROUND_BYTES"): [1, 1 << 21],
-        (graph, "_FEWEST_PLACES"): [0],
-        (graph, "_MOST_STEPS"): [1000, 1000, -1],
         (shared_search, "_kept"): [{}],
+        (proof, "_LEAD"): [0, 0, 1.5],
+        (proof, "_SHORTEST_WORK"): [1, 300],
         (shared_search, "_QUICK_WORK"): [200, 800, 3000, 600_000],
         (portfolio, "FEW_STATES"): [1, 3, 10, 30],
         (portfolio, "_FEWEST_STATES"): [1, 2, 5],
-        (portfolio, "_SHORTEST_TURN"): [1, 8],
+        (proof, "_SHORTEST_TURN"): [1, 8],
         (portfolio, "_EARLY_SHARE"): [0.1, 9],
         (variety, "schedule"): [
             lambda: (at_once(entrant) for at, entrant in enumerate(SCHEDULE()) if at in chosen)

@@ -95,9 +95,10 @@ class Nodes:
     def slot_of_bit(self) -> Int32s:
         return self.store.codebook.slot_of_bit[: self.store.counters[StoreCounter.BITS]]
 
-    def turn_to(self, problem: Problem) -> None:
+    def turn_to(self, problem: Problem, budget: Budget) -> None:
         """For a problem with as many keys, whose roots are yet to be planted."""
         self.store.codebook, self.store.counters[StoreCounter.BITS] = _codebook(problem), 0
+        self._budget = budget
 
     def make_room(self, more: int) -> None:
         """Raises `OutOfMemory`, and leaves the nodes whole, unless that many more will fit."""

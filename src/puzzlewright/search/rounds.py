@@ -8,7 +8,7 @@ from puzzlewright.native.layout import MAX_LANES, VECTOR_BYTES, VECTOR_WORDS, La
 from puzzlewright.search.budget import Budget, OutOfMemory
 from puzzlewright.search.graph_memory import ENDINGS, TILE, NodeStore, Round, RoundCounter, Workspace
 from puzzlewright.search.problem import Problem
-from puzzlewright.search.pruning.memory import NO_DEADLOCKS
+from puzzlewright.search.pruning.memory import NO_DEADLOCKS, Deadlocks
 from puzzlewright.search.walk_memory import KEY_BITS, Walks
 from puzzlewright.search.walking import NO_WALKS
 
@@ -59,11 +59,15 @@ class RoundMemory:
     def chunk_bytes(self) -> int:
         return self.round.chunk * (self.round.store.state_words + 5) * TILE * VECTOR_BYTES
 
-    def turn_to(self, problem: Problem) -> None:
+    def turn_to(self, problem: Problem, budget: Budget) -> None:
         """For a problem with the same keys and lanes."""
-        self._problem = problem
+        self._problem, self._budget = problem, budget
+        self._claim(len(self.round.kept) // self.round.chunk, len(self.workspaces))
         for workspace in self.workspaces:
-            workspace.state = problem.state_at_origin(self._budget.stop_flag)
+            workspace.state, workspace.deadlocks = (
+                problem.state_at_origin(budget.stop_flag),
+                _deadlocks(problem),
+            )
 
     def fit_picks(self, count: int) -> None:
         round = self.round
@@ -81,9 +85,7 @@ class RoundMemory:
             return
         chunks = 1 << (-(-max(blocks, held) // round.chunk) - 1).bit_length()
         blocks, threads = chunks * round.chunk, max(threads, len(self.workspaces))
-        # A state touches its slots, and about as much again in journals.
-        state_bytes = 2 * self._problem.slots * -(-round.most_lanes // 8)
-        self._budget.claim(self, chunks * self.chunk_bytes + threads * state_bytes)
+        self._claim(chunks, threads)
         try:
             while len(self.workspaces) < threads:
                 self.workspaces.append(self._new_workspace())
@@ -99,11 +101,16 @@ class RoundMemory:
             raise OutOfMemory from None
         round.workspace_count, self._state_words = threads, words
 
+    def _claim(self, chunks: int, threads: int) -> None:
+        # A state touches its slots, and about as much again in journals.
+        state_bytes = 2 * self._problem.slots * -(-self.round.most_lanes // 8)
+        self._budget.claim(self, chunks * self.chunk_bytes + threads * state_bytes)
+
     def _new_workspace(self) -> Workspace:
         problem = self._problem
         return Workspace(
             state=problem.state_at_origin(self._budget.stop_flag),
-            deadlocks=problem.deadlocks.copy() if problem.deadlocks else NO_DEADLOCKS,
+            deadlocks=_deadlocks(problem),
             prefixes=zeros(MAX_LANES),
             new_prefixes=zeros(MAX_LANES),
             parents=_NO_LANES,
@@ -116,6 +123,10 @@ class RoundMemory:
             like_nodes=_NO_HALVES,
             like_candidates=_NO_HALVES,
         )
+
+
+def _deadlocks(problem: Problem) -> Deadlocks:
+    return problem.deadlocks.copy() if problem.deadlocks else NO_DEADLOCKS
 
 
 def _size(workspace: Workspace, blocks: int, words: int) -> None:
