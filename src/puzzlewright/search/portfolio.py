@@ -45,6 +45,8 @@ def first_states(problem: Problem, query: Query, state_limit: float, *, has_comp
         most = int(min(_FEWEST_STATES, state_limit / 4))  # Draws that are decoration make the states endless.
     elif query.want == "any" and query.strategy == "auto":
         most = 2 * _FEWEST_STATES
+    elif query.strategy == "bfs" and not query.prune and state_limit < math.inf:
+        most = 4 * FEW_STATES  # No analysis will follow, and to move a tree costs as much as to grow it.
     elif has_company or state_limit < math.inf:
         most = FEW_STATES
     else:
