@@ -15,6 +15,9 @@ from puzzlewright.cli.signals import handling_signals
 from puzzlewright.cli.terminal import plain
 from puzzlewright.errors import InputError
 
+# No command does linear algebra, and NumPy would start a thread for it on each core, which spins for a while.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
 # The summaries stand here so that `--help` imports no command.
 COMMANDS = {
     "solve": "Find solutions, and prove them shortest.",
