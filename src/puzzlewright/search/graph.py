@@ -3,9 +3,12 @@
 `kernels/rounds.py` does the work. This gives it memory and threads when it pauses for them.
 """
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 import numpy as np
 
-from puzzlewright.native.layout import Int32s, Int64s, Struct
+from puzzlewright.native.layout import Int32s, Int64s, Struct, zeros
 from puzzlewright.search.budget import MEGABYTE, Budget, OutOfMemory
 from puzzlewright.search.graph_memory import (
     COST_SHIFT,
@@ -56,15 +59,12 @@ class Graph:
         self.round = self.memory.round
         self.retries_alone = True
         """The lanes share one bound on work. Past it, each move is tried again with the bound to itself."""
-        try:
+        with self._closed_if_full():
             if most_roots:
                 self.nodes.make_room(most_roots)
             else:
                 self._graft(tree or _bare_root())
             self.memory.make_room(1, 1)
-        except OutOfMemory:
-            self.close()
-            raise
 
     def __len__(self) -> int:
         return len(self.nodes)
@@ -110,6 +110,17 @@ class Graph:
                 round.lanes, round.first_block = 1, 0
             else:
                 return False
+
+    def start_again(self, problem: Problem, budget: Budget) -> None:
+        """Once it has finished: in the same memory, from another board of its program and keys."""
+        self.problem, self.budget = problem, budget
+        self.nodes.store.size = self.round.expanded = self.memory.workspaces[0].work = 0
+        self.nodes.store.table.fill(0)
+        with self._closed_if_full():
+            self.nodes.turn_to(problem, budget)
+            self.memory.turn_to(problem, budget)
+            self._graft(_bare_root())
+            self.memory.make_room(1, 1)
 
     def expand(self, nodes: Int32s) -> str | None:
         """For a strategy in Python: tries every key on the nodes. Returns the best solution so far."""
@@ -165,10 +176,15 @@ class Graph:
 
     def tree(self, members: Int64s, root: int, closed_below: int) -> Tree:
         """Some nodes, in order, with the root first. Those below `closed_below` have been expanded."""
-        store, records = self.nodes.store, self.nodes.records[members]
+        store, is_all = self.nodes.store, len(members) == len(self)
+        records = self.nodes.records if is_all else self.nodes.records[members]
 
         def renumbered(headers: Int64s) -> Int64s:
-            return headers & ~LOW_HALF | np.searchsorted(members, headers & LOW_HALF)
+            return (
+                headers.copy()
+                if is_all
+                else headers & ~LOW_HALF | np.searchsorted(members, headers & LOW_HALF)
+            )
 
         prefixes, states = records[:, store.state_start], records[:, store.state_start + store.prefix_words :]
         return Tree(
@@ -178,8 +194,16 @@ class Graph:
             slot_of_bit=self.nodes.slot_of_bit.copy(),
             expanded=int(np.searchsorted(members, closed_below)),
             endings=renumbered(self.round.endings[root * ENDINGS :][:ENDINGS]),
-            nodes=np.zeros(len(members), np.int32),
+            nodes=zeros(len(members)),
         )
+
+    @contextmanager
+    def _closed_if_full(self) -> Iterator[None]:
+        try:
+            yield
+        except OutOfMemory:
+            self.close()
+            raise
 
     def _graft(self, tree: Tree) -> None:
         if not self.problem.program.tables.uses_chance:

@@ -92,7 +92,7 @@ class Proof:
 
     def _drop_a_star(self) -> None:
         if self._a_star:
-            self._a_star.graph.close()
+            self._a_star.close()
         self._a_star = None
 
     def close(self) -> None:
