@@ -42,6 +42,28 @@ def test_a_solution_too_long_for_a_header_is_proved_breadth_first(monkeypatch):
     assert found.shortest and found.length == pw.solve(game, strategy="bfs").length
 
 
+def test_a_walk_too_long_for_the_flood_is_played_on():
+    rows = [
+        "p" + "." * 39,
+        *["#" * 39 + ".", "." * 40, "." + "#" * 39, "." * 40] * 4,
+        "#" * 39 + "*",
+        "#" * 39 + "o",
+    ]
+    problem = Problem.from_play(pw.loads(crates(" ".join(rows))).play())
+    search = a_star.AStar(problem, Budget(pw.Limits()), find_walks(problem), problem.bound())
+    assert finished(search).solution == pw.solve(pw.loads(crates(" ".join(rows))), strategy="bfs").moves
+    assert 1 < search.graph.expanded < 10
+
+
+def test_a_proof_does_not_depend_on_the_one_before():
+    game = pw.loads(crates(ROOMS[0], "....... .*.*.*. ...p... ....... o..o..o"))
+    a_star._kept.clear()
+    first = pw.solve(game, 1, state_limit=10**6)
+    assert a_star._kept and pw.solve(game, 2).shortest
+    again = pw.solve(game, 1, state_limit=10**6)
+    assert (again.moves, again.expanded) == (first.moves, first.expanded)
+
+
 def test_a_star_plays_an_action_once_for_all_the_places_that_it_is_reached_from():
     problem = Problem.from_play(pw.loads(crates(ROOMS[0])).play()).with_deadlocks()
     walks = find_walks(problem)

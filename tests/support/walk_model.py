@@ -21,7 +21,7 @@ def predicted_walks(program, triggers, positions, keys):
     @cache
     def starts(run):
         cells = np.full(len(positions), starts_with_room(run.direction, run.length, *size))
-        for place, objects, is_wanted in run.tests:
+        for place, objects, is_wanted, _ in run.tests:
             held = shifted(holding(objects), -place * cell_step(run.direction, program.height))
             cells &= held if is_wanted else ~held
         return cells

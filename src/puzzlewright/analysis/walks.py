@@ -16,6 +16,10 @@ for on such an object, when the cell ahead holds a third object of its layer, or
 movement lets no variant match that did not before, and with only such movements no object can be the first
 to step. They are gone before the late rules. But the rule has fired, so where some rules are forbidden, a
 push is an effect like any other.
+
+A search may also count a cell as an obstacle if a token there would lose the level (`deadlocks.py`), when
+the token is pushed from *in the player's way*. Either some such token steps, and the board is dead, or
+nothing moves at all.
 """
 
 from collections.abc import Iterator, Sequence
@@ -38,6 +42,8 @@ class CellTest(NamedTuple):
     objects: ObjectSet
     is_wanted: bool
     """One of them must be there; or else none may be."""
+    pushed: ObjectSet = 0
+    """The test is for room to push one of these out of the player's way."""
 
 
 class RunTest(NamedTuple):
@@ -157,30 +163,32 @@ class TriggerFinder:
         wanted = (cell.needs & layer, *(choice & live for choice in cell.choices))
         return next((things for things in wanted if things and not things & ~layer), 0)
 
-    def _room_to_push(self, cell: CellFacts, place: int, along: Movement, given: FactSet) -> list[CellTest]:
-        """What must hold for the movements that it gives to have an effect."""
-        number = self._facts.layer_of(given.bit_length() - 1)
-        layer = self._facts.definition.layers[number]
-        pushed = self._held(cell, layer)
-        if pushed and not self._forbids_rules and not pushed & (self.players | self._heeded.get(given, 0)):
-            for direction, ahead in ((along, place + 1), (_OPPOSITE[along], place - 1)):
-                if given == self._facts.movement(number, direction):
-                    return [CellTest(ahead, layer & self._others, False)]
-        return []
-
-    def _changes(
-        self, cell: CellFacts, place: int, along: Movement, present: FactSet
-    ) -> list[list[CellTest]]:
-        """The ways in which its write can have an effect on a cell that matches, as further tests."""
+    def _changes(self, cell: CellFacts, place: int, present: FactSet) -> list[list[CellTest]]:
+        """The ways in which its write can change a cell that matches, as further tests; but for `_pushes`."""
         unknown = self._unknown(present | cell.needs & self._others)
-        cleared, placed = cell.clears & unknown & ~cell.forbids, cell.sets & ~present & ~cell.needs
-        given = placed >> self._facts.object_count << self._facts.object_count
-        placed ^= given
+        cleared = cell.clears & unknown & ~cell.forbids
+        placed = cell.sets & ~present & ~cell.needs & (1 << self._facts.object_count) - 1
         if cell.draws or cell.clears & present or cleared & cell.needs or placed & (~unknown | cell.forbids):
             return [[]]
         ways = [[CellTest(place, 1 << thing, False)] for thing in members(placed)]
-        ways += [self._room_to_push(cell, place, along, given)] if given else []
         return [*ways, [CellTest(place, cleared, True)]] if cleared else ways
+
+    def _pushes(
+        self, cell: CellFacts, place: int, along: Movement, player_at: int | None, present: FactSet
+    ) -> list[list[CellTest]]:
+        """The same for the movements that it gives. The player is `present`, perhaps in its run."""
+        facts, kept = self._facts, cell.needs | (present if place == player_at else 0)
+        if not (given := (cell.sets & ~kept) >> facts.object_count << facts.object_count):
+            return []
+        number = facts.layer_of(given.bit_length() - 1)
+        layer = facts.definition.layers[number]
+        pushed = self._held(cell, layer)
+        if pushed and not self._forbids_rules and not pushed & (self.players | self._heeded.get(given, 0)):
+            for direction, step in ((along, 1), (_OPPOSITE[along], -1)):
+                if given == facts.movement(number, direction):
+                    is_in_way = given & present and player_at == place - step
+                    return [[CellTest(place + step, layer & self._others, False, pushed if is_in_way else 0)]]
+        return [[]]
 
     def _is_sensitive(self, cell: CellFacts, movements: FactSet) -> bool:
         """It can match or write in another way with the player there."""
@@ -210,13 +218,14 @@ class TriggerFinder:
                 # The player may be in this run too, so nothing is asked of it.
                 is_effect |= any(cell.clears or cell.may_set for cell in run)
                 continue
-            asked[number] = []
+            asked[number], player_at = [], anchor[1] if anchor and anchor[0] == number else None
             for place, cell in enumerate(run):
-                here = present if (number, place) == anchor else 0
+                here = present if place == player_at else 0
                 if (tests := self.tests(cell, place, here)) is None:
                     return
                 asked[number] += tests
-                ways += [(number, more) for more in self._changes(cell, place, variant.direction, here)]
+                pushes = self._pushes(cell, place, variant.direction, player_at, present)
+                ways += [(number, more) for more in self._changes(cell, place, here) + pushes]
         for changed, more in [(-1, [])] if is_effect or not all(more for _, more in ways) else ways:
             found = {
                 number: _run_test(variant.direction, len(runs[number]), tests + more * (number == changed))

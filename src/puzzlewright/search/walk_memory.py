@@ -4,10 +4,10 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from puzzlewright.engine.tables import Range
-from puzzlewright.native.layout import Constant, Int32s, Int64s, LaneArray, Struct, Table
+from puzzlewright.native.layout import Int32s, Int64s, LaneArray, Struct, Table
 
 MAX_CELLS = (1 << 12) - 1
-"""So that the length of a walk, and the cell in which it ends, fit in a header."""
+"""So that the cell in which a walk ends fits in a header."""
 KEY_BITS = 3
 """In a header, the key of an action lies under one more than the cell in which it is pressed."""
 REGION_BITS = 18
@@ -75,8 +75,9 @@ class Walks(Struct):
     matches: LaneArray
     """For each of the first `runs`, which are those without an anchor: the lanes that have it somewhere."""
     starts: Int32s
-    wearers: Int32s
-    """For each lane: the cell of its player, and which of `players` that is."""
+    """For each lane, the bit of a state that is its player."""
+    kinds: Int32s
+    """For each lane, one of `player_kinds`."""
     firsts: Int32s
     """For each lane, the first cell of its region."""
     visited: Int32s
@@ -90,6 +91,5 @@ class Walks(Struct):
     onward: LaneArray
     next_cells: Int32s
     """By cell and key: the engine must play it; it walks on; and to where, or else the cell itself."""
-    digits: Constant
     lengths: LaneArray
-    """By cell and binary digit: the lanes whose walk to the cell has a length with a 1 there."""
+    """By cell and word of a set of lanes: for each binary digit of a walk's length, the lanes with a 1."""

@@ -6,15 +6,17 @@ from typing import Any
 
 import numpy as np
 
-from puzzlewright.analysis.grid import cell_step, shifted, starts_with_room
+from puzzlewright.analysis.grid import Cells, cell_step, shifted, starts_with_room
 from puzzlewright.analysis.walks import CellTest, RunTest, Triggers, find_triggers
 from puzzlewright.engine import Move
 from puzzlewright.engine.program import Program
 from puzzlewright.engine.tables import Range
-from puzzlewright.language.rules import members
-from puzzlewright.native.layout import MAX_LANES, LaneArray, Table
+from puzzlewright.language.rules import ObjectSet, members
+from puzzlewright.native.layout import MAX_LANES, VECTOR_WORDS, Int64s, Table, zeros
 from puzzlewright.search.heuristic.walks import guess_triggers
 from puzzlewright.search.problem import Problem
+from puzzlewright.search.pruning import fatal_cells
+from puzzlewright.search.pruning.memory import Deadlocks
 from puzzlewright.search.walk_memory import MAX_CELLS, RunTestRow, TestRow, TriggerRow, Walks
 
 _MOST_VARIANTS = 4000
@@ -27,8 +29,10 @@ def find_walks(problem: Problem, walking: frozenset[int] | None = None) -> Walks
     """None if the level has none to speak of. Given the lines that fire in walks, it guesses."""
     program, keys = problem.program, problem.keys
     layout = None if len(problem.throttle) else _layout(program, keys, walking, bool(problem.never))
-    cells = program.width * program.height
-    return _new_walks(layout.tables, layout.unanchored, cells, len(keys)) if layout else None
+    if not layout:
+        return None
+    tables = layout.tables | {"bitboards": layout.bitboards(problem.deadlocks)}
+    return _new_walks(tables, layout.unanchored, program.width * program.height, len(keys))
 
 
 @lru_cache(maxsize=64)
@@ -55,7 +59,8 @@ class _Layout:
         self._program = program
         self._lists: list[int] = []
         self._tests: list[TestRow] = []
-        self._bitboards: dict[int, int] = {}
+        self._anchors: dict[tuple[Cells, ObjectSet, int], int] = {}
+        """Numbered: the cells in which a run fits, what it pushes out of the player's way, and where to."""
         blockers = program.facts.rivals(players[0]) & program.live & ~program.definition.player.objects
         self._add_test(CellTest(0, blockers, False), 0)
         lists = (found.arriving, found.leaving, found.anywhere, *found.pressing)
@@ -79,8 +84,17 @@ class _Layout:
             "triggers": Table(rows),
             "trigger_lists": Table(ranges),
             "lists": np.array(self._lists, np.int32),
-            "bitboards": program.planes.to_words([*self._bitboards]),
         }
+
+    def bitboards(self, deadlocks: Deadlocks | None) -> Int64s:
+        """Each run's anchors, without those from which it would push a token to where that loses."""
+        program = self._program
+        fatal = {
+            pushed: fatal_cells(program, deadlocks, pushed) for pushed in {key[1] for key in self._anchors}
+        }
+        return program.planes.to_words(
+            [cells & ~shifted(fatal[pushed], -to) for cells, pushed, to in self._anchors]
+        )
 
     def _add_list(self, numbers: Iterable[int]) -> tuple[int, int]:
         first = len(self._lists)
@@ -101,32 +115,34 @@ class _Layout:
         cells = shifted(
             starts_with_room(run.direction, run.length, program.width, program.height), step * anchor
         )
-        place = self._bitboards.setdefault(cells, len(self._bitboards))
+        pushed, to = max(
+            [(test.pushed, step * (test.place - anchor)) for test in run.tests if test.pushed] or [(0, 0)]
+        )
+        place = self._anchors.setdefault((cells, pushed, to), len(self._anchors))
         return RunTestRow(place * program.planes.words, first, len(self._tests))
 
 
 def _new_walks(tables: dict[str, Any], unanchored: int, cells: int, keys: int) -> Walks:
-    starts, wearers, firsts = np.zeros((3, MAX_LANES if cells else 0), np.int32)
+    lanes = MAX_LANES if cells else 0
     return Walks(
         **tables,
-        matches=LaneArray(unanchored),
-        regions=np.zeros(0, np.int32),
-        others=np.zeros(0, np.int64),
-        player_kinds=np.zeros(0, np.int32),
-        worn=LaneArray(len(tables["players"])),
-        starts=starts,
-        wearers=wearers,
-        firsts=firsts,
-        visited=np.zeros(cells, np.int32),
-        is_visited=np.zeros(cells, np.int32),
-        waves=np.zeros(2 * (cells + 1), np.int32),
-        seen=LaneArray(cells),
-        fronts=LaneArray(2 * (cells + 1)),
-        busy=LaneArray(cells * keys),
-        onward=LaneArray(cells * keys),
-        next_cells=np.zeros(cells * keys, np.int32),
-        digits=cells.bit_length(),
-        lengths=LaneArray(cells * cells.bit_length()),
+        matches=zeros(unanchored),
+        regions=zeros(0),
+        others=zeros(0),
+        player_kinds=zeros(0),
+        worn=zeros(len(tables["players"])),
+        starts=zeros(lanes),
+        kinds=zeros(lanes),
+        firsts=zeros(lanes),
+        visited=zeros(cells),
+        is_visited=zeros(cells),
+        waves=zeros(2 * (cells + 1)),
+        seen=zeros(cells),
+        fronts=zeros(2 * (cells + 1)),
+        busy=zeros(cells * keys),
+        onward=zeros(cells * keys),
+        next_cells=zeros(cells * keys),
+        lengths=zeros(cells * VECTOR_WORDS),
     )
 
 

@@ -11,6 +11,7 @@ from puzzlewright.native.kernel import inlined, kernel, shift_down
 from puzzlewright.native.layout import Constant, Int32s, Int64s, Struct
 from puzzlewright.search.graph_memory import (
     COST_SHIFT,
+    KEY_MASK,
     KEY_SHIFT,
     LOW_HALF,
     MAX_COST,
@@ -75,18 +76,20 @@ def drop_dominated(dominance: Dominance, round: Round) -> None:
     """From the steps that have just been listed."""
     store, count = round.store, 0
     for index in range(round.node_count):
-        node, step, moved = round.nodes[index], round.steps[index], round.moved_bits[index]
-        key = step >> KEY_SHIFT & (1 << KEY_BITS) - 1
-        action = (
-            store.columns[column(store, node, dominance.column)] << 32 | (moved & LOW_HALF) << KEY_BITS | key
-        )
-        high, cost = action & ~MAX_COST, min(cost_of(store, node) + (step >> COST_SHIFT), MAX_COST)
-        place = (shift_down(mixed_word(high, 0), 32) ^ action & MAX_COST) & len(dominance.actions) - 1
-        listed = dominance.actions[place] - high
+        node, step = round.nodes[index], round.steps[index]
         # A step without a cell is a plain move, of a board that has no walks.
-        is_action = (step & (1 << COST_SHIFT) - 1) >> KEY_SHIFT != key
-        is_dominated = is_action & (listed > 0) & (listed <= cost)
-        dominance.actions[place] = high + (listed if is_dominated else cost * is_action)
-        round.nodes[count], round.steps[count], round.moved_bits[count] = node, step, moved
-        count += not is_dominated
+        if (key := step >> KEY_SHIFT & KEY_MASK) >> KEY_BITS:
+            action = (round.moved_bits[index] & LOW_HALF) << KEY_BITS | key & (1 << KEY_BITS) - 1
+            action |= store.columns[column(store, node, dominance.column)] << 32
+            high, cost = action & ~MAX_COST, min(cost_of(store, node) + (step >> COST_SHIFT), MAX_COST)
+            place = (shift_down(mixed_word(high, 0), 32) ^ action & MAX_COST) & len(dominance.actions) - 1
+            listed = dominance.actions[place] - high
+            is_dominated = (listed > 0) & (listed <= cost)
+            dominance.actions[place] = high + (listed if is_dominated else cost)
+            round.nodes[index] = -1 if is_dominated else node
+    # Apart, so that no lookup waits for the outcome of the one before.
+    for index in range(round.node_count):
+        node, round.steps[count] = round.nodes[index], round.steps[index]
+        round.nodes[count], round.moved_bits[count] = node, round.moved_bits[index]
+        count += node >= 0
     round.node_count, dominance.played = count, dominance.played + count

@@ -20,7 +20,7 @@ from puzzlewright.search.kernels.records import column, cost_of
 from puzzlewright.search.kernels.rounds import is_spent, is_turn_over, list_steps, pick, play_round
 from puzzlewright.search.pruning.memory import DEAD, Bound
 
-_FEWEST_PICKED = 128
+_FEWEST_PICKED = 256
 """A round also takes nodes whose turn has not come, so as to fill its lanes. Some may be expanded again."""
 _UNSET = Edge.UNKNOWN.value
 _HEAD = _UNSET - 1

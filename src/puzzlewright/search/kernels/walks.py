@@ -3,20 +3,20 @@
 The walks of all lanes are flooded at once. Each cell has the set of lanes whose player has just reached it,
 and a step is an AND of that with the lanes in which the key only walks, ORed into the next cell. So a wave
 costs the same for 512 boards as for one, and its number is the length of the walk. Each cell keeps that
-number in binary, with a set of lanes for each digit.
+number in binary: for every 64 lanes a vector, with a word for each digit.
 """
 
 from puzzlewright.engine.kernels.movement import step
 from puzzlewright.engine.kernels.slots import is_occupied, occupied_word, read
 from puzzlewright.engine.state import State
 from puzzlewright.native.kernel import (
-    count_bits,
     highest_bit,
     inlined,
     kernel,
     lowest_bit,
     no_lanes,
     one_lane,
+    repeated,
     shift_down,
     shift_in,
     word_of,
@@ -27,6 +27,9 @@ from puzzlewright.search.graph_memory import COST_SHIFT, KEY_SHIFT, Path, Round,
 from puzzlewright.search.kernels.hashing import chained, mixed_word
 from puzzlewright.search.kernels.packing import bit_for, first_lanes, unpack
 from puzzlewright.search.walk_memory import KEY_BITS, REGION_BITS, TriggerList, Walks
+
+_LONGEST_WALK = (1 << VECTOR_WORDS) - 1
+"""From there on, each move is played."""
 
 
 @inlined
@@ -71,8 +74,8 @@ def _study(round: Round, state: State, cell: int, lanes: Lanes) -> None:
     walks, tables = round.walks, state.tables
     walks.visited[walks.visited_count], walks.is_visited[cell] = cell, 1
     walks.visited_count += 1
-    for digit in range(walks.digits):
-        walks.lengths[cell * walks.digits + digit] = no_lanes()
+    for word in range(VECTOR_WORDS):
+        walks.lengths[cell * VECTOR_WORDS + word] = no_lanes()
     staying = _triggered(walks, state, TriggerList.ARRIVING.value, cell, lanes)
     leaving = _triggered(walks, state, TriggerList.LEAVING.value, cell, lanes)
     for key in range(len(round.key_codes)):
@@ -123,14 +126,6 @@ def _note(values: Int32s, lanes: Lanes, value: int) -> None:
 
 
 @inlined
-def _count(lanes: Lanes) -> int:
-    count = 0
-    for word in range(VECTOR_WORDS):
-        count += count_bits(word_of(lanes, word))
-    return count
-
-
-@inlined
 def _reach(walks: Walks, cell: int, lanes: Lanes, half: int, count: int) -> int:
     """Adds lanes to a cell of the wave in one half, which has `count` cells. Returns how many it then has.
 
@@ -142,73 +137,68 @@ def _reach(walks: Walks, cell: int, lanes: Lanes, half: int, count: int) -> int:
     return count + (bool(lanes) & (not before))
 
 
+@inlined
+def _digits(length: int) -> Lanes:
+    """A word of ones for each 1 in a number."""
+    digits = no_lanes()
+    for digit in range(VECTOR_WORDS - 1, -1, -1):
+        digits = shift_in(digits, -(length >> digit & 1))
+    return digits
+
+
+@inlined
+def _length(walks: Walks, cell: int, lane: int) -> int:
+    return zero_words(walks.lengths[cell * VECTOR_WORDS + (lane >> 6)] & 1 << (lane & 63)) ^ _LONGEST_WALK
+
+
 @kernel
-def _flood(round: Round, state: State, walkers: Lanes) -> int:
-    """Returns how many digits the longest walk has."""
+def _flood(round: Round, state: State, walkers: Lanes) -> None:
     walks, tables, keys = round.walks, state.tables, len(round.key_codes)
     for index in range(walks.visited_count):
         walks.seen[walks.visited[index]], walks.is_visited[walks.visited[index]] = no_lanes(), 0
     walks.visited_count = half = count = length = 0
     for player in range(len(walks.players)):
-        _note(walks.wearers, walks.worn[player], player)
         for word in range(tables.words):
             cells = occupied_word(state, walks.players[player], word)
             while cells:
                 cell = 64 * word + lowest_bit(cells)
                 cells &= cells - 1
-                here = walkers & read(state, walks.players[player] * tables.span + cell)
-                _note(walks.starts, here, cell)
-                count = _reach(walks, cell, here, half, count)
+                slot = walks.players[player] * tables.span + cell
+                if here := walkers & read(state, slot):
+                    _note(walks.starts, here, bit_for(round.store, slot))
+                    count = _reach(walks, cell, here, half, count)
+    words = highest_bit(zero_words(walkers) ^ 0xFF | 1) + 1
     while count:
-        wave, size = half, count
+        wave, size, digits = half, count, _digits(length)
         half, count = len(walks.waves) // 2 - half, 0
         for index in range(wave, wave + size):
-            cell, digits = walks.waves[index], length
+            cell = walks.waves[index]
             here, walks.fronts[wave + cell] = walks.fronts[wave + cell], no_lanes()
             if not walks.is_visited[cell]:
                 _study(round, state, cell, walkers)
-            while digits:
-                walks.lengths[cell * walks.digits + lowest_bit(digits)] |= here
-                digits &= digits - 1
+            for word in range(words):
+                walks.lengths[cell * VECTOR_WORDS + word] |= digits & repeated(word_of(here, word))
             for place in range(cell * keys, (cell + 1) * keys):
-                target = walks.next_cells[place]
-                count = _reach(walks, target, here & walks.onward[place] & ~walks.seen[target], half, count)
+                going, target = here & walks.onward[place], walks.next_cells[place]
+                if length == _LONGEST_WALK:
+                    walks.busy[place] |= going
+                else:
+                    count = _reach(walks, target, going & ~walks.seen[target], half, count)
         length += 1
-    return highest_bit(max(length - 1, 1)) + 1
 
 
 @inlined
-def _digits(walks: Walks, cell: int, word: int, first: int, end: int) -> Lanes:
-    """Up to eight digits of the lengths of the walks to a cell, for the lanes of one word."""
-    digits = no_lanes()
-    for digit in range(min(end, first + VECTOR_WORDS) - 1, first - 1, -1):
-        digits = shift_in(digits, word_of(walks.lengths[cell * walks.digits + digit], word))
-    return digits
-
-
-@inlined
-def _length(low: Lanes, high: Lanes, bit: int) -> int:
-    """From `_digits`."""
-    return (zero_words(low & 1 << bit) | zero_words(high & 1 << bit) << VECTOR_WORDS) ^ 0xFFFF
-
-
-@inlined
-def _add_actions(round: Round, state: State, cell: int, key: int, lanes: Lanes, digits: int) -> None:
-    walks, store, span = round.walks, round.store, state.tables.span
-    count, words = round.node_count, zero_words(lanes) ^ 0xFF
-    action = 1 << COST_SHIFT | (cell + 1 << KEY_BITS | key) << KEY_SHIFT
+def _add_actions(round: Round, cell: int, key: int, lanes: Lanes, player_bit: int) -> None:
+    walks, count, words = round.walks, round.node_count, zero_words(lanes) ^ 0xFF
+    action, first = 1 << COST_SHIFT | (cell + 1 << KEY_BITS | key) << KEY_SHIFT, round.listed
     while words:
         word, words = lowest_bit(words), words & words - 1
-        low, high = _digits(walks, cell, word, 0, digits), _digits(walks, cell, word, VECTOR_WORDS, digits)
         bits = word_of(lanes, word)
         while bits:
             lane = 64 * word + lowest_bit(bits)
-            plane = walks.players[walks.wearers[lane]] * span
-            round.nodes[count] = round.picked[round.listed + lane]
-            round.steps[count] = action + (_length(low, high, lane & 63) << COST_SHIFT)
-            round.moved_bits[count] = bit_for(store, plane + walks.starts[lane]) << 32 | bit_for(
-                store, plane + cell
-            )
+            round.nodes[count] = round.picked[first + lane]
+            round.steps[count] = action + (_length(walks, cell, lane) << COST_SHIFT)
+            round.moved_bits[count] = walks.starts[lane] << 32 | player_bit
             bits, count = bits & bits - 1, count + 1
     round.node_count = count
 
@@ -234,17 +224,47 @@ def _repeats(round: Round, state: State, walkers: Lanes) -> Lanes:
         if here := walks.seen[cell] & left:
             _note(walks.firsts, here, cell)
             left ^= here
+    for player in range(len(walks.players)):
+        _note(walks.kinds, walks.worn[player], walks.player_kinds[player])
     for lane in range(round.listing):
         if walkers & one_lane(lane):
             record = round.picked[round.listed + lane] * store.record_words
             record += store.state_start + store.prefix_words
-            digest = chained(0, walks.firsts[lane] << 8 | walks.player_kinds[walks.wearers[lane]])
+            digest = chained(0, walks.firsts[lane] << 8 | walks.kinds[lane])
             for word in range(min(len(walks.others), store.state_words - store.prefix_words)):
                 digest += mixed_word(store.records[record + word] & walks.others[word], word + 1)
             place, mark = shift_down(digest, 64 - REGION_BITS), digest >> 14 & 0x7FFFFFFF | 1
             repeats |= one_lane(lane) if walks.regions[place] == mark else no_lanes()
             walks.regions[place] = mark
     return repeats
+
+
+@inlined
+def _count_each(lanes: Lanes) -> Lanes:
+    """The bits in each word: those of each pair, then of four, of a byte, and of all bytes."""
+    lanes -= lanes >> 1 & 0x5555555555555555
+    lanes = (lanes & 0x3333333333333333) + (lanes >> 2 & 0x3333333333333333)
+    return (lanes + (lanes >> 4) & 0x0F0F0F0F0F0F0F0F) * 0x0101010101010101 >> 56
+
+
+@inlined
+def _sum(words: Lanes) -> int:
+    total = 0
+    for word in range(VECTOR_WORDS):
+        total += word_of(words, word)
+    return total
+
+
+@inlined
+def _count_steps(walks: Walks, keys: int, without_walks: Lanes) -> tuple[int, int]:
+    """Of the last flood; and the places that it reached."""
+    steps, places = _count_each(without_walks) * keys, no_lanes()
+    for index in range(walks.visited_count):
+        cell = walks.visited[index]
+        places += _count_each(walks.seen[cell])
+        for place in range(cell * keys, (cell + 1) * keys):
+            steps += _count_each(walks.seen[cell] & walks.busy[place])
+    return _sum(steps), _sum(places)
 
 
 @kernel
@@ -263,12 +283,8 @@ def list_actions(round: Round, workspace: Workspace) -> None:
             if round.picked[round.listed + lane] < round.store.root_count:
                 walkers ^= one_lane(lane)
         walkers = _walkers(walks, state, walkers)
-        digits, steps, places = _flood(round, state, walkers), keys * _count(lanes & ~walkers), 0
-        for index in range(walks.visited_count):
-            cell = walks.visited[index]
-            places += _count(walks.seen[cell])
-            for key in range(keys):
-                steps += _count(walks.seen[cell] & walks.busy[cell * keys + key])
+        _flood(round, state, walkers)
+        steps, places = _count_steps(walks, keys, lanes & ~walkers)
         if steps <= len(round.steps):
             break
         count = (count + 1) // 2
@@ -277,18 +293,13 @@ def list_actions(round: Round, workspace: Workspace) -> None:
     wanted = ~_repeats(round, state, walkers) if len(walks.regions) else walkers
     for key in range(keys):
         _add_moves(round, key, lanes & ~walkers)
-        for index in range(walks.visited_count):
-            cell = walks.visited[index]
-            if busy := wanted & walks.seen[cell] & walks.busy[cell * keys + key]:
-                _add_actions(round, state, cell, key, busy, digits)
+        for player in range(len(walks.players)):
+            wearing, plane = wanted & walks.worn[player], walks.players[player] * state.tables.span
+            for index in range(walks.visited_count if wearing else 0):
+                cell = walks.visited[index]
+                if busy := wearing & walks.seen[cell] & walks.busy[cell * keys + key]:
+                    _add_actions(round, cell, key, busy, bit_for(round.store, plane + cell))
     workspace.work += walks.visited_count * len(walks.triggers) + 8 * round.node_count
-
-
-@inlined
-def _first_length(walks: Walks, cell: int) -> int:
-    """Of the walk in the first lane."""
-    low, high = _digits(walks, cell, 0, 0, walks.digits), _digits(walks, cell, 0, VECTOR_WORDS, walks.digits)
-    return _length(low, high, 0)
 
 
 @kernel
@@ -298,7 +309,7 @@ def trace_walk(round: Round, workspace: Workspace, path: Path, node: int, cell: 
     walks.firsts[0] = node
     unpack(round, workspace, walks.firsts, 0, 1, False)
     _flood(round, state, _walkers(walks, state, one_lane(0)))
-    length = _first_length(walks, cell)
+    length = _length(walks, cell, 0)
     # Cells were visited in the order of their lengths.
     for index in range(walks.visited_count - 1, -1, -1):
         before = walks.visited[index]
@@ -306,6 +317,6 @@ def trace_walk(round: Round, workspace: Workspace, path: Path, node: int, cell: 
             leads_there = walks.next_cells[before * keys + key] == cell and bool(
                 walks.onward[before * keys + key]
             )
-            if leads_there and _first_length(walks, before) == length - 1:
+            if leads_there and _length(walks, before, 0) == length - 1:
                 path.keys[path.length], cell, length = key, before, length - 1
                 path.length += 1

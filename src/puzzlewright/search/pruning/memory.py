@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from puzzlewright.native.layout import Constant, Int32s, Int64s, LaneArray, Struct, Table
+from puzzlewright.native.layout import Constant, Int32s, Int64s, LaneArray, Struct, Table, zeros
 
 COUNT_BITS = 12
 MAX_CELLS = (1 << COUNT_BITS) - 1
@@ -59,7 +59,7 @@ class Deadlocks(Struct):
 
     def copy(self) -> "Deadlocks":
         return new_deadlocks(
-            self.losses, self.exits, self.zones, self.bitboards, self.lists, len(self.frozen)
+            self.losses, self.exits, self.zones, self.bitboards, self.lists, len(self.suspects)
         )
 
 
@@ -78,9 +78,9 @@ def new_deadlocks(
         zones=zones,
         bitboards=bitboards,
         lists=lists,
-        frozen=LaneArray(cells),
-        suspects=np.zeros(cells, np.int32),
-        counter=LaneArray(COUNT_BITS),
+        frozen=zeros(cells),
+        suspects=zeros(cells),
+        counter=zeros(COUNT_BITS),
     )
 
 
@@ -128,19 +128,18 @@ class Bound(Struct):
 
 
 def new_bound(words: int, assignments: Table[AssignmentRow], planes: Int32s, distances: Int32s) -> Bound:
-    row_prices, column_prices, slack = np.zeros((3, 64 * words), np.int64)
-    tokens, row_of, column_of, came_from, unseen = np.zeros((5, 64 * words), np.int32)
+    room = zeros(64 * words)
     return Bound(
         words=words,
         assignments=assignments,
         planes=planes,
         distances=distances,
-        tokens=tokens,
-        row_prices=row_prices,
-        column_prices=column_prices,
-        slack=slack,
-        row_of=row_of,
-        column_of=column_of,
-        came_from=came_from,
-        unseen=unseen,
+        tokens=room,
+        row_prices=room,
+        column_prices=room,
+        slack=room,
+        row_of=room,
+        column_of=room,
+        came_from=room,
+        unseen=room,
     )

@@ -75,6 +75,19 @@ def find_deadlocks(
     return new_deadlocks(Table(losses), Table(exits), Table(zones), words, np.array(lists, np.int32), size)
 
 
+def fatal_cells(program: Program, deadlocks: Deadlocks | None, things: ObjectSet) -> Cells:
+    """A board is dead with any of these objects on one of them."""
+    if not (deadlocks and things):
+        return 0
+    cells, planes = 0, set(_planes(program, things))
+    for test in deadlocks.losses.rows:
+        if test.spares_none and planes.issubset(deadlocks.lists[test.planes : test.planes_end].tolist()):
+            cells |= int.from_bytes(
+                deadlocks.bitboards[test.dead :][: program.planes.words].tobytes(), "little"
+            )
+    return cells
+
+
 def find_bound(
     program: Program, boards: Sequence[Board], keys: Sequence[Move], never: Set[int] = frozenset()
 ) -> Bound | None:
