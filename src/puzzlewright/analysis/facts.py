@@ -155,8 +155,10 @@ class Facts:
 
     def reachable(self, objects: ObjectSet) -> tuple[FactSet, list[bool]]:
         """The facts that can ever hold in a level with these objects, and which `variants` can fire."""
-        reach = self.reach([Start(objects)])
-        return reach.facts, [bool(reach.could_fire(step)) for step in self.steps]
+        live = self.reach([Start(objects)]).facts
+        return live, [
+            not needs & ~live and all(map(live.__and__, choices)) for needs, choices, _, _, _ in self.steps
+        ]
 
     def _input_steps(self) -> Iterator[Step]:
         """All that happens to a board from outside the rules."""

@@ -211,7 +211,6 @@ class _Assembler:
     def program(self) -> Program:
         outline, definition, planes = self.outline, self.definition, self.planes
         width, height = self.width, self.height
-        self.shapes = outline.shapes.cells.compress(self.is_used[:-1], axis=0)
         fields = self._rule_tables()
         groups = tuple(compress(outline.source_groups, self.has_group.tolist()))
         fits = [starts_with_room(direction, 2, width, height) for direction in DIRECTIONS]
@@ -271,7 +270,7 @@ class _Assembler:
 
     def _most_matches(self) -> int:
         """Each ellipsis multiplies a bracket's matches by the length of a row or a column."""
-        kinds = set(map(tuple, self.shapes[:, 3:].tolist()))
+        kinds = set(compress(self.outline.gaps, self.is_used.tolist()))
         sides = ((self.height if down else self.width, *counts) for down, *counts in kinds)
         per_cell = max((plain + side * (one + side * two) for side, plain, one, two in sides), default=1)
         return int(per_cell * self.width * self.height)

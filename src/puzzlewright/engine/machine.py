@@ -23,7 +23,7 @@ from puzzlewright.engine.state import (
 from puzzlewright.engine.tables import HEARD_PER_PLANE
 from puzzlewright.language.rules import KEY_MOVEMENTS
 from puzzlewright.language.vocabulary import TWIDDLES
-from puzzlewright.native.layout import MAX_LANES, Int64s, Lanes, zeros
+from puzzlewright.native.layout import MAX_LANES, Int64s, Lanes, scratch_lanes, zeros
 from puzzlewright.native.library import Library
 
 KERNELS = Library("puzzlewright.engine.kernels", "engine")
@@ -42,7 +42,7 @@ SMALL_BOARD = 128
 
 
 def _journal(slots: int, stride: int) -> Journal:
-    return Journal(is_noted=zeros(slots), slots=zeros(slots), before=zeros(slots, stride))
+    return Journal(is_noted=zeros(slots), slots=zeros(slots), before=scratch_lanes(slots, stride))
 
 
 def new_state(
@@ -127,7 +127,7 @@ def new_state(
         log=zeros(ENTRY_SIZE * entries),
         last_logged=zeros(subjects * KEYS_PER_SUBJECT),
         match_cells=zeros(RUNS_PER_MATCH * matches),
-        match_lanes=zeros(matches, stride),
+        match_lanes=scratch_lanes(matches, stride),
         bracket_ends=zeros(brackets),
         cursors=zeros(brackets),
         tuple_lanes=zeros(brackets),

@@ -48,9 +48,6 @@ class Shape(NamedTuple):
     across: int
     down: int
     """Its step."""
-    plain_brackets: int
-    one_gap_brackets: int
-    two_gap_brackets: int
 
 
 class Rows(Generic[Row]):
@@ -132,6 +129,8 @@ class Outline:
         self.random_writes, self.binned_writes = Rows(rows.RandomWrite), Rows(rows.BinnedWrite)
         self.binned_terms = Terms(self.ordered)
         self.variants: list[Variant] = []
+        self.gaps: list[tuple[int, ...]] = []
+        """For each: whether it is vertical, and how many brackets have no ellipsis, one and two."""
         self.source_groups: list[Group] = []
         self._subroutines: list[Range] = []
         self._draws: list[Range] = []
@@ -253,7 +252,8 @@ class Outline:
             self.brackets.add(owner, rows.Bracket(first_run, self.runs.size, is_witness))
             gaps[len(bracket) - 1] += 1
             longest = max(longest, length)
-        self.shapes.add(owner, Shape(longest * abs(across), longest * abs(down), across, down, *gaps))
+        self.shapes.add(owner, Shape(longest * abs(across), longest * abs(down), across, down))
+        self.gaps.append((bool(down), *gaps))
         # A lone bracket stays within its row, so only the order inside each row can show.
         order_shows = len(rule.brackets) > 1 or rule.draws or group.is_random
         commands = sum({_COMMANDS.get(command, Command.OUTPUT) for command in variant.commands})

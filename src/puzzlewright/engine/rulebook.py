@@ -49,7 +49,7 @@ class Rulebook:
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self.definition, self.name), {"_shortcuts": self._shortcuts}
 
-    @property
+    @cached_property
     def keys(self) -> tuple[Move, ...]:
         """The keys that a player has, without undo and restart. A tick counts if real time can ever run."""
         prelude = self.definition.prelude
@@ -118,6 +118,8 @@ class Rulebook:
 
     def rule_lines(self, rules: int | str | Iterable[int | str] | None) -> frozenset[int]:
         """The source lines that line numbers and labels stand for."""
+        if isinstance(rules, tuple) and not rules:
+            return frozenset()
         lines: set[int] = set()
         labels = self.definition.labels
         known = f"The labels are {', '.join(labels)}." if labels else "This game has no labels."

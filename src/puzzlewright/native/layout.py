@@ -80,9 +80,12 @@ def aligned_zeros(size: int) -> Bytes:
     """Zeroed bytes that start on a cache line. Many of them take no memory until they are written."""
     if size >= _OWN_MAPPING_BYTES:
         return mapped_zeros(size)
-    memory = np.zeros(size + VECTOR_BYTES, np.uint8)
+    return _aligned(np.zeros(size + VECTOR_BYTES, np.uint8))
+
+
+def _aligned(memory: Bytes) -> Bytes:
     start = -_start(memory) % VECTOR_BYTES
-    return memory[start : start + size]
+    return memory[start : start + len(memory) - VECTOR_BYTES]
 
 
 def zeros(length: int, stride: int = VECTOR_BYTES) -> Any:
@@ -115,6 +118,14 @@ class LaneArray:
 
     def __setitem__(self, index: int, lanes: Lanes) -> None:
         self.memory[index * self.stride :][: self.stride] = bytearray(lanes.to_bytes(self.stride, "little"))
+
+
+def scratch_lanes(length: int, stride: int) -> LaneArray:
+    """For a list whose entries are written before they are read. To clear them all would take long."""
+    size = length * stride + VECTOR_BYTES
+    if size >= _OWN_MAPPING_BYTES:
+        return LaneArray(length, stride)
+    return LaneArray(length, stride, _aligned(np.empty(size + VECTOR_BYTES, np.uint8)))
 
 
 class Table(Generic[Row]):

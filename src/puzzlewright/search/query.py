@@ -40,7 +40,7 @@ class Query:
         if not isinstance(self.limit, int | np.integer) or self.limit < 0:
             raise InputError(f"`limit` must be a whole number, or 0 for no limit, not {self.limit!r}.")
         try:
-            keys = "".join(parse_moves("".join(self.without_keys or "")))
+            keys = "".join(parse_moves("".join(self.without_keys))) if self.without_keys else ""
         except (TypeError, InputError) as error:
             raise InputError(f"`without_keys` must be moves, such as 'X': {error}") from None
         never: Any = () if self.never is None else self.never
@@ -48,11 +48,12 @@ class Query:
         vars(self).update(seed=str(self.seed), without_keys=keys, never=tuple(never) if is_many else (never,))
 
     def allowed(self, keys: Iterable[Move]) -> tuple[Move, ...]:
+        if not self.without_keys:
+            return tuple(keys)
         banned = frozenset(parse_moves(self.without_keys))
         return tuple(key for key in keys if key not in banned)
 
 
-_QUERY, _LIMITS = Query(), Limits()
 _FIELDS = {kind: frozenset(field.name for field in fields(kind)) for kind in (Query, Limits)}
 
 
@@ -65,11 +66,13 @@ def read_options(game: Rulebook, options: dict[str, Any]) -> tuple[Query, Limits
     if unknown := options.keys() - _FIELDS[Query] - _FIELDS[Limits] - {"query", "limits", "progress"}:
         raise TypeError(f"unknown option {min(unknown)!r}")
     values: list[Any] = []
-    for name, default in (("query", _QUERY), ("limits", _LIMITS)):
-        kind, value = type(default), options.get(name)
-        check_argument(name, value, kind | None, f"a {kind.__name__}")
+    for name, kind in (("query", Query), ("limits", Limits)):
         changes = {field: options[field] for field in options.keys() & _FIELDS[kind]}
-        values.append(replace(value or default, **changes) if changes else value or default)
+        if (value := options.get(name)) is None:
+            values.append(kind(**changes))
+            continue
+        check_argument(name, value, kind, f"a {kind.__name__}")
+        values.append(replace(value, **changes) if changes else value)
     if (progress := options.get("progress")) is not None and not callable(progress):
         raise InputError(f"`progress` must be a function, not {reprlib.repr(progress)}.")
     game.rule_lines(values[0].never)
