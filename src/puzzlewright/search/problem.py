@@ -119,6 +119,15 @@ class Problem:
         load_bitboards(state, self.origin, state.lanes)
         return state
 
+    def take_over(self, other: "Problem", state: State, stop_flag: Int64s) -> State:
+        """Like `state_at_origin`, but if it can in the state that another problem has finished with."""
+        if (other.program, other.never, other.generator) != (self.program, self.never, self.generator):
+            return self.state_at_origin(stop_flag)
+        state.start, state.stop = self.program.planes.from_board(self.start), stop_flag
+        state.has_cut_chain = state.longest_chain = 0
+        load_bitboards(state, self.origin, state.lanes)
+        return state
+
 
 def plane_map(source: Program, target: Program) -> Int32s:
     """For each lasting plane of one program of a game, the same plane in another, or -1."""
