@@ -202,24 +202,25 @@ class Play:
 
     def is_won_by(self, moves: Sequence[Move]) -> bool:
         """Whether the moves win from here, with none discarded. The play is untouched."""
-        twin = self.copy()
-        is_plain = _PLAIN_KEYS.issuperset(moves) and not self.program.has_detours
-        if self.won or self.again or self.exit or not is_plain:
+        is_plain = _PLAIN_KEYS.issuperset(moves) and not self.program.has_detours and not self._explain
+        if self.won or self.again or self.exit or not is_plain or not moves:
+            twin = self.copy()
             has_won = all(map(twin.press, moves)) and twin.won
             self._state.has_unsettled |= twin._state.has_unsettled
             return has_won
-        # Nothing will be taken back, so no board has to be read.
-        state, keys = twin._state, Keys(codes=np.fromiter(map(key_code, moves), np.int32))
-        while keys.played < len(moves):
-            allow_interruption()
-            if state.won or state.endless or state.left:
-                return False
-            twin._call("play_turns", None, keys)
-            while state.pending:
+        # Nothing will be taken back, so no board has to be read, and only the engine's state changes.
+        state, keys = self._state, Keys(codes=np.fromiter(map(key_code, moves), np.int32))
+        try:
+            while True:
                 allow_interruption()
-                twin._call("play_again", None)
-        self._state.has_unsettled |= state.has_unsettled
-        return bool(state.won)
+                self._call("play_turns", None, keys)
+                while state.pending:
+                    allow_interruption()
+                    self._call("play_again", None)
+                if keys.played == len(moves) or state.won or state.endless or state.left:
+                    return keys.played == len(moves) and bool(state.won)
+        finally:
+            self._go_to(self.position)
 
     @property
     def has_unsettled(self) -> bool:

@@ -61,13 +61,11 @@ class RoundMemory:
 
     def turn_to(self, problem: Problem, budget: Budget) -> None:
         """For a problem with the same keys and lanes."""
-        self._problem, self._budget = problem, budget
+        before, self._problem, self._budget = self._problem, problem, budget
         self._claim(len(self.round.kept) // self.round.chunk, len(self.workspaces))
         for workspace in self.workspaces:
-            workspace.state, workspace.deadlocks = (
-                problem.state_at_origin(budget.stop_flag),
-                _deadlocks(problem),
-            )
+            workspace.state = problem.take_over(before, workspace.state, budget.stop_flag)
+            workspace.deadlocks = _deadlocks(problem)
 
     def fit_picks(self, count: int) -> None:
         round = self.round
