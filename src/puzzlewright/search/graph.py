@@ -33,6 +33,15 @@ _ROUND_BYTES = 2 * MEGABYTE
 NO_END = 1 << 62
 _SAMPLE, _FEWEST_PLACES, _MOST_STEPS = 64, 4, 1.5
 """Of nodes; the places that each must reach, and the steps that each place may have."""
+_BARE_ROOT = Tree(
+    headers=zeros(1),
+    prefixes=zeros(1),
+    states=zeros(1),
+    slot_of_bit=zeros(1),
+    expanded=0,
+    endings=zeros(ENDINGS),
+    nodes=zeros(1),
+)
 
 
 class Graph:
@@ -63,7 +72,7 @@ class Graph:
             if most_roots:
                 self.nodes.make_room(most_roots)
             else:
-                self._graft(tree or _bare_root())
+                self._graft(tree)
             self.memory.make_room(1, 1)
 
     def __len__(self) -> int:
@@ -119,7 +128,7 @@ class Graph:
         with self._closed_if_full():
             self.nodes.turn_to(problem, budget)
             self.memory.turn_to(problem, budget)
-            self._graft(_bare_root())
+            self._graft(None)
             self.memory.make_room(1, 1)
 
     def expand(self, nodes: Int32s) -> str | None:
@@ -180,11 +189,9 @@ class Graph:
         records = self.nodes.records if is_all else self.nodes.records[members]
 
         def renumbered(headers: Int64s) -> Int64s:
-            return (
-                headers.copy()
-                if is_all
-                else headers & ~LOW_HALF | np.searchsorted(members, headers & LOW_HALF)
-            )
+            if is_all:
+                return headers.copy()
+            return headers & ~LOW_HALF | np.searchsorted(members, headers & LOW_HALF)
 
         prefixes, states = records[:, store.state_start], records[:, store.state_start + store.prefix_words :]
         return Tree(
@@ -205,14 +212,17 @@ class Graph:
             self.close()
             raise
 
-    def _graft(self, tree: Tree) -> None:
-        if not self.problem.program.tables.uses_chance:
-            tree.prefixes &= ~LOW_HALF
-        used = np.bitwise_or.reduce(tree.states.reshape(len(tree.headers), -1))
-        self.nodes.widen(int(np.bitwise_count(used.view(np.uint64)).sum()))
-        self.nodes.make_room(len(tree.headers) + 1)
-        KERNELS.call("graft", self.nodes.store, tree)
-        self.round.endings[:] = tree.endings & ~LOW_HALF | tree.nodes[tree.endings & LOW_HALF]
+    def _graft(self, tree: Tree | None) -> None:
+        bits = 0
+        if tree:
+            if not self.problem.program.tables.uses_chance:
+                tree.prefixes &= ~LOW_HALF
+            used = np.bitwise_or.reduce(tree.states.reshape(len(tree.headers), -1))
+            bits = int(np.bitwise_count(used.view(np.uint64)).sum())
+        self.nodes.widen(bits)
+        self.nodes.make_room(len((tree or _BARE_ROOT).headers) + 1)
+        KERNELS.call("graft", self.nodes.store, tree or _BARE_ROOT)
+        self.round.endings[:] = tree.endings & ~LOW_HALF | tree.nodes[tree.endings & LOW_HALF] if tree else 0
         self.budget.states += len(self)
 
     def _size_rounds(self) -> None:
@@ -228,17 +238,4 @@ class Graph:
         path = Path(keys=np.empty(1024, np.int32))
         while not KERNELS.call("trace", self.round, self.memory.workspaces[0], path, header):
             path = Path(keys=np.empty(4 * len(path.keys), np.int32))
-        return "".join([self.problem.keys[key] for key in path.keys[: path.length][::-1].tolist()])
-
-
-def _bare_root() -> Tree:
-    one, none = np.zeros(1, np.int64), np.zeros(1, np.int32)
-    return Tree(
-        headers=one,
-        prefixes=one,
-        states=one,
-        slot_of_bit=none,
-        expanded=0,
-        endings=one.repeat(ENDINGS),
-        nodes=none,
-    )
+        return "".join(map(self.problem.keys.__getitem__, path.keys[: path.length][::-1].tolist()))
