@@ -1,4 +1,4 @@
-"""A* in actions: the proof for a level whose walks are proved, with each walk at its true cost."""
+"""A* in actions, with each walk at its true cost. On a board that has no walks, an action is one move."""
 
 import numpy as np
 
@@ -17,7 +17,7 @@ from puzzlewright.search.walk_memory import Walks
 
 _FEWEST_MODELS, _MOST_MODELS, _ACTIONS_A_MODEL = 1 << 13, 1 << 18, 4
 """The sizes of the tables of `Dominance`. Larger ones would not stay in the cache."""
-_MOST_KEPT_WORDS = 1 << 17
+_MOST_KEPT_WORDS = 1 << 19
 """Of records."""
 
 _kept: dict[tuple[Program, tuple[Move, ...]], Graph] = {}

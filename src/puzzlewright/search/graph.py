@@ -33,6 +33,8 @@ _ROUND_BYTES = 2 * MEGABYTE
 NO_END = 1 << 62
 _SAMPLE, _FEWEST_PLACES, _MOST_STEPS = 64, 4, 1.5
 """Of nodes; the places that each must reach, and the steps that each place may have."""
+_KEPT_TABLE_BITS = 14
+"""A graph that starts again does not spread a small search over the table of a large one."""
 _BARE_ROOT = Tree(
     headers=zeros(1),
     prefixes=zeros(1),
@@ -123,8 +125,11 @@ class Graph:
     def start_again(self, problem: Problem, budget: Budget) -> None:
         """Once it has finished: in the same memory, from another board of its program and keys."""
         self.problem, self.budget = problem, budget
-        self.nodes.store.size = self.round.expanded = self.memory.workspaces[0].work = 0
-        self.nodes.store.table.fill(0)
+        store = self.nodes.store
+        store.size = self.round.expanded = self.memory.workspaces[0].work = 0
+        store.table.fill(0)
+        store.table_bits = min(store.table_bits, _KEPT_TABLE_BITS)
+        store.table = store.table[: 1 << store.table_bits]
         with self._closed_if_full():
             self.nodes.turn_to(problem, budget)
             self.memory.turn_to(problem, budget)
