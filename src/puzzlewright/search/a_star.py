@@ -42,7 +42,7 @@ class AStar:
         dominance = Dominance(
             column=OpenColumn.MODEL,
             others=np.full(len(problem.origin) + 1, -1),
-            models=zeros(0),
+            last_nodes=zeros(0),
             actions=zeros(0),
         )
         self._queue = OpenList(
@@ -82,7 +82,7 @@ class AStar:
         """Its tables grow with the graph. Each half of a new one is the old one, so nothing is forgotten."""
         graph, dominance = self.graph, self._queue.dominance
         size = min(max(_FEWEST_MODELS, 1 << (len(graph) // 2).bit_length()), _MOST_MODELS)
-        if size > len(dominance.models):
+        if size > len(dominance.last_nodes):
             graph.budget.claim(graph, size * (4 + 8 * _ACTIONS_A_MODEL))
-            dominance.models = np.resize(dominance.models, size)
+            dominance.last_nodes = np.resize(dominance.last_nodes, size)
             dominance.actions = np.resize(dominance.actions, size * _ACTIONS_A_MODEL)

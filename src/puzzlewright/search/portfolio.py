@@ -165,7 +165,7 @@ class Portfolio:
         if not query.prune or query.strategy != "auto" or (bound := problem.bound()) is NO_BOUND:
             return None
         walks = find_walks(problem)
-        return walks and AStar(problem, self._budget, walks, bound)
+        return AStar(problem, self._budget, walks, bound) if walks else None
 
     def _take_turns(self, proof: Proof) -> None:
         owed = 0.0 if self._is_repeatable else -_SETTING_UP_SECONDS

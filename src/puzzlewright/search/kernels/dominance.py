@@ -7,7 +7,7 @@ Both tables forget an entry when another takes its place, which only means that 
 do find is compared whole.
 """
 
-from puzzlewright.native.kernel import inlined, kernel, shift_down
+from puzzlewright.native.kernel import inlined, kernel, prefetch, shift_down
 from puzzlewright.native.layout import Constant, Int32s, Int64s, Struct
 from puzzlewright.search.graph_memory import (
     COST_SHIFT,
@@ -23,6 +23,9 @@ from puzzlewright.search.kernels.hashing import mixed_word
 from puzzlewright.search.kernels.records import column, cost_of
 from puzzlewright.search.walk_memory import KEY_BITS, Walks
 
+_CACHED_WORDS = 1 << 15
+"""A larger table is worth a pass that fetches its entries."""
+
 
 class Dominance(Struct):
     column: Constant
@@ -31,7 +34,7 @@ class Dominance(Struct):
     """A mask of a state, without the bits of players."""
     known_bits: int = 0
     """So many of the codebook's are in the mask."""
-    models: Int32s
+    last_nodes: Int32s
     """By hash: one more than a node, or 0. The length is a power of two."""
     actions: Int64s
     """By hash: a model, a player in a cell and a key, with the least cost listed in place of the last bits.
@@ -53,41 +56,67 @@ def learn_players(dominance: Dominance, store: NodeStore, walks: Walks, span: in
 
 
 @inlined
+def _other_word(dominance: Dominance, store: NodeStore, node: int, word: int) -> int:
+    return int(store.records[node * store.record_words + store.state_start + word] & dominance.others[word])
+
+
+@kernel
+def propose_models(dominance: Dominance, store: NodeStore, first: int, end: int) -> None:
+    """For each of some new nodes, notes the last with its hash, or -1. Memory is fetched a pass ahead."""
+    for node in range(first, end):
+        digest = 0
+        for word in range(min(store.state_words, len(dominance.others))):
+            digest += mixed_word(_other_word(dominance, store, node, word), word)
+        place = store.columns[column(store, node, dominance.column)] = (
+            shift_down(digest, 32) & len(dominance.last_nodes) - 1
+        )
+        prefetch(dominance.last_nodes, place)
+    for node in range(first, end):
+        place = store.columns[column(store, node, dominance.column)]
+        last, dominance.last_nodes[place] = dominance.last_nodes[place] - 1, node + 1
+        store.columns[column(store, node, dominance.column)] = last
+        prefetch(store.records, max(last, 0) * store.record_words + store.state_start)
+
+
+@inlined
 def choose_model(dominance: Dominance, store: NodeStore, node: int) -> int:
-    state, words = (
-        node * store.record_words + store.state_start,
-        min(store.state_words, len(dominance.others)),
-    )
-    digest = difference = 0
-    for word in range(words):
-        digest += mixed_word(store.records[state + word] & dominance.others[word], word)
-    place = shift_down(digest, 32) & len(dominance.models) - 1
-    model = dominance.models[place] - 1
-    other = max(model, 0) * store.record_words + store.state_start
-    for word in range(words):
-        difference |= (store.records[state + word] ^ store.records[other + word]) & dominance.others[word]
-    model = node if difference | model >> 63 else model
-    dominance.models[place], store.columns[column(store, node, dominance.column)] = model + 1, model
-    return int(model)
+    """For each node in turn, after `propose_models`. Returns an earlier node of the same model, or -1."""
+    last = store.columns[column(store, node, dominance.column)]
+    other, difference = max(last, 0), last >> 63
+    for word in range(min(store.state_words, len(dominance.others))):
+        difference |= _other_word(dominance, store, node, word) ^ _other_word(dominance, store, other, word)
+    model = store.columns[column(store, other, dominance.column)]
+    store.columns[column(store, node, dominance.column)] = node if difference else model
+    return -1 if difference else int(last)
+
+
+@inlined
+def _entry(dominance: Dominance, round: Round, index: int) -> tuple[int, int]:
+    """For a step: its place in `actions`, and its entry there without a cost."""
+    model = round.store.columns[column(round.store, round.nodes[index], dominance.column)]
+    key = round.steps[index] >> KEY_SHIFT & (1 << KEY_BITS) - 1
+    action = model << 32 | (round.moved_bits[index] & LOW_HALF) << KEY_BITS | key
+    place = shift_down(mixed_word(action & ~MAX_COST, 0), 32) ^ action & MAX_COST
+    return place & len(dominance.actions) - 1, action & ~MAX_COST
 
 
 @kernel
 def drop_dominated(dominance: Dominance, round: Round) -> None:
     """From the steps that have just been listed."""
-    store, count = round.store, 0
+    for index in range(round.node_count if len(dominance.actions) > _CACHED_WORDS else 0):
+        place, _ = _entry(dominance, round, index)
+        prefetch(dominance.actions, place)
     for index in range(round.node_count):
         node, step = round.nodes[index], round.steps[index]
         # A step without a cell is a plain move, of a board that has no walks.
-        if (key := step >> KEY_SHIFT & KEY_MASK) >> KEY_BITS:
-            action = (round.moved_bits[index] & LOW_HALF) << KEY_BITS | key & (1 << KEY_BITS) - 1
-            action |= store.columns[column(store, node, dominance.column)] << 32
-            high, cost = action & ~MAX_COST, min(cost_of(store, node) + (step >> COST_SHIFT), MAX_COST)
-            place = (shift_down(mixed_word(high, 0), 32) ^ action & MAX_COST) & len(dominance.actions) - 1
-            listed = dominance.actions[place] - high
+        if (step >> KEY_SHIFT & KEY_MASK) >> KEY_BITS:
+            place, entry = _entry(dominance, round, index)
+            cost = min(cost_of(round.store, node) + (step >> COST_SHIFT), MAX_COST)
+            listed = dominance.actions[place] - entry
             is_dominated = (listed > 0) & (listed <= cost)
-            dominance.actions[place] = high + (listed if is_dominated else cost)
+            dominance.actions[place] = entry + (listed if is_dominated else cost)
             round.nodes[index] = -1 if is_dominated else node
-    # Apart, so that no lookup waits for the outcome of the one before.
+    count = 0
     for index in range(round.node_count):
         node, round.steps[count] = round.nodes[index], round.steps[index]
         round.nodes[count], round.moved_bits[count] = node, round.moved_bits[index]

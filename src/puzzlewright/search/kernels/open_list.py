@@ -15,13 +15,21 @@ from puzzlewright.search.graph_memory import (
     Workspace,
 )
 from puzzlewright.search.kernels.bounds import moves_left
-from puzzlewright.search.kernels.dominance import Dominance, choose_model, drop_dominated, learn_players
+from puzzlewright.search.kernels.dominance import (
+    Dominance,
+    choose_model,
+    drop_dominated,
+    learn_players,
+    propose_models,
+)
 from puzzlewright.search.kernels.records import column, cost_of
 from puzzlewright.search.kernels.rounds import is_spent, is_turn_over, list_steps, pick, play_round
 from puzzlewright.search.pruning.memory import DEAD, Bound
 
 _FEWEST_PICKED = 256
 """A round also takes nodes whose turn has not come, so as to fill its lanes. Some may be expanded again."""
+_MOST_ADMITTED = 64
+"""At once: their memory is fetched side by side."""
 _UNSET = Edge.UNKNOWN.value
 _HEAD = _UNSET - 1
 
@@ -118,11 +126,11 @@ def _pick_lowest(queue: OpenList, round: Round) -> None:
 
 @inlined
 def _admit(queue: OpenList, store: NodeStore, node: int) -> None:
-    model = choose_model(queue.dominance, store, node)
-    if model == node or queue.bound_reads_player:
+    alike = choose_model(queue.dominance, store, node)
+    if alike < 0 or queue.bound_reads_player:
         bound = _bound_of(queue, store, node)
     else:
-        bound = store.columns[column(store, model, OpenColumn.BOUND.value)]
+        bound = store.columns[column(store, alike, OpenColumn.BOUND.value)]
     store.columns[column(store, node, OpenColumn.BOUND.value)] = bound
     _link(queue, store, node)
 
@@ -140,8 +148,11 @@ def a_star(queue: OpenList, round: Round, workspace: Workspace) -> int:
         while queue.admitted < store.size:
             if workspace.state.stop[0]:
                 return Pause.TURN_OVER.value
-            _admit(queue, store, queue.admitted)
-            queue.admitted += 1
+            end = min(queue.admitted + _MOST_ADMITTED, store.size)
+            propose_models(queue.dominance, store, queue.admitted, end)
+            for node in range(queue.admitted, end):
+                _admit(queue, store, node)
+            queue.admitted = end
         if is_spent(round):
             if is_turn_over(round, workspace):
                 return Pause.TURN_OVER.value
