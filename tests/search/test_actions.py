@@ -100,11 +100,11 @@ def test_a_false_solution_of_a_guess_is_dropped(monkeypatch):
     """The fuse burns with each move, which the guess overlooks."""
     fuse = "[> p] [b] -> [> p] [c]; late right [c | no wall] -> [ | b]; late [c] [p] -> [c] []"
     play = tiny(fuse, "p.......t/#########/b....####", wins="some p on t").load().play()
-    monkeypatch.setattr(variety, "schedule", lambda: [variety.Entrant(0, [set_ups.ACTIONS], True)])
+    monkeypatch.setattr(variety, "schedule", lambda: [variety.Entrant(0, 1, [set_ups.ACTIONS], True)])
     monkeypatch.setattr(variety.Variety, "_walking", frozenset(range(1000)))
     problem, budget = Problem.from_play(play), Budget(pw.Limits(threads=1))
     walks = find_walks(problem, frozenset(range(1000)))
-    assert finished(BestFirst(problem, budget, set_ups.ACTIONS, walks)).solution == "R" * 8
+    assert finished(BestFirst(problem, budget, set_ups.ACTIONS, walks)).solution.endswith("R" * 8)
     search = variety.Variety(problem, play, budget)
     while not (found := search.step()).is_final:
         pass

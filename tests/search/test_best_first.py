@@ -5,13 +5,14 @@ from support.tiny import tiny
 
 import puzzlewright as pw
 from puzzlewright.language.rules import members
-from puzzlewright.search.best_first import BestFirst
+from puzzlewright.search.best_first import BestFirst, SetUp
 from puzzlewright.search.budget import Budget
+from puzzlewright.search.frontier_memory import Ranking
 from puzzlewright.search.heuristic.goals import ObjectRoles
 from puzzlewright.search.heuristic.look_alikes import guess_relevance
 from puzzlewright.search.heuristic.subgoals import search_goals
 from puzzlewright.search.problem import Problem
-from puzzlewright.search.set_ups import ESTIMATES
+from puzzlewright.search.set_ups import CONTENTS, ESTIMATES
 
 PUSH = "[> player | a] -> [> player | > a]"
 
@@ -82,12 +83,17 @@ def test_the_frames_of_an_animation_look_alike_unless_a_rule_tells_them_apart(ru
     assert ("a|b" in {names(program, alike) for alike in guess_relevance(program).look_alikes}) == are_alike
 
 
-def test_every_state_is_expanded_once_even_those_that_look_alike():
+@pytest.mark.parametrize("set_up", [ESTIMATES, CONTENTS])
+def test_every_state_is_expanded_once_even_those_that_look_alike(set_up):
     rules = f"[left p] -> [left q]; [right q] -> [right p]; {PUSH}"
     game = tiny(
         rules, "p.....#t/.a.a..##/..a...#t/......##/......#t", wins="all t on a", player="p or q"
     ).load()
-    search = BestFirst(Problem.from_play(game.play()), Budget(pw.Limits(threads=1)), ESTIMATES)
+    problem, budget = Problem.from_play(game.play()), Budget(pw.Limits(threads=1))
+    earlier = BestFirst(problem, budget, set_up)
+    earlier.step(5000)
+    search = BestFirst(problem, budget, set_up, tree=earlier.nearest_misses(4))
+    assert len(search.graph) > 10
     while not (found := search.step()).is_final:
         pass
     assert found.is_exhausted
@@ -100,3 +106,23 @@ def test_a_level_with_no_player_and_no_goal_has_nothing_to_assess():
     while not (found := search.step()).is_final:
         pass
     assert found.is_exhausted and search.graph.expanded > 1
+
+
+def test_a_run_goes_on_from_the_nearest_miss_of_the_last():
+    play = tiny(PUSH, "pa" + "." * 30 + "t", wins="all t on a").load().play()
+    problem, budget = Problem.from_play(play), Budget(pw.Limits(threads=1))
+    greedy = SetUp((Ranking(distance=1),), round_size=1)
+    earlier = BestFirst(problem, budget, greedy)
+    earlier.step(25)
+    search = BestFirst(problem, budget, greedy, tree=earlier.nearest_misses(1))
+    assert search.step(10).solution == "R" * 31
+
+
+def test_runs_with_other_seeds_draw_a_crate_to_other_places():
+    play = tiny(PUSH, "/".join(["......."] * 3 + ["..pa..."] + ["......."] * 3), wins="no a").load().play()
+    pulled, ends = SetUp((Ranking(is_stack=True, pull=8, pairs=1),), round_size=1), set()
+    for seed in range(8):
+        search = BestFirst(Problem.from_play(play), Budget(pw.Limits(threads=1)), pulled, seed=seed)
+        search.step(150)
+        ends.add(search.graph.path(len(search.graph) - 1))
+    assert len(ends) > 4

@@ -3,7 +3,7 @@
 from enum import IntEnum
 from typing import NamedTuple
 
-from puzzlewright.native.layout import Constant, Int32s, Int64s, LaneArray, Struct, Table
+from puzzlewright.native.layout import Bytes, Constant, Int32s, Int64s, LaneArray, Struct, Table
 from puzzlewright.search.heuristic_memory import Heuristic
 from puzzlewright.search.pruning.memory import Bound
 
@@ -12,9 +12,12 @@ NICHES = 1 << 12
 NICHE_STRIDE = 1 << 6
 """From one niche's lists to the next's. They overlap, which only disturbs the order."""
 VISIT_LEVELS = 32
+FAMILIES = 1 << 12
 COUNTER_BITS = 15
 PAIR_BITS = 16
 SIGNATURE_BITS = 17
+CENSUS_SHIFT, PAIRS_SHIFT, ESTIMATE_SHIFT = 1, 6, 10
+"""Of a node's mark."""
 
 
 class NicheKey(IntEnum):
@@ -51,8 +54,14 @@ class Ranking(NamedTuple):
     """The weights of the unmet cells."""
     changes: int = 0
     """Differences from the root."""
+    pull: int = 0
+    """How far objects are from a cell that is drawn for each class, so that each run tries other places."""
     pairs: int = 0
-    """Novelty: how often the rarest pair of a difference and one of this move's was seen at this estimate."""
+    """Novelty: how often the rarest pair of a difference and one of this move's was seen at this estimate.
+
+    To that is added the same for the last move that was not a walk, without the player. So the walks that
+    follow a new idea are new too.
+    """
     census: int = 0
     """How many moves, other than walks, have led to this many of each object."""
     census_visits: int = 0
@@ -87,17 +96,21 @@ class Queues(Struct):
 
 
 class Frontier(Struct):
-    """After its links a node has a *mark*: twice its `Ranking.census`, which a walk takes over from its
-    parent, and one more once it has been picked.
+    """After its links a node has a *mark*. A walk takes the two counts in it over from its parent.
+
+    | how far it seems from a win | pairs without the player | census | whether it has been picked |
     """
 
     heuristic: Heuristic
     bound: Bound
     queues: Queues
     round_size: Constant
+    splits_by_distance: Constant
     seed: Constant
     admitted: int = 0
     """The nodes before this one are in the queues."""
+    siblings: Int32s
+    """By the low bits of a parent: a list of its new nodes, linked by their first column."""
 
     class_of_plane: Int32s
     """A number that look-alikes share, or -1 for what seems not to matter. The player's come first."""
@@ -109,6 +122,9 @@ class Frontier(Struct):
     known_bits: int = 0
     terms: Int64s
     """What it adds to `hashes`."""
+    contributions: Int64s
+    """Its cell, above what it changes in that cell's contents."""
+    pulls: Int32s
     matters: Int64s
     is_of_others: Int64s
     """These two are masks of a state: what seems to matter, and of that what is not the player."""
@@ -117,10 +133,14 @@ class Frontier(Struct):
     last_state: Int64s
     hashes: int = 0
     """Its census in the low half: how many there are of each class. Above, its signature: where they are."""
+    pull: int = 2000
+    """From so high a start that it seldom falls below 0."""
     cell_contents: Int32s
     """For each cell, a hash of what it holds. Empty unless a niche needs it."""
     first_contents: Int32s
     """Those of the root."""
+    is_changed: Bytes
+    """For each cell, between margins of a column: whether the two differ. Empty unless a niche needs it."""
     contents: int = 0
     shapes: int = 0
 
@@ -131,9 +151,9 @@ class Frontier(Struct):
     times_unmet: Int32s
     """How many nodes have had that few unmet cells, and for each cell in how many of them it was one."""
 
-    # Tables by hash. A collision only disturbs the order.
+    # Of `kernels/novelty.py`.
     counts: Int32s
     pair_counts: LaneArray
     signatures: Int32s
     busy_words: Int32s
-    """Scratch space: the words in which one node has bits that matter."""
+    """Scratch space: some of a state's words."""

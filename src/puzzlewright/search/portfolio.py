@@ -30,7 +30,7 @@ FEW_STATES = 1 << 14
 _FEWEST_STATES = 1 << 10
 _STATES_A_VARIANT = 64
 """Studying one variant takes about as long as expanding this many states."""
-_ANY_SHARE = 9.0
+_ANY_SHARE = 15.0
 """The heuristic search's work for each unit of the proof's, when any solution will do."""
 _EARLY_SHARE, _MIDDLE_SHARE, _LATE_SHARE = 1 / 6, 1 / 40, 1.0
 _EARLY_SECONDS, _LATE_SECONDS = 0.2, 8.0

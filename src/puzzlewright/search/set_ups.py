@@ -9,40 +9,56 @@ from puzzlewright.search.frontier_memory import NicheKey, Ranking
 
 MILLISECOND = 100_000
 """About so much work is done in one."""
+_LEADS = 4
 
+_NOVEL = Ranking(census=10, pairs=10, unmet=8, distance=2, changes=1)
 ESTIMATES = SetUp(
     (
-        Ranking(share=2, census=10, pairs=20, unmet=8, distance=2, changes=1),
-        Ranking(is_stack=True, pairs=6, unmet=6, distance=2, approach=1, scatter=1),
-        Ranking(depth=1, unmet=6, distance=3, approach=1, pairs=12),
+        _NOVEL._replace(share=2),
+        Ranking(is_stack=True, pairs=3, unmet=6, distance=2, approach=2, scatter=1),
+        Ranking(depth=1, unmet=6, distance=3, approach=1, pairs=6),
         Ranking(is_stack=True, census_visits=30, unmet=4, distance=1),
-        Ranking(niche=NicheKey.UNMET, pairs=10, distance=2, approach=1, scatter=2),
-    )
+        Ranking(niche=NicheKey.UNMET, pairs=5, distance=2, approach=2, scatter=2),
+    ),
+    round_size=128,
 )
 CONTENTS = SetUp(
     (
-        Ranking(pairs=12, unmet=6, distance=2, approach=1),
-        Ranking(niche=NicheKey.CONTENTS, share=2, pairs=10, distance=2, approach=1),
-        Ranking(niche=NicheKey.PLACES, pairs=10, distance=2, approach=1),
-        Ranking(niche=NicheKey.SHAPES, pairs=10, distance=2, approach=1, scatter=1),
-    )
+        Ranking(pairs=6, unmet=6, distance=2, approach=1),
+        Ranking(niche=NicheKey.CONTENTS, share=2, pairs=5, distance=2, approach=1),
+        Ranking(niche=NicheKey.PLACES, pairs=5, distance=2, approach=1),
+        Ranking(niche=NicheKey.SHAPES, pairs=5, distance=2, approach=1, scatter=1),
+    ),
+    round_size=128,
+    splits_by_distance=True,
 )
 ACTIONS = SetUp(
     (
-        Ranking(share=2, census=10, pairs=20, unmet=8, distance=2, changes=1),
-        Ranking(is_stack=True, pairs=6, unmet=6, distance=2, scatter=1),
-        Ranking(unmet=2, distance=1, bound=2, pairs=12),
-        Ranking(niche=NicheKey.UNMET, pairs=10, distance=2, scatter=2),
+        _NOVEL,
+        Ranking(is_stack=True, pairs=1, unmet=16, distance=2, scatter=1, changes=10),
+        Ranking(niche=NicheKey.UNMET, pairs=5, distance=2, scatter=2),
+        Ranking(niche=NicheKey.CONTENTS, pairs=3, distance=2, changes=1),
+        Ranking(niche=NicheKey.SHAPES, pairs=2, unmet=10, distance=2, scatter=1, changes=6),
     ),
-    round_size=64,
+    round_size=32,
 )
 
 
 def weighted() -> Iterator[SetUp]:
-    """Ever longer runs, each of which sees first to the cells that the earlier ones left unmet."""
-    greedy = Ranking(is_stack=True, pairs=4, unmet=4, burden=1, distance=2, approach=1, scatter=1, noise=3)
-    wide = Ranking(niche=NicheKey.UNMET, pairs=6, burden=1, distance=1, approach=1, scatter=2)
-    return (SetUp((greedy, wide), 256, run * 120 * MILLISECOND) for run in count(1))
+    """Ever longer runs, each of which sees first to the cells that the earlier ones left unmet.
+
+    Every third forgets their leads, which may all rest on one early mistake.
+    """
+    greedy = Ranking(is_stack=True, pairs=2, unmet=4, burden=1, distance=2, approach=1, scatter=1, noise=3)
+    wide = Ranking(niche=NicheKey.UNMET, pairs=3, burden=1, distance=1, approach=1, scatter=2)
+    for run in count(1):
+        yield SetUp(
+            (greedy, wide),
+            round_size=128,
+            work=run * 100 * MILLISECOND,
+            splits_by_distance=bool(run % 2),
+            leads=_LEADS if run % 3 else 0,
+        )
 
 
 def drawn(seed: int, *, is_in_actions: bool) -> Iterator[SetUp]:
@@ -51,26 +67,24 @@ def drawn(seed: int, *, is_in_actions: bool) -> Iterator[SetUp]:
     Every second run is twice as long, every fourth three times, and so on.
     """
     choice = Random(seed).choice
-    niches = (
-        NicheKey.NOTHING,
-        NicheKey.CONTENTS,
-        NicheKey.SHAPES,
-        NicheKey.SHAPES if is_in_actions else NicheKey.PLACES,
-    )
     for run in count(1):
         ranking = Ranking(
             is_stack=choice((False, True)),
-            unmet=choice((0, 2, 6)),
-            distance=choice((1, 2)),
+            unmet=choice((4, 10, 24)),
+            distance=choice((1, 2, 2)),
             approach=not is_in_actions,
-            scatter=choice((0, 1)),
-            bound=choice((1, 1, 2)),
-            burden=choice((0, 0, 1)),
-            changes=choice((0, 1, 3, 3, 6)),
-            pairs=choice((3, 8, 20, 20)),
+            scatter=choice((1, 4)),
+            bound=choice((0, 0, 1)),
+            burden=choice((0, 1)),
+            changes=choice((0, 4, 4, 10, 10) if is_in_actions else (0, 0, 2, 4)),
+            pull=choice((0, 0, 1)),
+            pairs=choice((0, 1, 1, 3)),
             noise=3,
         )
-        rankings = ranking, ranking._replace(niche=choice(niches), share=8)
+        niche = choice((NicheKey.UNMET, NicheKey.CONTENTS, NicheKey.SHAPES))
         yield SetUp(
-            rankings, choice((32, 64)) if is_in_actions else 256, (run & -run).bit_length() * 50 * MILLISECOND
+            (ranking, ranking._replace(niche=niche, share=choice((1, 1, 8)))),
+            round_size=32 if is_in_actions else 128,
+            work=(run & -run).bit_length() * 120 * MILLISECOND,
+            leads=choice((0, _LEADS)),
         )

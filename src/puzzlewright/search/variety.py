@@ -27,68 +27,69 @@ from puzzlewright.search.threads import in_parallel
 from puzzlewright.search.walk_memory import Walks
 from puzzlewright.search.walking import find_walks
 
-_SHORTEST_TURN = MILLISECOND // 4
-_TURNS = 24
+_SHORTEST_TURN = MILLISECOND // 8
+_TURNS = 16
 """A turn is this part of the work so far."""
 _WEIGHT_GAIN = 8
 """What a cell gains from one run if it was unmet in all of the nearest misses."""
 _TRIAL_NODES, _FEWEST_PLACES = 200, 3
 """A search in actions gives up after so many nodes, unless each has reached this many places."""
-_MOST_SHARE = 4
-_FIRST_SHARE, _FIRST_UNTIL = 4, 300 * MILLISECOND
-"""The first search solves the most, so for about two seconds its turns are so many times as long."""
+_MOST_MOVES_AN_ACTION = 3
 
 
 class Entrant(NamedTuple):
     joins_at: int
-    """In milliseconds of the work that each has done."""
+    """In milliseconds of the work that each share has had."""
+    share: int
     set_ups: Iterable[SetUp]
     is_in_actions: bool = False
 
 
 def schedule() -> Iterator[Entrant]:
-    yield Entrant(0, [ESTIMATES])
-    yield Entrant(2, [ACTIONS], is_in_actions=True)
-    yield Entrant(10, [CONTENTS])
-    yield Entrant(10, drawn(0, is_in_actions=True), is_in_actions=True)
-    yield Entrant(15, weighted())
-    yield Entrant(200, drawn(1, is_in_actions=True), is_in_actions=True)
+    yield Entrant(0, 4, [ESTIMATES])
+    yield Entrant(1, 4, [ACTIONS], is_in_actions=True)
+    yield Entrant(3, 2, drawn(0, is_in_actions=True), is_in_actions=True)
+    yield Entrant(6, 3, [CONTENTS])
+    yield Entrant(25, 2, weighted())
     # Short runs take little memory, so there are ever more of them, for more cores to share.
-    for seed in range(2, 16):
-        yield Entrant(500 * (seed - 1) ** 2, drawn(seed, is_in_actions=bool(seed % 2)), bool(seed % 2))
+    for seed in range(1, 16):
+        yield Entrant(150 * seed**2, 2, drawn(seed, is_in_actions=not seed % 2), not seed % 2)
 
 
 class _Runs:
     """One search after another, each with what the earlier ones have learnt."""
 
-    def __init__(
-        self, problem: Problem, budget: Budget, set_ups: Iterable[SetUp], walks: Walks | None
-    ) -> None:
-        self._problem, self._budget, self._set_ups, self.walks = problem, budget, enumerate(set_ups), walks
+    def __init__(self, problem: Problem, budget: Budget, entrant: Entrant, walks: Walks | None) -> None:
+        self._problem, self._budget, self.walks = problem, budget, walks
+        # With seeds that no other entrant has.
+        self._set_ups, self._share = enumerate(entrant.set_ups, entrant.joins_at << 16), entrant.share
         self._weights = np.zeros(problem.program.tables.span, np.int32)
         self._search: BestFirst | None = None
         self._work = 0
 
     def step(self, work: int) -> Finding:
-        if self._search and self._search.graph.work >= self._work:
-            frontier = self._search.frontier
-            if frontier.near_misses:
-                self._weights += _WEIGHT_GAIN * frontier.times_unmet.astype(np.int64) // frontier.near_misses
-            self.close()
-        if not self._search:
-            run, set_up = next(self._set_ups)
-            self._search, self._work = (
-                BestFirst(self._problem, self._budget, set_up, self.walks, run),
-                set_up.work,
-            )
-            self._search.frontier.weights[:] = self._weights[: len(self._search.frontier.weights)]
+        """With that much for each of its shares."""
+        if not self._search or self._search.graph.work >= self._work:
+            self._search = self._next_run()
+        work, left = work * self._share, self._work - self._search.graph.work
         if not (walks := self.walks):
-            return self._search.step(work=work)
+            return self._search.step(work=min(work, left))
         # The more moves an action stands for, the less the searches in moves can add.
-        share = min(max(1, walks.places // max(1, walks.steps)), _MOST_SHARE)
-        found = self._search.step(work=min(work * share, self._work - self._search.graph.work))
+        work *= min(max(1, walks.places // max(1, walks.steps)), _MOST_MOVES_AN_ACTION)
+        found = self._search.step(work=min(work, left))
         is_idle = walks.nodes > _TRIAL_NODES and walks.places < _FEWEST_PLACES * walks.nodes
         return found._replace(is_final=found.is_final or is_idle)
+
+    def _next_run(self) -> BestFirst:
+        last, (seed, set_up) = self._search, next(self._set_ups)
+        if last and (misses := last.frontier.near_misses):
+            self._weights += _WEIGHT_GAIN * last.frontier.times_unmet.astype(np.int64) // misses
+        leads = last.nearest_misses(set_up.leads) if last and set_up.leads else None
+        del last  # Its memory is needed.
+        self.close()
+        search = BestFirst(self._problem, self._budget, set_up, self.walks, seed, leads)
+        search.frontier.weights[:], self._work = self._weights[: len(search.frontier.weights)], set_up.work
+        return search
 
     @property
     def restarts(self) -> bool:
@@ -107,8 +108,6 @@ class Variety:
         self._problem, self._play, self._budget = problem, play, budget
         self._waiting, self._work = list(schedule()), 0
         self._searches: list[_Runs] = []
-        self._add(self._waiting.pop(0))
-        self._first = next(iter(self._searches), None)
 
     def step(self) -> Finding:
         """A turn for each search. Raises `LimitReached`."""
@@ -119,11 +118,10 @@ class Variety:
         outcomes: dict[int, Finding | LimitReached] = {}
 
         def take_turns(_: int) -> None:
-            while not any(map(_is_answer, [*outcomes.values()])) and (number := next(numbers)) < len(
-                searches
-            ):
-                share = _FIRST_SHARE if searches[number] is self._first and self._work < _FIRST_UNTIL else 1
-                outcomes[number] = self._turn(searches[number], work * share)
+            for number in numbers:
+                if number >= len(searches) or any(map(_is_answer, [*outcomes.values()])):
+                    return
+                outcomes[number] = self._turn(searches[number], work)
 
         # Under a limit on states, turns side by side would reach it at a different point each time.
         in_parallel(
@@ -160,7 +158,7 @@ class Variety:
     def _add(self, entrant: Entrant) -> None:
         walks = find_walks(self._problem, self._walking) if entrant.is_in_actions else None
         if walks or not entrant.is_in_actions:
-            self._searches.append(_Runs(self._problem, self._budget, entrant.set_ups, walks))
+            self._searches.append(_Runs(self._problem, self._budget, entrant, walks))
 
     def _turn(self, search: _Runs, work: int) -> Finding | LimitReached:
         try:

@@ -39,7 +39,8 @@ _TURN_WORK = 1 << 20
 _MOST_VARIANTS_TO_PRUNE = 2000
 """With more, a player would wait for the proofs each time that a level opens."""
 _TRIAL_NODES = 500
-_SET_UP = SetUp((*ESTIMATES.rankings[:2], *CONTENTS.rankings[1:]))
+_ACTION_ROUND_SIZE = 64
+_SET_UP = SetUp((*ESTIMATES.rankings[:2], ESTIMATES.rankings[-1], *CONTENTS.rankings[2:]))
 """A page has room for one set of nodes, so its queues are a mixture."""
 _PLAY_MOVE = 1
 """Its index in the table of functions, where `machine.js` puts it."""
@@ -118,7 +119,7 @@ def _new_search(
         search_planes=planes,
         max_state_words=most_words,
         max_nodes=MAX_STATES >> halvings,
-        action_round_size=ACTIONS.round_size if walks else 0,
+        action_round_size=_ACTION_ROUND_SIZE if walks else 0,
     )
 
 
