@@ -2,7 +2,8 @@
 
 python benchmarks/hints.py [--every N] [--seconds S] [--checkout FOLDER]
 
-To measure another release, run this with its interpreter, and name its checkout.
+To measure another release, install it with its tests' tools, run this with that interpreter, and name its
+checkout.
 """
 
 import argparse
@@ -26,7 +27,10 @@ def is_solved(node, game, level, seconds, has_actions):
     for is_in_actions in (True, False) if has_actions else (False,):
         limit = seconds * ACTION_SHARE if is_in_actions else deadline - time.perf_counter()
         found = node.call("search", 0, {"isInActions": is_in_actions, "timeLimit": 1000 * limit})
-        if found["verdict"] == "solved" and game.replay(level, found["moves"]).won:
+        play = game.play(level)
+        for move in pw.parse_moves(found.get("moves", "")):
+            play.press(move)
+        if play.won:
             return True
     return False
 
