@@ -68,7 +68,7 @@ def settled(play: Play) -> Play:
 
 
 def is_playable(play: Play, moves: str, coverage: Coverage) -> bool:
-    """Replays a solution on a copy of the play. False if a player would lack one of its moves."""
+    """Replays a solution, and leaves the play as it was. False if a player would lack one of its moves."""
     parsed = parse_moves(moves)
     if not play.is_won_by(parsed):
         raise RuntimeError(f"The search and the engine disagree about {moves!r}. Please report this.")

@@ -169,7 +169,8 @@ class Variety:
             return OutOfMemory()
         if found.solution and search.walks:
             with suppress(LimitError):
-                if self._play.is_won_by(parse_moves(found.solution)):
+                # A replay uses a play's memory, and another thread may have a solution too.
+                if self._play.copy().is_won_by(parse_moves(found.solution)):
                     return found
             return Finding(is_final=True)
         return found
