@@ -96,6 +96,8 @@ def test_a_draft_outlasts_a_renamed_object_and_a_lost_one(serve, visit):
     text = text.replace("Flag\n#ffff00\n", "").replace("F = Flag\n", "").replace(", Flag", "")
     server.save(text := text.replace("P*.FO", "P*..O"))
     expect(page.locator("#sheet-note")).to_contain_text("no longer has flag")
+    # Until the page has read the level anew, the server refuses a save that would overwrite it.
+    expect(page.locator("#sheet-note")).to_contain_text("has changed in the file")
     keys(page, "Control+s")
     wait_until(lambda: server.path.read_text().count(".*..O") == 1)
 
