@@ -5,9 +5,8 @@ from support.tiny import tiny
 
 import puzzlewright as pw
 from puzzlewright.language.rules import members
-from puzzlewright.search.best_first import BestFirst, SetUp
+from puzzlewright.search.best_first import BestFirst
 from puzzlewright.search.budget import Budget
-from puzzlewright.search.frontier_memory import Ranking
 from puzzlewright.search.heuristic.goals import ObjectRoles
 from puzzlewright.search.heuristic.look_alikes import guess_relevance
 from puzzlewright.search.heuristic.subgoals import search_goals
@@ -89,11 +88,7 @@ def test_every_state_is_expanded_once_even_those_that_look_alike(set_up):
     game = tiny(
         rules, "p.....#t/.a.a..##/..a...#t/......##/......#t", wins="all t on a", player="p or q"
     ).load()
-    problem, budget = Problem.from_play(game.play()), Budget(pw.Limits(threads=1))
-    earlier = BestFirst(problem, budget, set_up)
-    earlier.step(5000)
-    search = BestFirst(problem, budget, set_up, tree=earlier.nearest_misses(4))
-    assert len(search.graph) > 10
+    search = BestFirst(Problem.from_play(game.play()), Budget(pw.Limits(threads=1)), set_up)
     while not (found := search.step()).is_final:
         pass
     assert found.is_exhausted
@@ -106,23 +101,3 @@ def test_a_level_with_no_player_and_no_goal_has_nothing_to_assess():
     while not (found := search.step()).is_final:
         pass
     assert found.is_exhausted and search.graph.expanded > 1
-
-
-def test_a_run_goes_on_from_the_nearest_miss_of_the_last():
-    play = tiny(PUSH, "pa" + "." * 30 + "t", wins="all t on a").load().play()
-    problem, budget = Problem.from_play(play), Budget(pw.Limits(threads=1))
-    greedy = SetUp((Ranking(distance=1),), round_size=1)
-    earlier = BestFirst(problem, budget, greedy)
-    earlier.step(25)
-    search = BestFirst(problem, budget, greedy, tree=earlier.nearest_misses(1))
-    assert search.step(10).solution == "R" * 31
-
-
-def test_runs_with_other_seeds_draw_a_crate_to_other_places():
-    play = tiny(PUSH, "/".join(["......."] * 3 + ["..pa..."] + ["......."] * 3), wins="no a").load().play()
-    pulled, ends = SetUp((Ranking(is_stack=True, pull=8, pairs=1),), round_size=1), set()
-    for seed in range(8):
-        search = BestFirst(Problem.from_play(play), Budget(pw.Limits(threads=1)), pulled, seed=seed)
-        search.step(150)
-        ends.add(search.graph.path(len(search.graph) - 1))
-    assert len(ends) > 4

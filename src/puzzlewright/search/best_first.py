@@ -10,7 +10,6 @@ from puzzlewright.native.layout import MAX_LANES, LaneArray, Table, aligned_zero
 from puzzlewright.search.budget import Budget
 from puzzlewright.search.frontier_memory import (
     COUNTER_BITS,
-    ESTIMATE_SHIFT,
     FAMILIES,
     NICHE_STRIDE,
     NICHES,
@@ -24,18 +23,15 @@ from puzzlewright.search.frontier_memory import (
     Ranking,
 )
 from puzzlewright.search.graph import NO_END, Graph
-from puzzlewright.search.graph_memory import LOW_HALF, MAX_NODES, Tree
+from puzzlewright.search.graph_memory import MAX_NODES
 from puzzlewright.search.heuristic import heuristic_bytes, new_heuristic
 from puzzlewright.search.heuristic.look_alikes import guess_relevance
-from puzzlewright.search.nodes import ROOT
 from puzzlewright.search.problem import NO_BOUND, Problem
 from puzzlewright.search.results import Finding
 from puzzlewright.search.walk_memory import REGION_BITS, Walks
 
 _WORK_TO_GROW = 800_000
 """Short rounds follow a good lead soonest, and long ones cost less. So they grow with the search."""
-_NEAR = 2
-"""A near miss has an estimate within this of the best."""
 
 
 class SetUp(NamedTuple):
@@ -46,8 +42,6 @@ class SetUp(NamedTuple):
     """After so much, it is time to start again."""
     splits_by_distance: bool = False
     """Pairs are counted apart for each number of unmet cells, and with this for each distance too."""
-    leads: int = 0
-    """It starts with the ways to so many of the last run's nearest misses."""
 
 
 def _new_queues(rankings: tuple[Ranking, ...]) -> Queues:
@@ -95,7 +89,6 @@ def _new_frontier(problem: Problem, set_up: SetUp, seed: int) -> Frontier:
         has_look_alikes=bool(tables.uses_chance) or len(classes) < tables.object_planes - 1,
         terms=np.empty(slots, np.int64),
         contributions=np.empty(slots, np.int64),
-        pulls=np.empty(slots, np.int32),
         matters=matters,
         is_of_others=is_of_others,
         last_state=last_state,
@@ -119,20 +112,14 @@ class BestFirst:
     """
 
     def __init__(
-        self,
-        problem: Problem,
-        budget: Budget,
-        set_up: SetUp,
-        walks: Walks | None = None,
-        seed: int = 0,
-        tree: Tree | None = None,
+        self, problem: Problem, budget: Budget, set_up: SetUp, walks: Walks | None = None, seed: int = 0
     ) -> None:
         self.frontier = frontier = _new_frontier(problem, set_up, seed)
         if walks:
             walks.regions = aligned_zeros(4 << REGION_BITS).view(np.int32)
             walks.others, walks.player_kinds = frontier.is_of_others, frontier.class_of_plane[walks.players]
-        self._round_size, self._mark_column = set_up.round_size, len(set_up.rankings)
-        self.graph = Graph(problem, budget, tree, columns=self._mark_column + 1, walks=walks, most_threads=1)
+        self._round_size = set_up.round_size
+        self.graph = Graph(problem, budget, columns=len(set_up.rankings) + 1, walks=walks, most_threads=1)
 
     def step(self, nodes: int = MAX_NODES, work: int = NO_END) -> Finding:
         graph, frontier = self.graph, self.frontier
@@ -141,16 +128,3 @@ class BestFirst:
         frontier.round_size = self._round_size * isqrt(1 + graph.work // _WORK_TO_GROW)
         found = graph.finding(0, graph.run("best_first", frontier, nodes=nodes, work=work))
         return Finding(found.solution, is_final=found.is_final) if graph.round.is_in_actions else found
-
-    def nearest_misses(self, count: int) -> Tree:
-        """The ways to some of the nodes that seem nearest to a win. None counts as expanded."""
-        records = self.graph.nodes.records[: max(1, self.frontier.admitted)]
-        estimates = records.view(np.int32)[:, 2 + self._mark_column] >> ESTIMATE_SHIFT
-        near, members = np.flatnonzero(estimates <= estimates.min() + _NEAR), {ROOT}
-        for node in near[len(near) * np.arange(1, 2 * count, 2) // (2 * count)].tolist():
-            while node not in members:
-                members.add(node)
-                node = int(records[node, 0]) & LOW_HALF
-        tree = self.graph.tree(np.array(sorted(members)), ROOT, closed_below=0)
-        tree.endings[:] = 0
-        return tree

@@ -16,7 +16,7 @@ FAMILIES = 1 << 12
 COUNTER_BITS = 15
 PAIR_BITS = 16
 SIGNATURE_BITS = 17
-CENSUS_SHIFT, PAIRS_SHIFT, ESTIMATE_SHIFT = 1, 6, 10
+CENSUS_SHIFT, PAIRS_SHIFT = 1, 6
 """Of a node's mark."""
 
 
@@ -54,8 +54,6 @@ class Ranking(NamedTuple):
     """The weights of the unmet cells."""
     changes: int = 0
     """Differences from the root."""
-    pull: int = 0
-    """How far objects are from a cell that is drawn for each class, so that each run tries other places."""
     pairs: int = 0
     """Novelty: how often the rarest pair of a difference and one of this move's was seen at this estimate.
 
@@ -98,7 +96,7 @@ class Queues(Struct):
 class Frontier(Struct):
     """After its links a node has a *mark*. A walk takes the two counts in it over from its parent.
 
-    | how far it seems from a win | pairs without the player | census | whether it has been picked |
+    | pairs without the player | census | whether it has been picked |
     """
 
     heuristic: Heuristic
@@ -124,7 +122,6 @@ class Frontier(Struct):
     """What it adds to `hashes`."""
     contributions: Int64s
     """Its cell, above what it changes in that cell's contents."""
-    pulls: Int32s
     matters: Int64s
     is_of_others: Int64s
     """These two are masks of a state: what seems to matter, and of that what is not the player."""
@@ -133,8 +130,6 @@ class Frontier(Struct):
     last_state: Int64s
     hashes: int = 0
     """Its census in the low half: how many there are of each class. Above, its signature: where they are."""
-    pull: int = 2000
-    """From so high a start that it seldom falls below 0."""
     cell_contents: Int32s
     """For each cell, a hash of what it holds. Empty unless a niche needs it."""
     first_contents: Int32s

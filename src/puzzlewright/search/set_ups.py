@@ -9,7 +9,6 @@ from puzzlewright.search.frontier_memory import NicheKey, Ranking
 
 MILLISECOND = 100_000
 """About so much work is done in one."""
-_LEADS = 4
 
 _NOVEL = Ranking(census=10, pairs=10, unmet=8, distance=2, changes=1)
 ESTIMATES = SetUp(
@@ -45,20 +44,10 @@ ACTIONS = SetUp(
 
 
 def weighted() -> Iterator[SetUp]:
-    """Ever longer runs, each of which sees first to the cells that the earlier ones left unmet.
-
-    Every third forgets their leads, which may all rest on one early mistake.
-    """
+    """Ever longer runs, each of which sees first to the cells that the earlier ones left unmet."""
     greedy = Ranking(is_stack=True, pairs=2, unmet=4, burden=1, distance=2, approach=1, scatter=1, noise=3)
     wide = Ranking(niche=NicheKey.UNMET, pairs=3, burden=1, distance=1, approach=1, scatter=2)
-    for run in count(1):
-        yield SetUp(
-            (greedy, wide),
-            round_size=128,
-            work=run * 100 * MILLISECOND,
-            splits_by_distance=bool(run % 2),
-            leads=_LEADS if run % 3 else 0,
-        )
+    return (SetUp((greedy, wide), 128, run * 100 * MILLISECOND, bool(run % 2)) for run in count(1))
 
 
 def drawn(seed: int, *, is_in_actions: bool) -> Iterator[SetUp]:
@@ -77,7 +66,6 @@ def drawn(seed: int, *, is_in_actions: bool) -> Iterator[SetUp]:
             bound=choice((0, 0, 1)),
             burden=choice((0, 1)),
             changes=choice((0, 4, 4, 10, 10) if is_in_actions else (0, 0, 2, 4)),
-            pull=choice((0, 0, 1)),
             pairs=choice((0, 1, 1, 3)),
             noise=3,
         )
@@ -86,5 +74,4 @@ def drawn(seed: int, *, is_in_actions: bool) -> Iterator[SetUp]:
             (ranking, ranking._replace(niche=niche, share=choice((1, 1, 8)))),
             round_size=32 if is_in_actions else 128,
             work=(run & -run).bit_length() * 120 * MILLISECOND,
-            leads=choice((0, _LEADS)),
         )

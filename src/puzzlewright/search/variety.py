@@ -48,12 +48,13 @@ class Entrant(NamedTuple):
 def schedule() -> Iterator[Entrant]:
     yield Entrant(0, 4, [ESTIMATES])
     yield Entrant(1, 4, [ACTIONS], is_in_actions=True)
-    yield Entrant(3, 2, drawn(0, is_in_actions=True), is_in_actions=True)
     yield Entrant(6, 3, [CONTENTS])
-    yield Entrant(25, 2, weighted())
+    # Those that restart add little in the first second or two.
+    yield Entrant(100, 4, drawn(0, is_in_actions=True), is_in_actions=True)
+    yield Entrant(200, 4, weighted())
     # Short runs take little memory, so there are ever more of them, for more cores to share.
     for seed in range(1, 16):
-        yield Entrant(150 * seed**2, 2, drawn(seed, is_in_actions=not seed % 2), not seed % 2)
+        yield Entrant(400 * seed**2, 3, drawn(seed, is_in_actions=not seed % 2), not seed % 2)
 
 
 class _Runs:
@@ -81,13 +82,11 @@ class _Runs:
         return found._replace(is_final=found.is_final or is_idle)
 
     def _next_run(self) -> BestFirst:
-        last, (seed, set_up) = self._search, next(self._set_ups)
-        if last and (misses := last.frontier.near_misses):
-            self._weights += _WEIGHT_GAIN * last.frontier.times_unmet.astype(np.int64) // misses
-        leads = last.nearest_misses(set_up.leads) if last and set_up.leads else None
-        del last  # Its memory is needed.
+        if self._search and (misses := self._search.frontier.near_misses):
+            self._weights += _WEIGHT_GAIN * self._search.frontier.times_unmet.astype(np.int64) // misses
         self.close()
-        search = BestFirst(self._problem, self._budget, set_up, self.walks, seed, leads)
+        seed, set_up = next(self._set_ups)
+        search = BestFirst(self._problem, self._budget, set_up, self.walks, seed)
         search.frontier.weights[:], self._work = self._weights[: len(search.frontier.weights)], set_up.work
         return search
 

@@ -42,18 +42,6 @@ def describe_root(store: NodeStore, frontier: Frontier) -> None:
             frontier.first_contents[cell] = frontier.cell_contents[cell]
 
 
-@inlined
-def _pull(frontier: Frontier, kind: int, cell: int) -> int:
-    """How much farther than usual a cell is from the one to which this run draws a class."""
-    heuristic, tables = frontier.heuristic, frontier.heuristic.tables
-    attractor = short_hash(frontier.seed << 32 | kind) % len(heuristic.rows)
-    across, down = (
-        heuristic.columns[cell] - heuristic.columns[attractor],
-        heuristic.rows[cell] - heuristic.rows[attractor],
-    )
-    return int(abs(across) + abs(down) - (tables.width + tables.height) // 3)
-
-
 @kernel
 def learn_bits(store: NodeStore, frontier: Frontier) -> None:
     """Those that have joined the codebook since the last call."""
@@ -67,7 +55,6 @@ def learn_bits(store: NodeStore, frontier: Frontier) -> None:
         sign = 1 - 2 * (store.codebook.origin[slot >> 6] >> (slot & 63) & 1)
         frontier.terms[bit] = sign * (short_hash(kind * span + cell) << 32 | short_hash(-2 - kind))
         frontier.contributions[bit] = cell << 32 | is_other * short_hash(-2 - kind)
-        frontier.pulls[bit] = sign * _pull(frontier, kind, cell) if is_other else 0
         frontier.matters[bit >> 6] |= int(kind >= 0) << (bit & 63)
         frontier.is_of_others[bit >> 6] |= is_other << (bit & 63)
     frontier.known_bits = bits
@@ -96,7 +83,7 @@ def describe(store: NodeStore, frontier: Frontier, node: int) -> int:
         state = store.records[first + word] & frontier.matters[word]
         frontier.busy_words[count] = word
         changes, count = changes + count_bits(state), count + (state != frontier.last_state[word])
-    hashes, pull = frontier.hashes, frontier.pull
+    hashes = frontier.hashes
     for index in range(count):
         word = frontier.busy_words[index]
         state = store.records[first + word] & frontier.matters[word]
@@ -105,12 +92,12 @@ def describe(store: NodeStore, frontier: Frontier, node: int) -> int:
             bit = 64 * word + lowest_bit(bits)
             bits &= bits - 1
             slot, sign = store.codebook.slot_of_bit[bit], 2 * (state >> (bit & 63) & 1) - 1
-            hashes, pull = hashes + sign * frontier.terms[bit], pull + sign * frontier.pulls[bit]
+            hashes += sign * frontier.terms[bit]
             frontier.heuristic.board[slot >> 6] ^= 1 << (slot & 63)
             if len(frontier.cell_contents):
                 contribution = frontier.contributions[bit]
                 _change_cell(frontier, contribution >> 32, contribution & HASH_MASK)
-    frontier.hashes, frontier.pull = hashes, pull
+    frontier.hashes = hashes
     return changes
 
 

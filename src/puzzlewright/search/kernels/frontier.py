@@ -3,7 +3,6 @@
 from puzzlewright.native.kernel import inlined, kernel, lowest_bit
 from puzzlewright.search.frontier_memory import (
     CENSUS_SHIFT,
-    ESTIMATE_SHIFT,
     FAMILIES,
     PAIRS_SHIFT,
     PRIORITIES,
@@ -64,7 +63,7 @@ def _admit(store: NodeStore, frontier: Frontier, node: int) -> None:
     """Puts a node in every queue. A repeat goes only to the back of the first."""
     heuristic, queues, changes = frontier.heuristic, frontier.queues, describe(store, frontier, node)
     parent = store.records[node * store.record_words] & LOW_HALF
-    store.columns[mark_of(store, queues, node)] = PRIORITIES << ESTIMATE_SHIFT
+    store.columns[mark_of(store, queues, node)] = 0
     if frontier.has_look_alikes and is_repeat(frontier):
         bound = PRIORITIES
     else:
@@ -81,14 +80,10 @@ def _admit(store: NodeStore, frontier: Frontier, node: int) -> None:
     pairs, action_pairs = count_pairs(store, frontier, node, parent, estimate)
     if _is_walk(store, frontier, node, parent):
         inherited = store.columns[mark_of(store, queues, parent)]
-        census_rank, action_pairs = inherited >> CENSUS_SHIFT & 31, inherited >> PAIRS_SHIFT & 15
+        census_rank, action_pairs = inherited >> CENSUS_SHIFT & 31, inherited >> PAIRS_SHIFT
     else:
         census_rank = count_kind(frontier, 0, census)
-    store.columns[mark_of(store, queues, node)] = (
-        min(4 * unmet + distance, PRIORITIES) << ESTIMATE_SHIFT
-        | action_pairs << PAIRS_SHIFT
-        | census_rank << CENSUS_SHIFT
-    )
+    store.columns[mark_of(store, queues, node)] = action_pairs << PAIRS_SHIFT | census_rank << CENSUS_SHIFT
     census_visits = count_kind(frontier, 1, player << 32 | census)
     chance = short_hash(frontier.seed << 32 | node)
     for ranking in range(len(queues.rankings)):
@@ -102,13 +97,12 @@ def _admit(store: NodeStore, frontier: Frontier, node: int) -> None:
             + weights.bound * bound
             + weights.burden * burden
             + weights.changes * changes
-            + weights.pull * frontier.pull
             + weights.pairs * (pairs + action_pairs)
             + weights.census * census_rank
             + weights.census_visits * census_visits
             + (weights.noise * chance >> 31)
         )
-        priority = max(0, min(priority, LAST_RESORT - 1))
+        priority = min(priority, LAST_RESORT - 1)
         push(store, queues, ranking, niche_key(frontier, weights.niche), priority, node)
 
 
@@ -137,7 +131,7 @@ def best_first(frontier: Frontier, round: Round, workspace: Workspace) -> int:
         for first in range(frontier.admitted, store.size):
             family = _family(store, first)
             node, frontier.siblings[family] = frontier.siblings[family], 0
-            while node:
+            while node and not workspace.state.stop[0]:
                 later = store.columns[column(store, node - 1, 0)]
                 _admit(store, frontier, node - 1)
                 node = later
