@@ -104,7 +104,7 @@ def test_a_false_solution_of_a_guess_is_dropped(monkeypatch):
     monkeypatch.setattr(variety.Variety, "_walking", frozenset(range(1000)))
     problem, budget = Problem.from_play(play), Budget(pw.Limits(threads=1))
     walks = find_walks(problem, frozenset(range(1000)))
-    assert finished(BestFirst(problem, budget, set_ups.ACTIONS, walks)).solution.endswith("R" * 8)
+    assert finished(BestFirst(problem, budget, set_ups.ACTIONS, walks)).solution == "U" + "R" * 8
     search = variety.Variety(problem, play, budget)
     while not (found := search.step()).is_final:
         pass
