@@ -122,17 +122,21 @@ class Graph:
             else:
                 return False
 
+    def turn_to(self, problem: Problem, budget: Budget) -> None:
+        """For a problem with the same keys and lanes, whose roots are yet to be planted."""
+        self.problem, self.budget = problem, budget
+        self.nodes.turn_to(problem, budget)
+        self.memory.turn_to(problem, budget)
+
     def start_again(self, problem: Problem, budget: Budget) -> None:
         """Once it has finished: in the same memory, from another board of its program and keys."""
-        self.problem, self.budget = problem, budget
         store = self.nodes.store
         store.size = self.round.expanded = self.memory.workspaces[0].work = 0
         store.table.fill(0)
         store.table_bits = min(store.table_bits, _KEPT_TABLE_BITS)
         store.table = store.table[: 1 << store.table_bits]
         with self._closed_if_full():
-            self.nodes.turn_to(problem, budget)
-            self.memory.turn_to(problem, budget)
+            self.turn_to(problem, budget)
             self._graft(None)
             self.memory.make_room(1, 1)
 

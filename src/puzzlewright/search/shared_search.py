@@ -68,9 +68,7 @@ class SharedSearch:
             self._pose(game, program, query)
             graph = self._search.graph
             assert (graph.problem.keys, graph.problem.lanes) == (self.problem.keys, self.problem.lanes)
-            graph.problem = self.problem
-            graph.nodes.turn_to(self.problem, graph.budget)
-            graph.memory.turn_to(self.problem, graph.budget)
+            graph.turn_to(self.problem, graph.budget)
 
     def _pose(self, game: Game, program: Program, query: Query) -> None:
         blank = Board(game.definition, program.width, program.height, (0,) * len(game.definition.objects))

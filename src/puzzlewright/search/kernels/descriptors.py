@@ -8,6 +8,7 @@ from puzzlewright.native.kernel import count_bits, inlined, kernel, lowest_bit, 
 from puzzlewright.search.frontier_memory import Frontier, NicheKey
 from puzzlewright.search.graph_memory import NodeStore, StoreCounter
 from puzzlewright.search.kernels.hashing import chained
+from puzzlewright.search.kernels.records import board_start
 
 HASH_MASK = (1 << 31) - 1
 _DISTRICT = 3
@@ -17,11 +18,6 @@ _DISTRICT = 3
 @inlined
 def short_hash(value: int) -> int:
     return shift_down(chained(0, value), 33)
-
-
-@inlined
-def first_word(store: NodeStore, node: int) -> int:
-    return node * store.record_words + store.state_start + store.prefix_words
 
 
 @inlined
@@ -78,7 +74,7 @@ def _change_cell(frontier: Frontier, cell: int, kind: int) -> None:
 @inlined
 def describe(store: NodeStore, frontier: Frontier, node: int) -> int:
     """Brings the heuristic's board and the sums to a node. Returns its differences from the root."""
-    first, changes, count = first_word(store, node), 0, 0
+    first, changes, count = board_start(store, node), 0, 0
     for word in range(word_count(store, frontier)):
         state = store.records[first + word] & frontier.matters[word]
         frontier.busy_words[count] = word

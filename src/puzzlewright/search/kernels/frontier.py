@@ -14,7 +14,6 @@ from puzzlewright.search.kernels.descriptors import (
     HASH_MASK,
     describe,
     describe_root,
-    first_word,
     learn_bits,
     niche_key,
     short_hash,
@@ -23,7 +22,7 @@ from puzzlewright.search.kernels.descriptors import (
 from puzzlewright.search.kernels.estimates import assess, scatter
 from puzzlewright.search.kernels.novelty import count_kind, count_pairs, is_repeat
 from puzzlewright.search.kernels.queues import LAST_RESORT, mark_of, push, take_shares
-from puzzlewright.search.kernels.records import column, cost_of
+from puzzlewright.search.kernels.records import board_start, column, cost_of
 from puzzlewright.search.kernels.rounds import is_spent, pick, play_round
 
 _WORK_A_NODE = 64
@@ -34,8 +33,8 @@ _WORK_A_NODE = 64
 def _is_walk(store: NodeStore, frontier: Frontier, node: int, parent: int) -> bool:
     changed = 0
     for word in range(word_count(store, frontier)):
-        before = store.records[first_word(store, parent) + word]
-        changed |= (store.records[first_word(store, node) + word] ^ before) & frontier.is_of_others[word]
+        before = store.records[board_start(store, parent) + word]
+        changed |= (store.records[board_start(store, node) + word] ^ before) & frontier.is_of_others[word]
     return not changed
 
 

@@ -13,7 +13,8 @@ from puzzlewright.native.kernel import (
 from puzzlewright.native.layout import VECTOR_WORDS
 from puzzlewright.search.frontier_memory import COUNTER_BITS, PAIR_BITS, SIGNATURE_BITS, Frontier
 from puzzlewright.search.graph_memory import NodeStore
-from puzzlewright.search.kernels.descriptors import HASH_MASK, first_word, short_hash, word_count
+from puzzlewright.search.kernels.descriptors import HASH_MASK, short_hash, word_count
+from puzzlewright.search.kernels.records import board_start
 
 _MOST_NEW_BITS = 6
 """Of one move, for which pairs are counted."""
@@ -38,7 +39,7 @@ def count_pairs(
     These are Morris counters: one that has doubled k times does so again with a chance of 2^-k. A vector
     holds those of one new bit with a whole word of a state, and its word k says which have passed k.
     """
-    count, words, first = 0, word_count(store, frontier), first_word(store, node)
+    count, words, first = 0, word_count(store, frontier), board_start(store, node)
     for word in range(words):
         frontier.busy_words[count] = word
         count += bool(store.records[first + word] & frontier.matters[word])
@@ -47,7 +48,7 @@ def count_pairs(
         may_rise = shift_in(may_rise, -1)
     for word in range(words):
         bits = store.records[first + word] & frontier.matters[word]
-        bits &= ~store.records[first_word(store, parent) + word]
+        bits &= ~store.records[board_start(store, parent) + word]
         while bits and left:
             row = short_hash(estimate << 32 | 64 * word + lowest_bit(bits))
             is_other = -(frontier.is_of_others[word] >> lowest_bit(bits) & 1)

@@ -22,7 +22,7 @@ from puzzlewright.search.kernels.dominance import (
     learn_players,
     propose_models,
 )
-from puzzlewright.search.kernels.records import column, cost_of
+from puzzlewright.search.kernels.records import board_start, column, cost_of
 from puzzlewright.search.kernels.rounds import is_spent, is_turn_over, list_steps, pick, play_round
 from puzzlewright.search.pruning.memory import DEAD, Bound
 
@@ -65,7 +65,7 @@ class OpenList(Struct):
 
 @inlined
 def _bound_of(queue: OpenList, store: NodeStore, node: int) -> int:
-    record = node * store.record_words + store.state_start + store.prefix_words
+    record = board_start(store, node)
     for word in range(min(len(queue.last_state), store.state_words - store.prefix_words)):
         bits, queue.last_state[word] = (
             store.records[record + word] ^ queue.last_state[word],

@@ -25,6 +25,12 @@ def column(store: NodeStore, node: int, index: int) -> int:
 
 
 @inlined
+def board_start(store: NodeStore, node: int) -> int:
+    """Where in `store.records` its bits of the codebook begin."""
+    return node * store.record_words + store.state_start + store.prefix_words
+
+
+@inlined
 def cost_of(store: NodeStore, node: int) -> int:
     return int(store.records[node * store.record_words] >> COST_SHIFT)
 

@@ -26,6 +26,7 @@ from puzzlewright.native.layout import VECTOR_WORDS, Int32s, Lanes
 from puzzlewright.search.graph_memory import COST_SHIFT, KEY_SHIFT, Path, Round, Workspace
 from puzzlewright.search.kernels.hashing import chained, mixed_word
 from puzzlewright.search.kernels.packing import bit_for, first_lanes, unpack
+from puzzlewright.search.kernels.records import board_start
 from puzzlewright.search.walk_memory import KEY_BITS, REGION_BITS, TriggerList, Walks
 
 _LONGEST_WALK = (1 << VECTOR_WORDS) - 1
@@ -228,8 +229,7 @@ def _repeats(round: Round, state: State, walkers: Lanes) -> Lanes:
         _note(walks.kinds, walks.worn[player], walks.player_kinds[player])
     for lane in range(round.listing):
         if walkers & one_lane(lane):
-            record = round.picked[round.listed + lane] * store.record_words
-            record += store.state_start + store.prefix_words
+            record = board_start(store, round.picked[round.listed + lane])
             digest = chained(0, walks.firsts[lane] << 8 | walks.kinds[lane])
             for word in range(min(len(walks.others), store.state_words - store.prefix_words)):
                 digest += mixed_word(store.records[record + word] & walks.others[word], word + 1)
